@@ -28,8 +28,8 @@ const Strings kLenient = {"-fno-strict-aliasing",
                           "-fno-finite-loops",
                           "-Xclang",
                           "-no-enable-noundef-analysis",
-                          "-Qunused-arguments",
                           "-Wno-c++11-narrowing",
+                          "-Wno-error=return-mismatch",
                           "-Wno-register",
                           "-Wno-vla-cxx-extension",
                           "-Wno-writable-strings",
@@ -46,7 +46,6 @@ const Strings kLenientC = {"-xc",
                            "-Wno-error=implicit-function-declaration",
                            "-Wno-error=implicit-int",
                            "-Wno-error=int-conversion",
-                           "-Wno-error=return-mismatch",
                            "-Wno-error=incompatible-function-pointer-types",
                            "-Wno-deprecated-non-prototype"};
 
@@ -63,7 +62,6 @@ const Strings kIrToPtx = {"--target=nvptx64-nvidia-cuda",
                           "-O3",
                           "-gline-tables-only",
                           "-w",
-                          "-Qunused-arguments",
                           "-ffp-contract=fast-honor-pragmas",
                           "-mllvm=-enable-memcpyopt-without-libcalls",
                           "-mllvm=-unroll-threshold=600",
@@ -115,7 +113,7 @@ std::string as_input(const fs::path& file) {
 ProcessResult try_clang(const Strings& options) {
   const char* colours =
       isatty(STDERR_FILENO) != 0 ? "-fcolor-diagnostics" : "-fno-color-diagnostics";
-  return run_process({Strings{Toolchain::clang(), colours} + options});
+  return run_process({Strings{Toolchain::clang(), colours, "-Qunused-arguments"} + options});
 }
 
 void pass_on(const ProcessResult& result, const std::string& failure) {
@@ -150,6 +148,24 @@ std::string with_padded_table(std::string ptx) {
   const std::size_t at = ptx.find(declared);
   if (at != std::string::npos) ptx.replace(at, declared.size(), ".align 16 .b8 PIBITS_TBL[160]");
   return ptx;
+}
+
+// Otherwise LLVM copies a printf into the branches around it, and a warp that the source keeps
+// together prints in pieces, out of order.
+std::string with_convergent_printf(std::string ir) {
+  const std::string declared = "\ndeclare i32 @vprintf(ptr, ptr)";
+  const std::size_t at = ir.find(declared);
+  return at == std::string::npos ? ir : ir.insert(at + declared.size(), " convergent");
+}
+
+// For what clang would otherwise report as a mistake in the program.
+std::string explanation_of(const std::string& messages) {
+  static const std::regex nested(R"(__global__ function '[^']{1,200}' in __(global|device)__ )");
+  static const std::regex library(
+      R"('(thrust/|cub/|cuda/|cublas|cufft|cusparse|cusolver|cudnn|nvrtc)[\w./]{1,80}' file not found)");
+  if (std::regex_search(messages, nested)) return ": kernels that launch kernels are not supported";
+  if (std::regex_search(messages, library)) return ": NVIDIA's libraries are not supported";
+  return "";
 }
 
 }  // namespace
@@ -194,7 +210,8 @@ void Toolchain::compile(const fs::path& source, Strings options, const fs::path&
        ++round) {
     result = attempt();
   }
-  pass_on(result, fmt::format("{}: cannot compile", source.string()));
+  pass_on(result, fmt::format("{}: cannot compile{}", source.string(),
+                              result.status != 0 ? explanation_of(result.err) : ""));
   dependencies_ = std::move(dependencies_) + prerequisites(read_file(rule));
 }
 
@@ -210,7 +227,7 @@ std::string Toolchain::ptx(const fs::path& source) {
               flags_.common + flags_.device,
           ir);
   dependencies_.push_back(math);
-  write_file(ir, with_vector_copies(read_file(ir)));
+  write_file(ir, with_convergent_printf(with_vector_copies(read_file(ir))));
   run_clang(kIrToPtx + flags_.device + Strings{ir, "-o", output},
             fmt::format("{}: cannot compile", source.string()));
   const std::string text = read_file(output);
@@ -272,7 +289,7 @@ void Toolchain::archive(const Strings& inputs, const fs::path& output) {
 void Toolchain::executable(const Strings& inputs, const fs::path& output) {
   // First, so that it is this libcudart that a makefile's own -L and -lcudart find.
   const fs::path lib = install_dir() / "lib";
-  Strings words = {"-Qunused-arguments", "-L", lib, "-Xlinker", "-rpath", "-Xlinker", lib};
+  Strings words = {"-L", lib, "-Xlinker", "-rpath", "-Xlinker", lib};
   Strings objects = objects_of(inputs);
   if (needs_linking_ && inputs.size() > 1 && !std::exchange(flags_.relocatable, true)) {
     objects = objects_of(inputs);

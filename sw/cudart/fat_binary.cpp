@@ -85,8 +85,7 @@ std::string embedded_ptx(const void* fat_binary) {
   if (text.empty()) {
     throw InputError(
         "the program holds machine code but no PTX: add -gencode arch=compute_75,code=compute_75 "
-        "to "
-        "nvcc's options");
+        "to nvcc's options");
   }
   return text;
 }

@@ -55,6 +55,8 @@ TEST_CASE("a compile error shows the compiler's message") {
   const Project project;
   const std::string source = project.write("bad.cu", "\n__global__ void k() { oops(); }\n");
   check_refused({"run", source}, source + ":2:23: error: use of undeclared identifier 'oops'");
+  check_refused({"run", project.write("nested.cu", "__global__ void k() { k<<<1, 1>>>(); }")},
+                "kernels that launch kernels are not supported");
   check_refused({"cc", source, "-o", source}, "overwrite");
 }
 
@@ -129,6 +131,7 @@ TEST_CASE("a makefile for NVIDIA's toolkit links device code across files") {
       run_process({{"make", "CUDA=" + (install_dir() / "cuda").string()}, {}, project.path("")});
   CAPTURE(made.err);
   REQUIRE(made.status == 0);
+  CHECK(made.err.empty());
   CHECK(run({"--engine", "functional", project.path("main")}).out == "2121");
   CHECK(run({"--engine", "functional", project.path("main.cu"), project.path("library.cu")}).out ==
         "2121");
@@ -153,8 +156,8 @@ TEST_CASE("programs built by nvcc run") {
   SKIP_UNLESS(version.out.find("release 13") != std::string::npos, "nvcc 13 is absent");
   const TemporaryDir dir;
   const std::string program = dir.path() / "program";
-  const auto nvcc = [&](const std::string& runtime, const std::string& source) {
-    const Words words = {"nvcc", "-lineinfo", "-cudart", runtime, "-o", program, source};
+  const auto nvcc = [&](const std::string& runtime, const std::string& source, Words words = {}) {
+    words.insert(words.begin(), {"nvcc", "-lineinfo", "-cudart", runtime, "-o", program, source});
     REQUIRE(run_process({words, {}, source_dir()}).status == 0);
   };
   nvcc("shared", "tests/e2e/programs/runtime_api.cu");
@@ -162,10 +165,14 @@ TEST_CASE("programs built by nvcc run") {
              mentions("2.0, 16 SMs, 1536 threads an SM, 49152 shared, 8 blocks"));
   nvcc("shared", "tests/e2e/programs/wider_runtime.cu");
   run_to_pass({"--gpu", "gv100", "--engine", "functional", program});
-  nvcc("shared", "tests/e2e/programs/textures.cu");
+  const std::string other = dir.path() / "other.cu";
+  write_file(other, "__global__ void unused() {}\n");
+  nvcc("shared", "tests/e2e/programs/textures.cu", {"-rdc=true", other});
   run_to_pass({"--engine", "functional", program});
   nvcc("static", "tests/e2e/cases/wide_mul_carry.cu");
   check_refused({"run", program}, "-cudart shared");
+  nvcc("shared", "tests/e2e/cases/wide_mul_carry.cu", {"-gencode", "arch=compute_75,code=sm_75"});
+  check_refused({"run", program}, "code=compute_75");
 }
 
 TEST_CASE("statistics are the same on every run and count what --no-check skips") {

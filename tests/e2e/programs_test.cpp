@@ -93,7 +93,7 @@ TEST_CASE("device math keeps its error bounds against MPFR") {
 TEST_CASE("intrinsics and printf give their known results") {
   const std::string gpu = GENERATE("gf100", "gv100");
   CHECK(run_to_pass({"--gpu", gpu, program_file("intrinsics")}).out ==
-        "[   7|ab  |0.2|1|1099511627776|(null)|%|%y]\nPASS\n");
+        "<0123>[   7|ab  |0.2|1|1099511627776|(null)|%|%y]\nPASS\n");
 }
 
 TEST_CASE("wmma works in every shape and layout") {

@@ -110,6 +110,12 @@ __global__ void print(const char* none) {
                 none) == 8);
 }
 
+__global__ void print_row() {
+  if (threadIdx.x == 0) printf("<");
+  printf("%d", threadIdx.x);
+  if (threadIdx.x == 0) printf(">");
+}
+
 int main() {
   halves(1);
   integers<<<1, 1>>>(1);
@@ -117,6 +123,7 @@ int main() {
   device_halves<<<1, 1>>>(1);
   atomics<<<1, 32>>>(to_device(std::vector<Totals>(1)));
   warps<<<1, 64>>>(to_device(std::vector<float4>{make_float4(1, 2, 3, 4)}));
+  print_row<<<1, 4>>>();
   print<<<1, 1>>>(nullptr);
   return verdict();
 }
