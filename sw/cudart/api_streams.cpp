@@ -19,10 +19,10 @@ double seconds_of(Context& context, cudaEvent_t handle) {
 
 // What kernels printed comes before what the function prints.
 void enqueue_on_host(Context& context, cudaStream_t stream, const Streams::Action& function) {
-  context.streams.enqueue(stream, [&context, function] {
-    context.flush_output();
-    function();
-  });
+  context.streams.enqueue(stream, Streams::HostFunction{[&context, function] {
+                            context.flush_output();
+                            function();
+                          }});
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <thread>
 #include <utility>
 
 #include "sw/cudart/signals.h"
@@ -12,6 +13,10 @@ namespace {
 
 // A host that loops until a kernel gives some answer, and ignores errors, would never end.
 constexpr unsigned kMaxRefusedCalls = 1'000'000;
+
+// How long the host must make no call to be taken as waiting for a host function. Once it has been,
+// the run is no longer repeatable, and there is no more reason to hold back.
+constexpr std::chrono::milliseconds kFirstSilence{2000}, kLaterSilence{5};
 
 thread_local cudaError_t thread_error = cudaSuccess;
 
@@ -40,12 +45,16 @@ Session& Session::instance() {
 cudaError_t Session::call(const std::function<void(Session&)>& function) {
   Session& session = instance();
   ++session.calls_;
+  ++session.calls_begun_;
   const std::lock_guard lock(session.mutex_);
   cudaError_t error = cudaSuccess;
   try {
     try {
       function(session);
       session.checkpoint();
+      if (session.owes_host_function() && !std::exchange(session.has_attendant_, true)) {
+        start_background_thread([] { instance().attend_host_functions(); });
+      }
     } catch (const Interrupted&) {
       session.end_by_signal();
     } catch (const Failure& failure) {
@@ -62,6 +71,44 @@ cudaError_t Session::call(const std::function<void(Session&)>& function) {
   --session.calls_;
   if (ending_signal() != 0) session.end_by_signal();
   return error;
+}
+
+bool Session::owes_host_function() const {
+  return context_ && context_->streams.has_host_functions() && sticky_error_ == cudaSuccess &&
+         !concluded_;
+}
+
+// The host may wait for a host function on a lock or a flag of its own. So when it has fallen
+// silent, this thread polls in its place, until the host calls again or no such function is left.
+void Session::attend_host_functions() {
+  bool attending = true, failed = false;
+  const auto step = [&](Session&) {
+    if (failed) {
+      throw Error(ExitStatus::kDeviceFault,
+                  "stopping the program, which waits for a host function after the device has "
+                  "failed");
+    }
+    attending = has_attendant_ = owes_host_function();
+    if (!attending) return;
+    if (!std::exchange(ran_unasked_, true)) {
+      tell_user(
+          "warning: the host seems to wait for a host function without calling CUDA, so the "
+          "device runs by itself; cycles may differ from run to run");
+    }
+    context_->streams.step();
+  };
+  while (attending) {
+    std::uint64_t seen = calls_begun_;
+    const bool was_in_call = calls_ != 0;
+    std::this_thread::sleep_for(ran_unasked_ && !failed ? kLaterSilence : kFirstSilence);
+    if (was_in_call || calls_begun_ != seen) {
+      failed = false;
+      continue;
+    }
+    do {
+      failed = call(step) != cudaSuccess;
+    } while (attending && !failed && calls_begun_ == ++seen);
+  }
 }
 
 // A call that is under way sees the signal soon, and at a moment when the counts are whole.

@@ -45,11 +45,16 @@ class Session {
   report::Run report() const;
   void send_verdict(const report::Run& run) const;
   void checkpoint();
+  bool owes_host_function() const;
+  void attend_host_functions();
   void conclude();
   [[noreturn]] void end_by_signal();
 
   std::recursive_mutex mutex_;
   std::atomic<unsigned> calls_ = 0;  // that have begun and not ended, on any thread
+  std::atomic<std::uint64_t> calls_begun_ = 0;
+  bool has_attendant_ = false;  // a thread in attend_host_functions
+  bool ran_unasked_ = false;    // one has advanced the device
   std::optional<Handover> handover_;
   std::optional<chip::Properties> properties_;
   std::unique_ptr<report::Recorder> recorder_;  // from the first context on

@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <thread>
 
 namespace warpglass::cudart {
 namespace {
@@ -49,6 +50,15 @@ void catch_ending_signals(void (*on_signal)(bool crashed)) {
   };
   std::ranges::for_each(kCrashes, catch_if_free);
   std::ranges::for_each(kRequests, catch_if_free);
+}
+
+void start_background_thread(void (*function)()) {
+  sigset_t blocked, before;
+  sigfillset(&blocked);
+  for (const int number : kCrashes) sigdelset(&blocked, number);
+  pthread_sigmask(SIG_BLOCK, &blocked, &before);
+  std::thread(function).detach();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 int ending_signal() { return first_signal; }

@@ -14,6 +14,9 @@ struct Interrupted : std::runtime_error {
 // after a crash it must not return. If the process lives on for long, it is ended without more ado.
 void catch_ending_signals(void (*on_signal)(bool crashed));
 
+// A detached thread that leaves every signal but its own crashes to the program's threads.
+void start_background_thread(void (*function)());
+
 int ending_signal();  // the first that came, or 0
 
 // Ends the process as that signal would have.

@@ -78,6 +78,7 @@ Streams::Ticket Streams::enqueue(cudaStream_t handle, Work work, Ticket after) {
   if (stream.blocking) command.after.push_back(streams_[kDefault].last());
   const Ticket ticket = command.ticket;
   unfinished_.insert(ticket);
+  if (std::holds_alternative<HostFunction>(command.work)) ++host_functions_;
   stream.commands.push_back(std::move(command));
   start_ready_commands();
   return ticket;
@@ -96,9 +97,11 @@ void Streams::wait_for_all() {
 }
 
 bool Streams::poll(const Tickets& tickets) {
-  if (!finished(tickets)) simulate(kPollSeconds);
+  if (!finished(tickets)) step();
   return finished(tickets);
 }
+
+void Streams::step() { simulate(kPollSeconds); }
 
 void Streams::retire_first(Stream& stream) {
   unfinished_.erase(stream.commands.front().ticket);
@@ -123,7 +126,9 @@ void Streams::start_ready_commands() {
         } else {
           retire_first(stream);
           progress = true;
-          std::get<Action>(work)();
+          const auto* function = std::get_if<HostFunction>(&work);
+          if (function != nullptr) --host_functions_;
+          (function != nullptr ? function->run : std::get<Action>(work))();
         }
       }
     }

@@ -27,7 +27,10 @@ class Streams {
   struct Transfer {
     std::function<double()> run;
   };
-  using Work = std::variant<Action, Transfer, simt::Launch>;
+  struct HostFunction {  // an action of the program's own, for which its threads may be waiting
+    Action run;
+  };
+  using Work = std::variant<Action, HostFunction, Transfer, simt::Launch>;
 
   using Capture = std::shared_ptr<std::vector<Work>>;  // in an order in which it can run
 
@@ -58,6 +61,9 @@ class Streams {
 
   // Lets a fixed step of time pass first, so that a host that polls gets to the end.
   bool poll(const Tickets& tickets);
+
+  void step();                                                      // that step by itself
+  bool has_host_functions() const { return host_functions_ != 0; }  // that have yet to run
 
   const KernelLog& finished_kernels() const { return finished_kernels_; }
 
@@ -92,6 +98,7 @@ class Streams {
   std::map<chip::KernelId, Id> running_;
   std::multimap<double, Id> transfers_;  // by when they end
   KernelLog finished_kernels_;
+  std::size_t host_functions_ = 0;
   Ticket next_ticket_ = 1;
   Id next_id_ = 16;  // past the handles that CUDA reserves
 };

@@ -161,6 +161,21 @@ TEST_CASE("kernels queued at exit or by a destructor run to their end") {
         result.number("/totals/cycles"));
 }
 
+TEST_CASE("a host may wait for a host function without calling CUDA") {
+  const RunResult result = end_by("await");
+  CHECK(result.status == 0);
+  CHECK_THAT(result.out,
+             mentions("counted to 570\nhost function\ncounted to 600\nhost function\n"));
+  CHECK_THAT(result.err, mentions("the device runs by itself"));
+}
+
+TEST_CASE("a host that waits for a host function after a fault is stopped") {
+  const RunResult result = end_by("stray, await", "functional");
+  CHECK(result.status == 3);
+  CHECK(result.text("/outcome") == "bad_address");
+  CHECK_THAT(result.err, mentions("waits for a host function after"));
+}
+
 TEST_CASE("the streams and the arguments are the program's") {
   const ProcessResult result = warpglass({"run", kEndings, "--", "echo", "--gpu x"}, "q");
   CHECK(result.status == 0);

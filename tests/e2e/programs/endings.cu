@@ -1,4 +1,5 @@
 // Ends in the way that its argument names. The tests find lines by the comments beside them.
+#include <semaphore.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -62,6 +63,14 @@ long growth_in_many_launches() {
   return (after.ru_maxrss - before.ru_maxrss) >> 10;
 }
 
+// Makes no CUDA call until the function has run.
+void await_host_function() {
+  static sem_t done;
+  sem_init(&done, 0, 0);
+  cudaLaunchHostFunc(0, [](void*) { puts("host function"), sem_post(&done); }, nullptr);
+  sem_wait(&done);
+}
+
 struct LaunchesAtExit {
   int* data = nullptr;
   ~LaunchesAtExit() {
@@ -98,6 +107,9 @@ int main(int, char** argv) {
   }
 
   if (ending.find("stray") == 0) store<<<2, 8>>>(data, 10);
+  if (ending == "stray, await") await_host_function();
+  for (int i = 0; i < 20 && ending == "await"; ++i)
+    count<<<1, 1>>>(data, 30), await_host_function();
   if (ending == "misaligned") store<<<1, 1>>>((int*)((char*)data + 2), 0);
   if (ending == "wild") increment<<<1, 1>>>(nullptr);
   if (ending == "overread") load<<<4, 12>>>(data, data);
