@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <regex>
 #include <sstream>
 
@@ -92,12 +93,53 @@ void run_on_device(Lines& lines, const Place& place) {
     qualify(lines, place, " __device__ ");
 }
 
+void give_main_a_type(Lines& lines, const Place& place) {
+  rewrite(lines[place.line], R"(^\s*(?=main\s*\())", "int ");
+}
+
+// `char* argv` and `char** argv[]` are only warnings to nvcc.
+void retype_argv(Lines& lines, const Place& place) {
+  rewrite(lines[place.line], R"((\bmain\s*\([^,]*,)[^,)]*?(\w+)[\s\[\]]*(?=[,)]))", "$1 char** $2");
+}
+
+// g++ takes `int a[n] = {0}`. The host's variables start as zeros here anyway. `place` is at `n`.
+void drop_zeros_of_array(Lines& lines, const Place& place) {
+  std::string& line = lines[place.line];
+  const std::size_t at = std::min(place.column, line.size());
+  std::string rest = line.substr(at);
+  rewrite(
+      rest,
+      R"(^([^\]]*\](?:\s*\[[^\]]*\])*)\s*=?\s*\{[\s{}]*(?:0\.?0*f?|false|NULL|nullptr)?[\s,}]*\})",
+      "$1");
+  line = line.substr(0, at) + rest;
+}
+
+// nvcc takes `%laneid` for `%%laneid`. From the literal at `place` to the end of the asm's text.
+void escape_registers(Lines& lines, const Place& place) {
+  const std::string before = lines[place.line].substr(0, place.column);
+  if (std::ranges::count(before, '"') % 2 == 0) return;  // a macro's use
+  bool quoted = true;
+  for (std::size_t i = place.line, at = before.rfind('"') + 1; i < lines.size(); ++i, at = 0) {
+    for (std::string& line = lines[i]; at < line.size(); ++at) {
+      if (!quoted && (line[at] == ':' || line[at] == ')')) return;
+      if (line[at] == '"') quoted = !quoted;
+      if (line[at] == '%' && std::isalpha(static_cast<unsigned char>(line[++at])) != 0) {
+        line.insert(at, "%");
+      }
+    }
+  }
+}
+
+void name_surface_reference(Lines& lines, const Place& place) {
+  rewrite(lines[place.line], R"(\bsurface(?=\s*<))", "__surface_reference");
+}
+
 struct Rule {
   const char* complaint;
   Remedy remedy;
 };
 
-constexpr std::array<Rule, 8> kRules = {{
+constexpr std::array<Rule, 13> kRules = {{
     {"error: expected expression", join_chevrons},
     {"loop to follow '#pragma", drop_stray_pragma},
     {"are not allowed on non-static local variables", drop_device_of_shared},
@@ -106,6 +148,11 @@ constexpr std::array<Rule, 8> kRules = {{
     {"cannot overload __host__", run_anywhere},
     {"cannot overload __device__", run_anywhere},
     {"error: out-of-line definition of", run_on_device},
+    {"a type specifier is required", give_main_a_type},
+    {"second parameter of 'main'", retype_argv},
+    {"variable-sized object may not be initialized", drop_zeros_of_array},
+    {"invalid % escape in inline assembly", escape_registers},
+    {"no template named 'surface'", name_surface_reference},
 }};
 
 Lines lines_of(const std::string& text) {
@@ -129,8 +176,9 @@ std::map<Place, Remedy, std::greater<>> remedies_for(const std::string& messages
     const auto* rule = std::ranges::find_if(kRules, [&](const Rule& each) {
       return text.starts_with("error") && text.find(each.complaint) != std::string::npos;
     });
-    const bool is_other_declaration = last == run_anywhere && text.starts_with("note: previous");
-    last = rule != kRules.end() ? rule->remedy : is_other_declaration ? run_anywhere : nullptr;
+    const bool is_other_place = (last == run_anywhere && text.starts_with("note: previous")) ||
+                                (last == escape_registers && text.starts_with("note: expanded"));
+    last = rule != kRules.end() ? rule->remedy : is_other_place ? last : nullptr;
     if (last != nullptr)
       remedies[{parts[1], std::stoul(parts[2]) - 1, std::stoul(parts[3]) - 1}] = last;
   }

@@ -42,7 +42,8 @@ endforeach()
 foreach(name cudaEventRecord cudaFreeAsync cudaGraphLaunch cudaLaunchCooperativeKernel
         cudaLaunchHostFunc cudaLaunchKernel __cudaLaunchKernel cudaMallocAsync cudaMemPrefetchAsync
         cudaStreamAddCallback cudaStreamAttachMemAsync cudaStreamBeginCapture cudaStreamEndCapture
-        cudaStreamQuery cudaStreamSynchronize cudaStreamWaitEvent)
+        cudaStreamQuery cudaStreamSynchronize cudaStreamWaitEvent cudaEventRecordWithFlags
+        cudaLaunchKernelExC cudaMallocFromPoolAsync)
   list(APPEND aliases ${name}_ptsz=${name})
 endforeach()
 list(TRANSFORM aliases PREPEND LINKER:--defsym=)

@@ -58,7 +58,7 @@ cudaDeviceProp describe(const chip::Properties& chip) {
   p.unifiedAddressing = p.deviceOverlap = p.asyncEngineCount = 1;
   // These work on every chip, whatever its silicon could do.
   p.canMapHostMemory = p.hostRegisterSupported = p.canUseHostPointerForRegisteredMem = 1;
-  p.managedMemory = p.concurrentManagedAccess = p.cooperativeLaunch = 1;
+  p.managedMemory = p.concurrentManagedAccess = p.cooperativeLaunch = p.memoryPoolsSupported = 1;
   return p;
 }
 

@@ -25,10 +25,37 @@ Handle keep(Context& context, Graph graph) {
   return handle;
 }
 
-cudaGraphNode_t append(Context& context, Graph& graph, NodeWork work) {
+cudaGraphNode_t append(Context& context, Graph& graph, GraphNode contents) {
   const auto node = reinterpret_cast<cudaGraphNode_t>(++context.handles_created);
-  graph[node] = std::move(work);
+  graph[node] = std::move(contents);
   return node;
+}
+
+// The order in which the nodes were made, but for those that must wait. Throws if there is a cycle.
+std::vector<const GraphNode*> running_order(const Graph& graph) {
+  std::vector<const GraphNode*> order;
+  std::map<cudaGraphNode_t, bool> placed;
+  const std::function<void(cudaGraphNode_t)> place = [&](cudaGraphNode_t node) {
+    const auto [entry, is_new] = placed.try_emplace(node, false);
+    require(is_new || entry->second);
+    if (!is_new) return;
+    std::ranges::for_each(graph.at(node).after, std::cref(place));
+    order.push_back(&graph.at(node));
+    entry->second = true;
+  };
+  for (const auto& entry : graph) place(entry.first);
+  return order;
+}
+
+// For each node, the positions of those that it waits for.
+std::vector<std::set<std::size_t>> shape_of(const Graph& graph) {
+  std::map<cudaGraphNode_t, std::size_t> positions;
+  for (const auto& entry : graph) positions.emplace(entry.first, positions.size());
+  std::vector<std::set<std::size_t>> shape(graph.size());
+  for (const auto& [handle, node] : graph) {
+    for (cudaGraphNode_t earlier : node.after) shape[positions[handle]].insert(positions[earlier]);
+  }
+  return shape;
 }
 
 NodeWork record(Context& context, const Recorder& recorder) {
@@ -56,14 +83,14 @@ cudaError_t add_node(WARPGLASS_NEW_NODE, const Recorder& recorder) {
     require(std::all_of(after, after + after_count,
                         [&](cudaGraphNode_t earlier) { return home.contains(earlier); }));
     cudaGraphNode_t& result = output(node);
-    result = append(context, home, record(context, recorder));
+    result = append(context, home, {record(context, recorder), {after, after + after_count}});
   });
 }
 
 cudaError_t launch_graph(const void* graph, cudaStream_t stream) {
   return with_context([&](Context& context) {
-    for (const auto& [node, work] : graph_of(context, graph)) {
-      for (const Streams::Work& each : work) context.streams.enqueue(stream, each);
+    for (const GraphNode* node : running_order(graph_of(context, graph))) {
+      for (const Streams::Work& each : node->work) context.streams.enqueue(stream, each);
     }
   });
 }
@@ -90,7 +117,10 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
     require(capture != nullptr, cudaErrorIllegalState);
     context.streams.end_capture(capture);
     Graph captured;
-    for (Streams::Work& work : *capture) append(context, captured, {std::move(work)});
+    std::vector<cudaGraphNode_t> last;
+    for (Streams::Work& work : *capture) {
+      last = {append(context, captured, {{std::move(work)}, last})};
+    }
     output(graph) = keep<cudaGraph_t>(context, std::move(captured));
   });
 }
@@ -168,10 +198,23 @@ cudaError_t cudaGraphAddChildGraphNode(WARPGLASS_NEW_NODE, cudaGraph_t child) {
                   [&](Context&, cudaStream_t stream) { return launch_graph(child, stream); });
 }
 
+cudaError_t cudaGraphAddDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                        const cudaGraphNode_t* to, const cudaGraphEdgeData* kinds,
+                                        size_t count) {
+  return with_context([&](Context& context) {
+    Graph& home = graph_of(context, graph);
+    require(kinds == nullptr, cudaErrorNotSupported);
+    require(count == 0 || (from != nullptr && to != nullptr));
+    for (size_t i = 0; i < count; ++i) require(home.contains(from[i]) && home.contains(to[i]));
+    for (size_t i = 0; i < count; ++i) home[to[i]].after.push_back(from[i]);
+  });
+}
+
 // The flags concern kinds of node that there are not.
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
                                           unsigned long long /*flags*/) {
   return with_context([&](Context& context) {
+    running_order(graph_of(context, graph));
     output(executable) = keep<cudaGraphExec_t>(context, graph_of(context, graph));
   });
 }
@@ -186,7 +229,20 @@ cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGra
   return with_context([&](Context& context) {
     Graph& graph = graph_of(context, executable);
     require(graph.contains(node));
-    graph[node] = record(context, kernel_recorder(kernel));
+    graph[node].work = record(context, kernel_recorder(kernel));
+  });
+}
+
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+                                cudaGraphExecUpdateResultInfo* outcome) {
+  return with_context([&](Context& context) {
+    Graph& old = graph_of(context, executable);
+    const Graph& fresh = graph_of(context, graph);
+    const bool fits = shape_of(old) == shape_of(fresh);
+    output(outcome) = {fits ? cudaGraphExecUpdateSuccess : cudaGraphExecUpdateErrorTopologyChanged};
+    require(fits, cudaErrorGraphExecUpdateFailure);
+    auto next = fresh.begin();
+    for (auto& entry : old) entry.second.work = next++->second.work;
   });
 }
 

@@ -143,6 +143,25 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
   return launch_kernel(kernel, {grid, block, shared_bytes, stream}, arguments, true);
 }
 
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* how, const void* kernel,
+                                void** arguments) {
+  bool cooperative = false;
+  const cudaError_t error = Session::call([&](Session&) {
+    require(output(how).numAttrs == 0 || how->attrs != nullptr);
+    for (const auto& [id, value] : std::span(how->attrs, how->numAttrs)) {
+      if (id == cudaLaunchAttributeCooperative) {
+        cooperative = value.cooperative != 0;
+      } else if (id != cudaLaunchAttributeIgnore && id != cudaLaunchAttributePriority) {
+        refuse("a launch", fmt::format("attribute {} is not supported", int(id)),
+               cudaErrorNotSupported);
+      }
+    }
+  });
+  if (error != cudaSuccess) return error;
+  return launch_kernel(kernel, {how->gridDim, how->blockDim, how->dynamicSmemBytes, how->stream},
+                       arguments, cooperative);
+}
+
 // As on every chip but Kepler, a bank's width cannot be changed.
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig banks) {
   return with_context(

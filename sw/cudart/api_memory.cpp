@@ -10,6 +10,7 @@ namespace {
 using Kind = Memory::Kind;
 
 constexpr std::size_t kPitchAlignment = 256;
+const auto kDefaultPool = reinterpret_cast<cudaMemPool_t>(UINTPTR_MAX);
 
 // Waits for the device first, which may still be using the memory.
 cudaError_t release(void* pointer, Kind kind, cudaError_t if_unknown) {
@@ -35,6 +36,12 @@ bool is_device(cudaMemLocation location) {
           location.type <= cudaMemLocationTypeHostNumaCurrent);
   if (location.type == cudaMemLocationTypeDevice) require_device(location.id);
   return location.type == cudaMemLocationTypeDevice;
+}
+
+cudaError_t with_pool(cudaMemPool_t pool, bool is_valid) {
+  return with_context([&](Context& context) {
+    require(is_valid && (pool == kDefaultPool || context.pools.contains(pool)));
+  });
 }
 
 }  // namespace
@@ -107,6 +114,44 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
       output(attributes) = {cudaMemoryTypeDevice, 0, same, nullptr};
     }
   });
+}
+
+// ---- Pools. Allocation takes no time, so a pool holds nothing back, and is only a name. ----
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
+  return Session::call([&](Session&) {
+    require_device(device);
+    output(pool) = kDefaultPool;
+  });
+}
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
+  return with_context([&](Context& context) {
+    require(output(properties).allocType == cudaMemAllocationTypePinned);
+    require(is_device(properties->location) && properties->handleTypes == cudaMemHandleTypeNone,
+            cudaErrorNotSupported);
+    output(pool) = reinterpret_cast<cudaMemPool_t>(++context.handles_created);
+    context.pools.insert(*pool);
+  });
+}
+
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
+  return with_context([&](Context& context) { require(context.pools.erase(pool) != 0); });
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+  return with_pool(pool, value != nullptr && attribute >= cudaMemPoolReuseFollowEventDependencies &&
+                             attribute <= cudaMemPoolAttrReleaseThreshold);
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*bytes*/) {
+  return with_pool(pool, true);
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool,
+                                    cudaStream_t stream) {
+  const cudaError_t error = with_pool(pool, true);
+  return error != cudaSuccess ? error : cudaMallocAsync(pointer, bytes, stream);
 }
 
 // ---- The host's memory. As with unified addressing, all that is pinned is mapped. ----

@@ -38,6 +38,11 @@ void __cudaRegisterTexture(void** module, const void* reference, const char*, co
   with_registry([&](Registry& registry) { registry.symbols[reference] = {module, name}; });
 }
 
+void __cudaRegisterSurface(void** module, const void* reference, const char*, const char* name, int,
+                           int) {
+  with_registry([&](Registry& registry) { registry.symbols[reference] = {module, name}; });
+}
+
 void __cudaRegisterVar(void** module, const void* host_variable, const char*, const char* name, int,
                        size_t, int, int) {
   with_registry([&](Registry& registry) {

@@ -132,6 +132,11 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   });
 }
 
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  if (flags == cudaEventRecordDefault) return cudaEventRecord(event, stream);
+  return Session::call([](Session&) { throw Failure{cudaErrorNotSupported}; });
+}
+
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return with_context(
       [&](Context& context) { context.streams.wait({event_of(context, event).ticket}); });

@@ -54,6 +54,16 @@ TextureDescriptor over_level(const Array& array) {
   return texels;
 }
 
+isa::SurfaceDescriptor surface_over(const Array& array) {
+  const isa::TextureLevel level = array.layout();
+  return {.width = level.width * level.texel_bytes,
+          .height = level.height,
+          .slices = level.slices,
+          .tiled_row_bytes = level.tiled ? std::uint32_t(level.row_bytes) : 0,
+          .address = array.texels.address + level.offset,
+          .slice_bytes = level.slice_bytes};
+}
+
 TextureDescriptor over_resource(const Context& context, const cudaResourceDesc& resource) {
   const auto& linear = resource.res.linear;
   const auto& rows = resource.res.pitch2D;
@@ -191,15 +201,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResou
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* object, const cudaResourceDesc* resource) {
   return with_context([&](Context& context) {
     require(object != nullptr && resource != nullptr && resource->resType == cudaResourceTypeArray);
-    const Array& array = context.textures.array(resource->res.array.array);
-    const isa::TextureLevel level = array.layout();
-    const isa::SurfaceDescriptor surface = {
-        .width = level.width * level.texel_bytes,
-        .height = level.height,
-        .slices = level.slices,
-        .tiled_row_bytes = level.tiled ? std::uint32_t(level.row_bytes) : 0,
-        .address = array.texels.address + level.offset,
-        .slice_bytes = level.slice_bytes};
+    const isa::SurfaceDescriptor surface =
+        surface_over(context.textures.array(resource->res.array.array));
     *object = place_descriptor(context, bytes_of_descriptor(surface), "a surface object");
     context.textures.surfaces[*object] = {*resource};
   });
@@ -256,6 +259,16 @@ cudaError_t cudaBindTextureToMipmappedArray(const textureReference* reference,
                                             const cudaChannelFormatDesc* /*format*/) {
   return bind_reference(reference, nullptr, false, [&](const Context& context) {
     return context.textures.mipmapped_array(array).texels;
+  });
+}
+
+// Kernels that were launched before still need the old descriptor.
+cudaError_t cudaBindSurfaceToArray(const surfaceReference* reference, cudaArray_const_t array,
+                                   const cudaChannelFormatDesc* /*format*/) {
+  return with_context([&](Context& context) {
+    const isa::SurfaceDescriptor surface = surface_over(context.textures.array(array));
+    context.streams.wait_for_all();
+    context.device->write(context.loader.variable(reference).address, bytes_of_descriptor(surface));
   });
 }
 

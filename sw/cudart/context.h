@@ -22,9 +22,11 @@ struct Event {
   std::weak_ptr<std::vector<Streams::Work>> capture;  // if it was recorded in one
 };
 
-// Nodes are numbered as they are made, and wait only for earlier ones. So a graph runs in that
-// order.
-using Graph = std::map<cudaGraphNode_t, std::vector<Streams::Work>>;
+struct GraphNode {
+  std::vector<Streams::Work> work;
+  std::vector<cudaGraphNode_t> after;
+};
+using Graph = std::map<cudaGraphNode_t, GraphNode>;  // numbered as they are made
 
 class Context : private simt::Host {
  public:
@@ -44,6 +46,7 @@ class Context : private simt::Host {
   Textures textures;
   std::map<cudaEvent_t, Event> events;
   std::map<const void*, Graph> graphs;  // executable ones too
+  std::set<cudaMemPool_t> pools;
   std::uintptr_t handles_created = 0;
   std::map<cudaStream_t, isa::Address> grid_barriers;               // of cooperative launches
   std::array<std::size_t, 3> limits = {1 << 10, 1 << 20, 8 << 20};  // by cudaLimit

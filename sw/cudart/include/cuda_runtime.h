@@ -9,6 +9,7 @@
 #define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
 
 // The device's overloads come before the standard headers: clang takes a constexpr function such as
 // std::exp for device code too, unless it has already seen a device version.

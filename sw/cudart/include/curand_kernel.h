@@ -8,8 +8,17 @@
 
 typedef struct curandStateXORWOW {
   unsigned long long position;
-} curandState, curandState_t, curandStateXORWOW_t, curandStatePhilox4_32_10_t, curandStateMRG32k3a,
-    curandStateMRG32k3a_t;
+} curandState, curandState_t, curandStateXORWOW_t;
+
+// Types of their own, since programs overload on them.
+#ifdef __cplusplus
+typedef struct curandStatePhilox4_32_10 : curandState {
+} curandStatePhilox4_32_10_t;
+typedef struct curandStateMRG32k3a : curandState {
+} curandStateMRG32k3a_t;
+#else
+typedef curandState curandStatePhilox4_32_10_t, curandStateMRG32k3a, curandStateMRG32k3a_t;
+#endif
 
 #ifdef __CUDACC__
 
@@ -61,6 +70,12 @@ WARPGLASS_DEVICE double curand_uniform_double(curandState* state) {
 WARPGLASS_NORMAL(float, )
 WARPGLASS_NORMAL(double, _double)
 
+WARPGLASS_DEVICE uint4 curand4(curandState* state) {
+  return {curand(state), curand(state), curand(state), curand(state)};
+}
+WARPGLASS_DEVICE double2 curand_uniform2_double(curandState* state) {
+  return {curand_uniform_double(state), curand_uniform_double(state)};
+}
 WARPGLASS_DEVICE float4 curand_uniform4(curandState* state) {
   return {curand_uniform(state), curand_uniform(state), curand_uniform(state),
           curand_uniform(state)};

@@ -23,6 +23,13 @@ struct cudaResourceViewDesc;  // not supported
 #define cudaTextureType1DLayered 0xf1
 #define cudaTextureType2DLayered 0xf2
 #define cudaTextureTypeCubemapLayered 0xfc
+#define cudaSurfaceType1D cudaTextureType1D
+#define cudaSurfaceType2D cudaTextureType2D
+#define cudaSurfaceType3D cudaTextureType3D
+#define cudaSurfaceTypeCubemap cudaTextureTypeCubemap
+#define cudaSurfaceType1DLayered cudaTextureType1DLayered
+#define cudaSurfaceType2DLayered cudaTextureType2DLayered
+#define cudaSurfaceTypeCubemapLayered cudaTextureTypeCubemapLayered
 
 enum cudaChannelFormatKind {
   cudaChannelFormatKindSigned,
@@ -101,6 +108,10 @@ typedef struct textureReference {
   enum cudaTextureReadMode readMode;  // of the template
 } textureReference;
 
+typedef struct surfaceReference {
+  cudaChannelFormatDesc channelDesc;
+} surfaceReference;
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -176,6 +187,8 @@ cudaError_t cudaBindTexture2D(size_t* offset, const textureReference* reference,
                               const cudaChannelFormatDesc* format, size_t width, size_t height,
                               size_t pitch);
 cudaError_t cudaBindTextureToArray(const textureReference* reference, cudaArray_const_t array,
+                                   const cudaChannelFormatDesc* format);
+cudaError_t cudaBindSurfaceToArray(const surfaceReference* reference, cudaArray_const_t array,
                                    const cudaChannelFormatDesc* format);
 cudaError_t cudaBindTextureToMipmappedArray(const textureReference* reference,
                                             cudaMipmappedArray_const_t array,

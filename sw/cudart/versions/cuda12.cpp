@@ -14,6 +14,11 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise ad
   return cudaMemAdvise_v2(pointer, bytes, advice, __warpglass_location(device));
 }
 
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                     const cudaGraphNode_t* to, size_t count) {
+  return cudaGraphAddDependencies_v2(graph, from, to, nullptr, count);
+}
+
 // CUDA 12's structure has the members that CUDA 13 dropped in among the others.
 cudaError_t cudaGetDeviceProperties_v2(char* properties, int device) {
   constexpr size_t kBytes = 1032;

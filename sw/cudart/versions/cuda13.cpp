@@ -13,4 +13,10 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise ad
   return cudaMemAdvise_v2(pointer, bytes, advice, location);
 }
 
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                     const cudaGraphNode_t* to, const cudaGraphEdgeData* kinds,
+                                     size_t count) {
+  return cudaGraphAddDependencies_v2(graph, from, to, kinds, count);
+}
+
 }  // extern "C"

@@ -19,6 +19,14 @@ __host__ __device__ int Vector::thrice() const { return 3 * x; }
 __device__ double atomicAdd(double* address, double value) { return *address += value; }
 #endif
 
+__device__ int kind_of(curandState*) { return 1; }
+__device__ int kind_of(curandStatePhilox4_32_10_t*) { return 2; }
+
+#define READ_LANES_BELOW(mask) asm("mov.u32 %0, %lanemask_lt;" : "=r"(mask))
+surface<void, cudaSurfaceType2D> canvas;
+
+int no_value() { return; }
+
 template <int kSize>
 __global__ void idioms() {
   __shared__ Vector vectors[kSize];
@@ -39,9 +47,29 @@ __global__ void idioms() {
   float sum = 0, squares = 0;
   for (int i = 0; i < 1000; ++i) sum += curand_uniform(&state), squares += powf(curand_normal(&state), 2);
   EXPECT(fabsf(sum - 500) < 40 && fabsf(squares - 1000) < 180);
+  curandStatePhilox4_32_10_t philox;
+  curand_init(1, 2, 0, &philox);
+  EXPECT(kind_of(&state) + kind_of(&philox) == 3 && curand4(&philox).x != curand4(&philox).x);
+
+  unsigned place, below;
+  asm("{ .reg .u32 %width; mov.u32 %width, %ntid.x;"
+      "mad.lo.u32 %0, %width, 8, %%laneid; }" : "=r"(place)); EXPECT(place%word == 8);
+  READ_LANES_BELOW(below);
+  EXPECT(below == 0);
+
+  float texel;
+  surf2Dwrite(2.5f, canvas, 4, 1);
+  surf2Dread(&texel, canvas, 4, 1);
+  EXPECT(texel == 2.5f && surf2Dread<float>(canvas, 40, 1, cudaBoundaryModeZero) == 0);
 }
 
-int main(int argc, char**) {
+main(int argc, char* argv) {
+  int sizes[argc + 1] = {0}, two[2] = {2};
+  EXPECT(sizes[argc] + two[0] == 2);
+  cudaArray_t array;
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  OK(cudaMallocArray(&array, &format, 2, 2, cudaArraySurfaceLoadStore));
+  OK(cudaBindSurfaceToArray(canvas, array));
   const int large = 65536 * argc + 65536;
   EXPECT(large + 0x7fff0000 < large);  // overflow wraps on the host
   idioms<2> << <1,

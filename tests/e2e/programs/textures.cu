@@ -176,7 +176,7 @@ void test_surfaces() {
   OK(cudaDestroySurfaceObject(row));
 }
 
-#ifndef __NVCC__
+#ifdef __clang__
 texture<short2> pairs;
 static texture<float, 2> image;
 texture<unsigned char, cudaTextureType1D, cudaReadModeNormalizedFloat> shades;
@@ -211,7 +211,7 @@ int main() {
   test_objects();
   test_copies();
   test_surfaces();
-#ifndef __NVCC__
+#ifdef __clang__
   test_references();
 #endif
   OK(cudaDeviceSynchronize());

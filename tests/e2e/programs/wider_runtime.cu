@@ -161,6 +161,50 @@ void graphs() {
   }
 }
 
+// A fill that is made after a kernel, and must run before it.
+cudaGraph_t fill_then_add(int* data, int amount, bool cyclic = false) {
+  int one = 1;
+  void* arguments[] = {&data, &one, &amount};
+  const cudaKernelNodeParams kernel = {(void*)add, 1, 1, 0, arguments, nullptr};
+  const cudaMemsetParams fill = {data, 0, 1000, 4, 1, 1};
+  cudaGraph_t graph;
+  cudaGraphNode_t first, second;
+  OK(cudaGraphCreate(&graph, 0));
+  OK(cudaGraphAddKernelNode(&second, graph, nullptr, 0, &kernel));
+  OK(cudaGraphAddMemsetNode(&first, graph, &second, cyclic, &fill));
+  OK(cudaGraphAddDependencies(graph, &first, &second, nullptr, 1));
+  return graph;
+}
+
+void pools_and_updates() {
+  cudaMemPool_t usual, own;
+  cudaMemPoolProps properties = {cudaMemAllocationTypePinned};
+  properties.location = {cudaMemLocationTypeDevice, 0};
+  unsigned long long threshold = ~0ull;
+  int* data;
+  OK(cudaDeviceGetDefaultMemPool(&usual, 0));
+  OK(cudaMemPoolSetAttribute(usual, cudaMemPoolAttrReleaseThreshold, &threshold));
+  OK(cudaMemPoolCreate(&own, &properties));
+  OK(cudaMallocAsync(&data, 4, own, 0));
+  OK(cudaMemPoolDestroy(own));
+  EXPECT(cudaMemPoolTrimTo(own, 0) == cudaErrorInvalidValue);
+
+  cudaGraph_t empty;
+  cudaGraphExec_t executable;
+  cudaGraphExecUpdateResultInfo outcome;
+  OK(cudaGraphCreate(&empty, 0));
+  EXPECT(cudaGraphInstantiate(&executable, fill_then_add(data, 1, true)) == cudaErrorInvalidValue);
+  OK(cudaGraphInstantiate(&executable, fill_then_add(data, 1)));
+  OK(cudaGraphExecUpdate(executable, fill_then_add(data, 20), &outcome));
+  EXPECT(cudaGraphExecUpdate(executable, empty, &outcome) == cudaErrorGraphExecUpdateFailure &&
+         outcome.result == cudaGraphExecUpdateErrorTopologyChanged);
+  OK(cudaGraphLaunch(executable, 0));
+
+  const cudaLaunchConfig_t how = {1, 1};
+  OK(cudaLaunchKernelEx(&how, add, data, 1, 300.0));
+  EXPECT(to_host(data, 1)[0] == 1320);
+}
+
 __global__ void groups(int* slots) {
   __shared__ cg::block_tile_memory<128> scratch;
   const cg::thread_block block = cg::this_thread_block(scratch);
@@ -193,8 +237,10 @@ void cooperation() {
   int* slots = to_device(std::vector<int>(3 * 128));
   void* arguments[] = {&slots};
   OK(cudaLaunchCooperativeKernel((void*)groups, 3, 128, arguments));
-  EXPECT(cudaLaunchCooperativeKernel((void*)groups, 60000, 128, arguments) ==
-         cudaErrorCooperativeLaunchTooLarge);
+  cudaLaunchAttribute together = {cudaLaunchAttributeCooperative};
+  together.val.cooperative = 1;
+  const cudaLaunchConfig_t too_many = {60000, 128, 0, nullptr, &together, 1};
+  EXPECT(cudaLaunchKernelEx(&too_many, groups, slots) == cudaErrorCooperativeLaunchTooLarge);
 }
 
 int main() {
@@ -206,6 +252,7 @@ int main() {
   host_memory();
   boxes();
   graphs();
+  pools_and_updates();
   cooperation();
   return verdict();
 }

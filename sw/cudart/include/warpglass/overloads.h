@@ -28,6 +28,15 @@ cudaError_t cudaMallocAsync(Type** pointer, size_t bytes, cudaStream_t stream) {
   return cudaMallocAsync((void**)pointer, bytes, stream);
 }
 template <class Type>
+cudaError_t cudaMallocFromPoolAsync(Type** pointer, size_t bytes, cudaMemPool_t pool,
+                                    cudaStream_t stream) {
+  return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
+template <class Type>
+cudaError_t cudaMallocAsync(Type** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
+template <class Type>
 cudaError_t cudaHostGetDevicePointer(Type** on_device, void* on_host, unsigned flags) {
   return cudaHostGetDevicePointer((void**)on_device, on_host, flags);
 }
@@ -49,7 +58,26 @@ inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAd
   return cudaMemAdvise_v2(pointer, bytes, advice, __warpglass_location(device));
 }
 
-// The form before CUDA 12, with a log that is never written.
+inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                            const cudaGraphNode_t* to,
+                                            const cudaGraphEdgeData* kinds, size_t count) {
+  return cudaGraphAddDependencies_v2(graph, from, to, kinds, count);
+}
+inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                            const cudaGraphNode_t* to, size_t count) {
+  return cudaGraphAddDependencies_v2(graph, from, to, 0, count);
+}
+
+// The forms before CUDA 12. The log is never written.
+inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+                                       cudaGraphNode_t* culprit,
+                                       cudaGraphExecUpdateResult* result) {
+  cudaGraphExecUpdateResultInfo outcome = {cudaGraphExecUpdateError, 0, 0};
+  const cudaError_t error = cudaGraphExecUpdate(executable, graph, &outcome);
+  if (culprit) *culprit = outcome.errorNode;
+  if (result) *result = outcome.result;
+  return error;
+}
 inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
                                         cudaGraphNode_t*, char*, size_t) {
   return cudaGraphInstantiateWithFlags(executable, graph, 0);
@@ -99,6 +127,19 @@ cudaError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block, v
                                         size_t shared_bytes = 0, cudaStream_t stream = 0) {
   return cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, shared_bytes,
                                      stream);
+}
+// The inner call converts each argument to its parameter's type.
+template <class... Parameters>
+cudaError_t __warpglass_launch(const cudaLaunchConfig_t* how, const void* kernel,
+                               Parameters... arguments) {
+  void* addresses[] = {(void*)&arguments..., 0};
+  return cudaLaunchKernelExC(how, kernel, addresses);
+}
+template <class... Parameters, class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* how, void (*kernel)(Parameters...),
+                               Arguments&&... arguments) {
+  return __warpglass_launch<Parameters...>(how, (const void*)kernel,
+                                           static_cast<Arguments&&>(arguments)...);
 }
 template <class Kernel>
 cudaError_t cudaFuncSetSharedMemConfig(Kernel* kernel, cudaSharedMemConfig banks) {

@@ -104,6 +104,21 @@ template <class Texel, int kGeometry = cudaTextureType1D,
 using texture = __texture_reference<Texel, kGeometry, kMode>;
 #endif
 
+// Many programs have a `surface` of their own, so only one that lacks it is reworded to use this.
+template <class Unused, int kGeometry = cudaSurfaceType1D>
+struct
+#ifdef __CUDACC__
+    __attribute__((device_builtin_surface_type))
+#endif
+    __surface_reference : surfaceReference {
+};
+
+inline cudaError_t cudaBindSurfaceToArray(const surfaceReference& reference,
+                                          cudaArray_const_t array,
+                                          const cudaChannelFormatDesc& format = {}) {
+  return cudaBindSurfaceToArray(&reference, array, &format);
+}
+
 inline cudaError_t cudaBindTexture(size_t* offset, const textureReference& reference,
                                    const void* texels, const cudaChannelFormatDesc& format,
                                    size_t bytes = 0xffffffff) {

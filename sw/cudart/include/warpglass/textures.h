@@ -140,6 +140,20 @@ WARPGLASS_DEVICE Texels tex2Dgather(cudaTextureObject_t object, float x, float y
     unsigned words[4] = {};                                                                        \
     __builtin_memcpy(words, &value, sizeof value);                                                 \
     WARPGLASS_SURFACE_ACCESS(WARPGLASS_SUST, geometry)                                             \
+  }                                                                                                \
+  template <class Value, int kGeometry, class... Place>                                            \
+  WARPGLASS_DEVICE Value name##read(__surface_reference<void, kGeometry> from, Place... place) {   \
+    return name##read<Value>(__warpglass::handle_of(from), place...);                              \
+  }                                                                                                \
+  template <class Value, int kGeometry, class... Place>                                            \
+  WARPGLASS_DEVICE void name##read(Value* value, __surface_reference<void, kGeometry> from,        \
+                                   Place... place) {                                               \
+    *value = name##read<Value>(__warpglass::handle_of(from), place...);                            \
+  }                                                                                                \
+  template <class Value, int kGeometry, class... Place>                                            \
+  WARPGLASS_DEVICE void name##write(Value value, __surface_reference<void, kGeometry> to,          \
+                                    Place... place) {                                              \
+    name##write(value, __warpglass::handle_of(to), place...);                                      \
   }
 
 WARPGLASS_SURFACE(surf1D, "1d", (int x), (x), x)
