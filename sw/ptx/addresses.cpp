@@ -155,10 +155,10 @@ void share_addresses(Routine& routine) {
   }
 }
 
-bool widen_accesses(Routine& routine) {
+bool widen_accesses(Routine& routine, unsigned widest_bytes) {
   const Flow flow(routine);
   bool joined_parts_of_words = false;
-  for (const unsigned bytes : {1, 2, 4, 8}) {
+  for (unsigned bytes = 1; bytes < widest_bytes; bytes *= 2) {
     if (!has_access_of(routine, bytes)) continue;
     joined_parts_of_words |= Widener(routine, flow, bytes).run() && bytes < 4;
   }

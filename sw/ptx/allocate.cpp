@@ -13,12 +13,11 @@ constexpr std::uint8_t kNoColour = isa::kZeroRegister;
 class Colouring {
  public:
   Colouring(const Routine& routine, bool predicates, unsigned first, unsigned limit)
-      : routine_(routine), first_(first), limit_(limit) {
-    const Flow flow(routine);
-    graph_ = find_interference(routine, flow);
+      : routine_(routine), flow_(routine), first_(first), limit_(limit) {
+    graph_ = find_interference(routine, flow_);
     weights_.resize(graph_.size());
-    const std::vector<unsigned> depths = flow.loop_depths();
-    for (const BlockId id : flow.order()) {
+    const std::vector<unsigned> depths = flow_.loop_depths();
+    for (const BlockId id : flow_.order()) {
       const std::uint64_t runs = frequency(routine.blocks[id], depths[id]);
       const auto count = [&](Word word) {
         if (routine.is_predicate(word) != predicates) return;
@@ -41,6 +40,35 @@ class Colouring {
     for (const Register r : leaders_) clear(r, colours);
     return std::ranges::all_of(leaders_,
                                [&](Register r) { return fit(r, first_, false, colours); });
+  }
+
+  // The least used of the registers that are live wherever fewer than `gaps` colours would be free.
+  std::vector<Register> crowded_out(unsigned gaps) const {
+    constexpr std::size_t kSpilled = SIZE_MAX;
+    std::vector<std::size_t> counted_at(graph_.size());
+    std::size_t visit = 0;
+    std::vector<Register> victims, held;
+    const auto make_room = [&](const Instruction&, const RegisterSet& live) {
+      ++visit;
+      held.clear();
+      unsigned needed = first_ + gaps;
+      for (const Register r : live) {
+        const Register leader = routine_.group_of(r)[0].bits;
+        if (routine_.registers[r].is_predicate || counted_at[leader] >= visit) continue;
+        counted_at[leader] = visit;
+        needed += size(leader);
+        if (!routine_.registers[r].is_spill_temporary) held.push_back(leader);
+      }
+      if (needed > limit_) std::ranges::stable_sort(held, {}, [&](Register r) { return worth(r); });
+      for (auto next = held.begin(); needed > limit_ && next != held.end(); ++next) {
+        victims.push_back(*next);
+        counted_at[*next] = kSpilled;
+        needed -= size(*next);
+      }
+    };
+    Liveness liveness(routine_, flow_);
+    for (const BlockId id : flow_.order()) liveness.walk_back(id, make_room);
+    return victims;
   }
 
   // The most used first. Those that are left over must be spilled; `held_back` colours are kept for
@@ -95,20 +123,27 @@ class Colouring {
   }
 
   const Routine& routine_;
+  Flow flow_;
   unsigned first_, limit_;
   Interference graph_;
   std::vector<std::uint64_t> weights_;  // by leader: how often the group is used
   std::vector<Register> leaders_;       // the first register of each group in use
 };
 
+// Counting live registers spills the fewest, but takes no account of the gaps between aligned
+// groups. So it is tried with more and more room for them, and then the colouring itself decides.
 void colour(Routine& routine, bool predicates, unsigned first, unsigned limit,
             std::vector<std::uint8_t>& colours) {
-  for (unsigned round = 1;; ++round) {
+  constexpr unsigned kMostGaps = 8;
+  for (unsigned gaps = 2, round = 0;;) {
     colours.resize(routine.registers.size(), kNoColour);
     Colouring colouring(routine, predicates, first, limit);
     if (colouring.fit_all(colours)) return;
-    const std::vector<Register> victims =
-        colouring.fit_most(predicates ? round : 2 * round, colours);
+    std::vector<Register> victims;
+    for (; victims.empty() && !predicates && gaps <= kMostGaps; gaps *= 2) {
+      victims = colouring.crowded_out(gaps);
+    }
+    if (victims.empty()) victims = colouring.fit_most(++round * (predicates ? 1 : 2), colours);
     if (victims.empty()) return;
     spill(routine, victims, colouring.graph());
   }

@@ -175,6 +175,7 @@ std::vector<Dependences> find_dependences(const Routine& routine, const Flow& fl
         }
       }
       node.is_fence = in.is_fence();
+      node.uses_sfu = in.opcode == Opcode::MUFU;
       node.height = in.result().is_register() ? latency(in, target) : 0;
     });
     Linker(routine, target, code, graphs[id]).run(live_out);

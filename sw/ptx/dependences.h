@@ -17,6 +17,7 @@ struct Dependences {
     unsigned waits_for = 0;
     unsigned height = 0;  // clocks from its issue to the end of the block
     bool is_fence = false;
+    bool uses_sfu = false;
   };
   // What a register or a group holds from one write to the next.
   struct LiveValue {

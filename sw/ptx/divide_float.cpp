@@ -17,6 +17,17 @@ struct Unpacked {
   Value exponent, significand;
 };
 
+// One third-order step. With e = 1 - x * seed^2, 1/sqrt(x) is near seed * (1 + e * (1/2 + 3e/8)).
+Value rsqrt_series(Builder& b, const Value& error) {
+  constexpr std::uint64_t kThreeEighths = std::bit_cast<std::uint64_t>(0.375);
+  return b.op(Opcode::DFMA, Modifiers{}, error, kThreeEighths, kDouble.power_of_two(-1));
+}
+
+Value apply_series(Builder& b, const Value& value, const Value& error, const Value& series) {
+  return b.op(Opcode::DFMA, Modifiers{}, series, b.op(Opcode::DMUL, Modifiers{}, value, error),
+              value);
+}
+
 class Expansion {
  public:
   Expansion(Builder& builder, const Format& format, Modifiers mods)
@@ -33,10 +44,16 @@ class Expansion {
   }
 
   Value root(const Value& x) {
-    const Value slope = is_double()
-                            ? refine_rsqrt(b_, x, double_seed(b_, SfuMode::kRsqrt64, x))
-                            : b_.op(Opcode::MUFU, Modifiers{.mode = isa::mode(SfuMode::kRsqrt)}, x);
-    const Value estimate = b_.op(f_.multiply, Modifiers{}, x, slope);
+    const Value seed = is_double()
+                           ? double_seed(b_, SfuMode::kRsqrt64, x)
+                           : b_.op(Opcode::MUFU, Modifiers{.mode = isa::mode(SfuMode::kRsqrt)}, x);
+    Value slope = seed, estimate = b_.op(f_.multiply, Modifiers{}, x, seed);
+    if (is_double()) {  // both are short by the same factor, and are refined side by side
+      const Value error = b_.op(f_.fma, Modifiers{.neg_a = 1}, estimate, seed, f_.one());
+      const Value series = rsqrt_series(b_, error);
+      estimate = apply_series(b_, estimate, error, series);
+      slope = apply_series(b_, seed, error, series);
+    }
     const Value remainder = b_.op(f_.fma, Modifiers{.neg_a = 1}, estimate, estimate, x);
     return correct(estimate, remainder, slope, -1, is_large_enough(x, kTrue),
                    [&] { return slow_root(x); });
@@ -49,9 +66,12 @@ class Expansion {
 
   Value reciprocal(const Value& y) {
     if (!is_double()) return b_.op(Opcode::MUFU, Modifiers{.mode = isa::mode(SfuMode::kRcp)}, y);
-    const Value seed = double_seed(b_, SfuMode::kRcp64, y);
-    const Value error = b_.op(f_.fma, Modifiers{.neg_a = 1}, y, seed, f_.one());
-    return b_.op(f_.fma, Modifiers{}, seed, b_.op(f_.fma, Modifiers{}, error, error, error), seed);
+    Value slope = double_seed(b_, SfuMode::kRcp64, y);
+    for (unsigned newton_step = 0; newton_step < 2; ++newton_step) {
+      const Value error = b_.op(f_.fma, Modifiers{.neg_a = 1}, y, slope, f_.one());
+      slope = b_.op(f_.fma, Modifiers{}, slope, error, slope);
+    }
+    return slope;
   }
 
   // Is x so far above the subnormals that its remainder cannot underflow? The top word of an FP64
@@ -203,15 +223,10 @@ Value double_seed(Builder& b, SfuMode function, const Value& x) {
   return {immediate(0), b.op(Opcode::MUFU, Modifiers{.mode = isa::mode(function)}, x[1])[0]};
 }
 
-// One third-order step: with e = 1 - x * seed^2, the result is seed * (1 + e/2 + 3e^2/8).
 Value refine_rsqrt(Builder& b, const Value& x, const Value& seed) {
-  constexpr std::uint64_t kThreeEighths = std::bit_cast<std::uint64_t>(0.375);
   const Value square = b.op(Opcode::DMUL, Modifiers{}, seed, seed);
   const Value error = b.op(Opcode::DFMA, Modifiers{.neg_a = 1}, x, square, kDouble.one());
-  const Value series =
-      b.op(Opcode::DFMA, Modifiers{}, error, kThreeEighths, kDouble.power_of_two(-1));
-  return b.op(Opcode::DFMA, Modifiers{}, series, b.op(Opcode::DMUL, Modifiers{}, seed, error),
-              seed);
+  return apply_series(b, seed, error, rsqrt_series(b, error));
 }
 
 Value divide_floats(Builder& b, const Format& format, Modifiers mods, const Value& x,

@@ -14,7 +14,6 @@ void clean_up(Routine& routine, ConstantBank& bank) {
 
 // While each value has one name.
 void improve(Routine& routine, const isa::Target& target, ConstantBank& bank) {
-  constexpr unsigned kFirstWithWideShared = 20;  // compute capability
   tidy_blocks(routine);
   remove_dead_code(routine);
   move_loop_exits(routine);
@@ -32,9 +31,11 @@ void improve(Routine& routine, const isa::Target& target, ConstantBank& bank) {
   }
   bypass_constant_edges(routine);
   share_addresses(routine);
-  if (target.compute_capability >= kFirstWithWideShared && widen_accesses(routine)) {
-    simplify(routine, bank);
-  }
+  // On Fermi, 16 bytes take a pass more than four words do.
+  const unsigned widest = target.compute_capability < 20   ? 0
+                          : target.compute_capability < 30 ? 8
+                                                           : 16;
+  if (widen_accesses(routine, widest)) simplify(routine, bank);
   remove_dead_code(routine);
   sink_to_uses(routine);
 }

@@ -38,7 +38,7 @@ void share_addresses(Routine& routine);
 
 // Joins neighbouring accesses to shared or local memory, where the whole is known to be aligned.
 // Returns true if that has added instructions to pack and unpack words.
-bool widen_accesses(Routine& routine);
+bool widen_accesses(Routine& routine, unsigned widest_bytes = 16);
 
 // Moves instructions down their blocks, to where their results are needed.
 void sink_to_uses(Routine& routine);

@@ -1,6 +1,7 @@
 // List scheduling within blocks. An instruction may pass those before it only while the registers
 // that are live at each of them stay within a budget.
 #include <span>
+#include <tuple>
 
 #include "sw/ptx/dependences.h"
 #include "sw/ptx/occupancy.h"
@@ -12,6 +13,7 @@ namespace {
 constexpr std::size_t kWindow = 160;  // instructions that are looked at for each choice
 constexpr int kPredicateBudget = 6;
 constexpr unsigned kIssueClocks = 2;
+constexpr unsigned kSfuClocks = 8;  // for which a warp holds the SFU
 
 // One block's order.
 class BlockSchedule {
@@ -57,11 +59,16 @@ class BlockSchedule {
     return change;
   }
 
-  // Of those that can issue soonest, the one with the longest way to go.
+  unsigned soonest(unsigned index) const {
+    return std::max({states_[index].earliest, now_, nodes_[index].uses_sfu ? sfu_free_ : 0});
+  }
+
+  // Of those that can issue soonest, the one with the longest way to go. The SFU is so narrow that
+  // its work goes first, with other work between.
   std::size_t choose(std::span<const unsigned> window) const {
     const auto cost = [&](std::size_t place) {
-      return std::pair(std::max(states_[window[place]].earliest, now_),
-                       ~nodes_[window[place]].height);
+      const Node& node = nodes_[window[place]];
+      return std::tuple(soonest(window[place]), !node.uses_sfu, ~node.height);
     };
     std::size_t best = 0;
     Pressure passed{};
@@ -80,7 +87,8 @@ class BlockSchedule {
   }
 
   void issue(unsigned index) {
-    now_ = std::max(now_, states_[index].earliest);
+    now_ = soonest(index);
+    if (nodes_[index].uses_sfu) sfu_free_ = now_ + kSfuClocks;
     for (const auto& [later, latency] : nodes_[index].dependants) {
       --states_[later].waiting_for;
       states_[later].earliest = std::max(states_[later].earliest, now_ + latency);
@@ -94,7 +102,7 @@ class BlockSchedule {
   std::vector<Dependences::LiveValue> values_;
   Pressure budget_;
   std::vector<State> states_;
-  unsigned now_ = 0;
+  unsigned now_ = 0, sfu_free_ = 0;
 };
 
 }  // namespace
