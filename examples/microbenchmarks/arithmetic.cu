@@ -22,8 +22,9 @@ OPERATION(Fp64, double, 0.5, "d", "fma.rn.f64 %0, %0, %1, %1;");
 OPERATION(Fp16, int, 0x38003800, "r", "fma.rn.f16x2 %0, %0, %1, %1;");
 OPERATION(Add, int, 3, "r", "add.s32 %0, %0, %1;");
 OPERATION(Sfu, float, 2.0f, "f", "rsqrt.approx.ftz.f32 %0, %0;");
-OPERATION(Divide, double, 1.1, "d", "div.rn.f64 %0, %1, %0;");
-OPERATION(Root, double, 1.1, "d", "sqrt.rn.f64 %0, %0;");
+// The published chains have these additions too. Without one, a root would soon be that of 1.
+OPERATION(Divide, double, 0.2, "d", "add.rn.f64 %0, %0, %1; div.rn.f64 %0, %1, %0;");
+OPERATION(Root, double, 0.2, "d", "add.rn.f64 %0, %0, %1; sqrt.rn.f64 %0, %0;");
 OPERATION(Reverse, int, 3, "r", "brev.b32 %0, %0;");
 OPERATION(Count, int, 3, "r", "popc.b32 %0, %0;");
 OPERATION(Extract, int, 3, "r", "bfe.s32 %0, %0, 1, 5;");
@@ -66,7 +67,8 @@ void latency() {
 // `operations` is what one step of A counts for in GFLOPS, with the steps of B beside it.
 template <typename A, typename B = A, int kEvery = 0>
 void peak(const Options& options, double operations) {
-  const double results = rate<240, 12, A, B, kEvery>(sm_count(), 256, options["rounds"]);
+  constexpr int kSteps = kEvery != 0 ? 120 : 240;  // a round fits Fermi's instruction cache
+  const double results = rate<kSteps, 12, A, B, kEvery>(sm_count(), 256, options["rounds"]);
   report("per_clock", results);
   report("per_sm", results / sm_count());
   report("gflops", results * operations * gigahertz());

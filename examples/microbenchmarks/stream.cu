@@ -45,10 +45,12 @@ int main(int argc, char** argv) {
                                             : copy;
   const int arrays = kernel == triad ? 3 : kernel == scale || kernel == copy ? 2 : 1;
   const int threads = options["threads"], doubles = threads * (kernel == copy ? 2 * kCopied : 1);
-  const int blocks = std::max(1, options["kb"] * 128 / arrays / doubles);
-  double* a = zeros<double>(size_t{1} * blocks * doubles);
-  const double* b = zeros<double>(size_t{1} * blocks * doubles);
-  const double* c = arrays == 3 ? zeros<double>(size_t{1} * blocks * doubles) : nullptr;
+  const int blocks = std::max(8, options["kb"] * 128 / arrays / doubles);
+  const int few = blocks / 8;
+  const size_t length = size_t{1} * (few + blocks) * doubles;
+  double* a = zeros<double>(length);
+  const double* b = zeros<double>(length);
+  const double* c = arrays == 3 ? zeros<double>(length) : b;
 
   // Shared memory that no one uses keeps further blocks out.
   const int shared = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
@@ -56,9 +58,14 @@ int main(int argc, char** argv) {
       threads * (options["blocks"] + 1) > most_threads ? 0 : shared / (options["blocks"] + 1) + 256;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, spoiler));
 
-  // A first launch leaves the L2 as it is in the midst of a long stream.
-  kernel<<<blocks, threads, spoiler>>>(a, b, c);
-  const double time = running_nanoseconds([&] { kernel<<<blocks, threads, spoiler>>>(a, b, c); });
-  report("gb_per_s", 8.0 * arrays * blocks * doubles / time);
+  const auto time = [&](int first, int count) {
+    const size_t at = size_t{1} * first * doubles;
+    return nanoseconds([&] { kernel<<<count, threads, spoiler>>>(a + at, b + at, c + at); });
+  };
+  // A first pass leaves the L2 as it is in the midst of a long stream. The next two take as long as
+  // each other to start and to end, so their difference is such a stream's time.
+  time(0, few + blocks);
+  const double shorter = time(0, few), longer = time(few, blocks);
+  report("gb_per_s", 8.0 * arrays * (blocks - few) * doubles / (longer - shorter));
   report("occupancy_percent", 100.0 * threads * options["blocks"] / most_threads);
 }

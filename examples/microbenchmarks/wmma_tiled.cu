@@ -18,7 +18,8 @@ __global__ void __launch_bounds__(kThreads, 2)
   __shared__ __align__(32)
       half slabs[2][2 * kTile][kPitch];  // two buffers, of A's rows and then B's
   const int warp = threadIdx.x / 32, row = warp / 2 * 64, column = warp % 2 * 64;
-  const int line = threadIdx.x / 4, place = threadIdx.x % 4 * 8;
+  // Eight threads store together. Their two lines are four apart, and so in different banks.
+  const int line = warp * 8 + threadIdx.x / 8 % 4 + (threadIdx.x & 4), place = threadIdx.x % 4 * 8;
   a += (blockIdx.y * kTile + line) * k + place;
   b += (blockIdx.x * kTile + line) * k + place;
 

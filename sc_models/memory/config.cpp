@@ -187,6 +187,10 @@ void bind_dram(Settings& s, Config::Dram& c) {
   s.choice("dram.refresh", c.refresh, {"none", "all_banks", "one_bank"},
            "what a refresh command closes and keeps busy");
   s.number("dram.queue_entries", c.queue_entries, kEntries, "requests", "a controller's queue");
+  s.number("dram.write_batch", c.write_batch, {0, kEntries.max}, "requests",
+           "writes that gather, in room of their own, before they take the bus; 0 for none");
+  s.number("dram.write_wait_clocks", c.write_wait_clocks, {0, kDelay.max}, "DRAM clocks",
+           "the longest that a write waits for its batch");
   s.number("dram.latency_clocks", c.latency_clocks, kDelay, "DRAM clocks",
            "fixed delay of the controller and the pins");
 

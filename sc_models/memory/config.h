@@ -81,6 +81,7 @@ struct Config {
     Refresh refresh;
     bool dual_command;
     DramPolicy scheduler;
+    unsigned write_batch = 0, write_wait_clocks = 0;
 
     unsigned bytes_per_clock() const { return channel_bits / 8 * transfers; }
     unsigned burst_clocks() const { return (burst_bytes - 1) / bytes_per_clock() + 1; }

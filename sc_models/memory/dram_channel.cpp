@@ -30,7 +30,7 @@ DramChannel::DramChannel(const sc_core::sc_module_name& name, const Config& conf
       alarm_("alarm", [this] { run(); }) {}
 
 Time DramChannel::receive(Payload& payload, Time time) {
-  if (controller_.size() < config_.queue_entries) {
+  if (!controller_.is_full()) {
     enqueue(payload, time);
     return time;
   }
@@ -53,7 +53,7 @@ void DramChannel::run() {
   while (const auto done = controller_.run_until(clock)) {
     complete(*static_cast<Payload*>(done->tag), done->end);
   }
-  if (stalled_ != nullptr && controller_.size() < config_.queue_entries) {
+  if (stalled_ != nullptr && !controller_.is_full()) {
     const Time time = std::max(stalled_at_, last_run_);
     enqueue(*std::exchange(stalled_, nullptr), time);
     port_.release(time);

@@ -46,9 +46,8 @@ void DramController::push(std::uint64_t address, SectorMask sectors, bool is_wri
 
 std::optional<DramController::Completion> DramController::run_until(Clock limit) {
   while (true) {
-    while (!arriving_.empty() && arriving_.front().arrival <= now_) admit(arriving_.pop());
+    const Clock arrival = admit_arrivals();
     const Choice next = next_command();
-    const Clock arrival = arriving_.empty() ? kNever : arriving_.front().arrival;
     next_clock_ = std::min(next.clock, arrival);
     if (next_clock_ > limit) return std::nullopt;
     if (next_refresh_ < next_clock_) {
@@ -66,7 +65,25 @@ std::optional<DramController::Completion> DramController::run_until(Clock limit)
   }
 }
 
+// Returns the clock at which there may be more to admit.
+DramController::Clock DramController::admit_arrivals() {
+  const unsigned batch = config_.write_batch;
+  while (!arriving_.empty() && arriving_.front().arrival <= now_) {
+    const DramRequest request = arriving_.pop();
+    batch == 0 ? admit(request) : (request.is_write ? held_writes_ : held_reads_).push(request);
+  }
+  const Clock next = arriving_.empty() ? kNever : arriving_.front().arrival;
+
+  while (writing_ == 0 && !held_reads_.empty()) admit(held_reads_.pop());
+  if (held_writes_.empty() || !held_reads_.empty()) return next;
+  const Clock due = held_writes_.front().arrival + config_.write_wait_clocks;
+  if (writing_ == 0 && held_writes_.size() < batch && now_ < due) return std::min(next, due);
+  while (!held_writes_.empty()) admit(held_writes_.pop());
+  return next;
+}
+
 void DramController::admit(const DramRequest& request) {
+  writing_ += request.is_write ? 1 : 0;
   banks_[request.bank].waiting.push_back(request);
   busy_banks_ |= std::uint64_t{1} << request.bank;
   choose_in(request.bank);
@@ -152,6 +169,7 @@ std::optional<DramController::Completion> DramController::transfer(unsigned inde
   const Completion done{request.tag, end};
   bank.waiting.erase(bank.waiting.begin() + static_cast<std::ptrdiff_t>(bank.chosen));
   --size_;
+  writing_ -= is_write ? 1 : 0;
   if (bank.waiting.empty()) {
     busy_banks_ &= ~(std::uint64_t{1} << index);
   } else {

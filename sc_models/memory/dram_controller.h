@@ -3,6 +3,9 @@
 // The scheduler picks a request in each bank, which needs a precharge, an activate or a column
 // command next. Of those, the one that the timing table allows first is issued; on a tie a column
 // command, and then the oldest. Rows stay open until they are in the way, or are refreshed.
+//
+// Turning the bus round wastes clocks, so writes may gather into batches. Reads then wait for a
+// batch.
 #pragma once
 
 #include <cstdint>
@@ -39,6 +42,7 @@ class DramController {
   // A request for sectors of one line. Arrivals come in order.
   void push(std::uint64_t address, SectorMask sectors, bool is_write, Clock arrival, void* tag);
   std::size_t size() const { return size_; }
+  bool is_full() const { return size_ >= config_.queue_entries + config_.write_batch; }
 
   // Issues commands, up to clock `limit`, until one completes a request.
   std::optional<Completion> run_until(Clock limit);
@@ -65,6 +69,7 @@ class DramController {
     Clock clock;
   };
 
+  Clock admit_arrivals();
   void admit(const DramRequest& request);
   void choose_in(unsigned index);
   Choice next_command() const;
@@ -80,7 +85,8 @@ class DramController {
   Clock patience_;
   std::unique_ptr<DramScheduler> scheduler_;
 
-  Ring<DramRequest> arriving_;
+  Ring<DramRequest> arriving_, held_reads_, held_writes_;
+  unsigned writing_ = 0;  // admitted, and not yet done
   std::vector<Bank> banks_;
   std::vector<Earliest> groups_;
   Earliest channel_{};
