@@ -25,7 +25,7 @@ module port_arbiter #(
   logic [Schedulers-1:0] contenders, turn, ordinary, exclusive_granted;
   logic                  exclusive_turn;
 
-  always_comb contenders = |proposal_exclusive_i ? proposing('1) : '0;
+  always_comb contenders = |proposal_exclusive_i ? proposing(8'hff) : '0;
   assign exclusive_turn = |(turn & proposal_exclusive_i);
 
   // It keeps the turn, and nothing issues, until its port has drained in the other schedulers.

@@ -126,7 +126,8 @@ module warp_scheduler #(
   dispatch_pkg::ports_t  open_ports, first_port;
   dispatch_pkg::demand_t first;
 
-  assign open_ports = free_ports_i & spare_ports_i;
+  // A refused exclusive instruction keeps its port free, or it could miss its turn every time.
+  assign open_ports = free_ports_i & spare_ports_i & ~proposal_port_o;
 
   always_comb begin
     retry_eligible = '0;

@@ -160,20 +160,23 @@ inline unsigned Scheduler::arbitrate(unsigned proposers, unsigned& taken_ports) 
   return granted;
 }
 
-// A scheduler that was refused chooses again, from the ports that are left.
+// A scheduler that was refused chooses again, from the ports that are left, but for the one that it
+// asked for.
 inline void Scheduler::issue_from(unsigned scheduler, bool granted, unsigned& taken_ports) {
   const WarpScheduler& state = schedulers_[scheduler];
   const auto add = [&](isa::Issue issue) {
     issues_[issue_count_++] = issue;
     taken_ports |= shape_.shared_ports & bit(issue.port);
   };
+  const auto ports_left = [&] {
+    return state.free_ports & ~taken_ports & ~bit(state.proposal.port);
+  };
   const std::optional<isa::Issue> first =
-      granted ? state.proposal
-              : select(scheduler, ready_ & ~exclusive_, state.free_ports & ~taken_ports);
+      granted ? state.proposal : select(scheduler, ready_ & ~exclusive_, ports_left());
   if (!first) return;
   add(*first);
   if (warps_[first->warp].window_size < 2) return;
-  const unsigned ports = state.free_ports & ~taken_ports & ~bit(first->port);
+  const unsigned ports = ports_left() & ~bit(first->port);
   if (const auto second = pair_with(first->warp, ports)) add(*second);
 }
 
