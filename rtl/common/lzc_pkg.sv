@@ -5,14 +5,13 @@ package lzc_pkg;
   // 0 to 32.
   function automatic logic [5:0] leading_zeros32(input logic [31:0] value);
     logic [31:0] rest;
-    logic [5:0]  count;
+    logic [5:0]  count, step;
     rest  = value;
     count = '0;
     for (int half = 16; half > 0; half = half / 2) begin
-      if (rest >> (32 - half) == '0) begin
-        count = count | 6'(half);
-        rest  = rest << half;
-      end
+      step  = 6'(half) & {6{rest >> (32 - half) == '0}};  // half, or 0
+      count = count | step;
+      rest  = rest << step;
     end
     leading_zeros32 = value == '0 ? 6'd32 : count;
   endfunction

@@ -41,19 +41,18 @@ package int32_pkg;
 
   // ---- Multiplication ----
 
-  // A word with one more bit on top, so that one signed multiplier serves both kinds of integer.
-  function automatic logic signed [32:0] extend(input logic [31:0] x, input logic is_signed);
-    extend = {is_signed & x[31], x};
-  endfunction
-
-  // The part of a * b that `mode` asks for, from bit 0 up.
+  // The part of a * b that `mode` asks for, from bit 0 up. The multiplier is unsigned. It takes a
+  // negative factor for 2 ** 32 more than it is, so the other factor comes off the high word.
   function automatic logic [63:0] multiply(input logic [3:0] mode, input logic is_signed,
                                            input logic [31:0] a, b);
-    logic               narrow;
-    logic signed [63:0] product;
+    logic        narrow;
+    logic [31:0] x, y, excess;
+    logic [63:0] product;
     narrow  = mode == isa_pkg::MulLow24 || mode == isa_pkg::MulHigh24;
-    product = extend(narrow ? {{8{is_signed & a[23]}}, a[23:0]} : a, is_signed) *
-              extend(narrow ? {{8{is_signed & b[23]}}, b[23:0]} : b, is_signed);
+    x       = narrow ? {{8{is_signed & a[23]}}, a[23:0]} : a;
+    y       = narrow ? {{8{is_signed & b[23]}}, b[23:0]} : b;
+    excess  = ({32{is_signed & x[31]}} & y) + ({32{is_signed & y[31]}} & x);
+    product = x * y - {excess, 32'b0};
     case (mode)
       isa_pkg::MulHigh:   multiply = product >> 32;
       isa_pkg::MulHigh24: multiply = product >> 16;

@@ -34,12 +34,14 @@ module scoreboard #(
   output logic [Slots-1:0]                    ready_o,    // the first instruction may issue
   output logic [Slots-1:0]                    pairable_o  // if it does, so may the second
 );
-  localparam int Depth = 2 ** $clog2(Slots);     // of the memories, in warps
-  localparam int Words = (Registers + 63) / 64;  // of pending bits, for each warp
+  localparam int Depth     = 2 ** $clog2(Slots);  // of the memories, in warps
+  localparam int PlaceBits = Registers < 64 ? $clog2(Registers) : 6;  // a register's, in its word
+  localparam int WordBits  = 2 ** PlaceBits;
+  localparam int Words     = (Registers + WordBits - 1) / WordBits;   // for each warp
 
-  logic [63:0] footprint_q[Depth*IssueWidth];  // of the instructions on offer
-  logic [63:0] pending_registers_q[Depth*Words];
-  logic [7:0]  pending_predicates_q[Depth];
+  logic [63:0]         footprint_q[Depth*IssueWidth];  // of the instructions on offer
+  logic [WordBits-1:0] pending_registers_q[Depth*Words];
+  logic [7:0]          pending_predicates_q[Depth];
 
   // What instruction i of a warp's offer writes.
   function automatic dispatch_pkg::writes_t writes_of(input int slot, input int i);
@@ -48,7 +50,7 @@ module scoreboard #(
 
   // ---- Pending bits ----
   function automatic int word_of(input int slot, input logic [7:0] number);  // of a register
-    word_of = Words*slot + 32'(number) / 64 % Words;
+    word_of = Words*slot + 32'(number) / WordBits % Words;
   endfunction
 
   task automatic mark(input int slot, input dispatch_pkg::writes_t writes, input logic pending);
@@ -56,7 +58,9 @@ module scoreboard #(
     logic [3:0] mask;
     {predicate, base, mask} = writes;
     for (int r = 0; r < 4; r++) begin
-      if (mask[r]) pending_registers_q[word_of(slot, base)][base[5:0] | 6'(r)] <= pending;
+      if (mask[r]) begin
+        pending_registers_q[word_of(slot, base)][base[PlaceBits-1:0] | PlaceBits'(r)] <= pending;
+      end
     end
     if (|predicate) begin
       pending_predicates_q[slot][3'(dispatch_pkg::index_of(64'(predicate)))] <= pending;
@@ -92,7 +96,7 @@ module scoreboard #(
     clashes   = '0;
     for (int operand = 0; operand < 4; operand++) begin  // a, b and c are read; d is written
       {base, mask} = footprint[12*operand +: 12];
-      clashes |= mask & 4'(pending_registers_q[word_of(slot, base)] >> base[5:0]);
+      clashes |= mask & 4'(pending_registers_q[word_of(slot, base)] >> base[PlaceBits-1:0]);
     end
     {predicates_read, predicate_written} = footprint[dispatch_pkg::PredicatesAt +: 16];
     has_hazard = |clashes || |((predicates_read | predicate_written) & pending_predicates_q[slot]);
