@@ -1,5 +1,6 @@
 #include "sw/cli/plugins.h"
 
+#include "sw/support/cache.h"
 #include "sw/support/errors.h"
 #include "sw/support/files.h"
 #include "sw/support/process.h"
@@ -31,7 +32,9 @@ fs::path plugin_library(const fs::path& file) {
     const TemporaryDir draft(folder);
     compile_plugin(file, {"-shared", "-o", draft.path() / "draft"});
     fs::rename(draft.path() / "draft", library);
+    trim_cache();
   }
+  note_cache_use(folder);
   return library;
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 #include <sstream>
 
+#include "sw/support/cache.h"
 #include "sw/support/errors.h"
 #include "sw/support/text.h"
 
@@ -51,6 +52,8 @@ fs::path cached_executable(const Strings& sources, const Flags& flags) {
   const fs::path name = fs::path(sources.front()).stem();
   if (fs::exists(list_file)) {
     fs::path executable = cache / contents_key(request, read_file(list_file)) / name;
+    note_cache_use(list_file);
+    note_cache_use(executable.parent_path());
     if (fs::exists(executable)) return executable;
   }
 
@@ -74,6 +77,7 @@ fs::path cached_executable(const Strings& sources, const Flags& flags) {
   fs::create_directories(entry);
   fs::rename(draft.path() / name, entry / name);
   write_file(list_file, list);
+  trim_cache();
   return entry / name;
 }
 

@@ -27,12 +27,6 @@ float float_of_half(unsigned bits) {
 
 }  // namespace
 
-std::string lower_case(std::string_view word) {
-  std::string result(word);
-  for (char& letter : result) letter = char(std::tolower(static_cast<unsigned char>(letter)));
-  return result;
-}
-
 std::uint64_t parse_number(std::string_view word, std::string_view what, std::uint64_t least,
                            std::uint64_t most) {
   const bool is_hex = word.starts_with("0x") || word.starts_with("0X");

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "sw/simt/launch.h"
+#include "sw/support/text.h"
 
 namespace warpglass::debug {
 
@@ -19,7 +20,7 @@ simt::Dim3 parse_coordinates(std::string_view word);
 
 inline bool same(simt::Dim3 a, simt::Dim3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
-std::string lower_case(std::string_view word);
+using warpglass::lower_case;
 
 // The 12 of "R12" or "r12", for the prefix "r".
 std::optional<unsigned> index_after(std::string_view prefix, std::string_view word);

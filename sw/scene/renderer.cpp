@@ -5,22 +5,15 @@
 #include <cstring>
 
 #include "sw/support/errors.h"
+#include "sw/support/half.h"
 
 namespace warpglass::scene {
 namespace {
 
-float from_half(std::uint16_t bits) {
-  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  const float size = exponent == 31  ? (fraction == 0 ? INFINITY : NAN)
-                     : exponent == 0 ? std::ldexp(float(fraction), -24)
-                                     : std::ldexp(float(fraction + 1024), exponent - 25);
-  return bits >> 15 != 0 ? -size : size;
-}
-
 float channel_at(const std::uint8_t* pixel, graphics::Format format, unsigned channel) {
   if (format == graphics::Format::kRgba8) return float(pixel[channel]) / 255;
   if (format == graphics::Format::kRgba16f) {
-    return from_half(pixel[2 * channel] | pixel[2 * channel + 1] << 8);
+    return half_value(pixel[2 * channel] | pixel[2 * channel + 1] << 8);
   }
   float value = 0;
   std::memcpy(&value, pixel + sizeof value * channel, sizeof value);

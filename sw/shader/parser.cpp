@@ -16,12 +16,6 @@ constexpr std::size_t kMaxTextBytes = 1 << 20;
 constexpr int kMaxIndex = 9999;
 constexpr std::array<std::string_view, 3> kVersionNames = {"vs.1.1", "ps.1.1", "ps.2.0"};
 
-std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = char(std::tolower(static_cast<unsigned char>(c)));
-  return result;
-}
-
 // The lines, in lower case and without comments, which start with `;` or `//` or lie in `/* */`.
 std::vector<std::string> lines_of(std::string_view text, const std::string& file) {
   std::vector<std::string> lines(1);

@@ -1,1 +1,2 @@
-warpglass_library(support fmt::fmt ${CMAKE_DL_LIBS})
+find_package(Threads REQUIRED)
+warpglass_library(support fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})

@@ -13,6 +13,8 @@
 #include "sw/support/errors.h"
 #include "sw/support/output_file.h"
 
+extern "C" [[gnu::weak]] const char* warpglass_prefix();  // see client/prefix.cpp
+
 namespace warpglass {
 
 namespace fs = std::filesystem;
@@ -74,6 +76,7 @@ TemporaryDir::~TemporaryDir() {
 fs::path install_dir() {
   // This code is linked into bin/warpglass, and into lib/libcudart.so inside a user's program.
   static const fs::path dir = [] {
+    if (warpglass_prefix != nullptr) return fs::path(warpglass_prefix());
     static const char anchor = 0;
     Dl_info info;
     dladdr(&anchor, &info);

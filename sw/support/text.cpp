@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cstdint>
 #include <numeric>
 #include <utility>
@@ -59,6 +60,25 @@ std::string shell_command(const std::vector<std::string>& words) {
     line += '\'';
   }
   return line;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) letter = char(std::tolower(static_cast<unsigned char>(letter)));
+  return result;
+}
+
+std::optional<NumberRange> parse_range(std::string_view text) {
+  const auto read = [](std::string_view digits, std::uint64_t& number) {
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+    return error == std::errc() && end == digits.end();
+  };
+  const std::size_t dash = text.find('-');
+  const std::string_view last = text.substr(dash + 1);  // all of it, if there is no dash
+  NumberRange range = {0, UINT64_MAX};
+  const bool valid =
+      read(text.substr(0, dash), range.first) && (last.empty() || read(last, range.last));
+  return valid && range.first <= range.last ? std::optional(range) : std::nullopt;
 }
 
 }  // namespace warpglass

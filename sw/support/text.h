@@ -1,6 +1,8 @@
 // Small operations on text.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,5 +17,14 @@ std::string digest(std::string_view contents);
 
 // The words as one line that a shell splits into just those words.
 std::string shell_command(const std::vector<std::string>& words);
+
+std::string lower_case(std::string_view text);
+
+struct NumberRange {
+  std::uint64_t first, last;
+};
+
+// Of "5", "3-7", or "3-", which has no end. Nothing for any other text.
+std::optional<NumberRange> parse_range(std::string_view text);
 
 }  // namespace warpglass

@@ -1,10 +1,9 @@
 #include "tb/lockstep/datapath_check.h"
 
 #include <bit>
-#include <cmath>
-#include <limits>
 
 #include "sw/support/errors.h"
+#include "sw/support/half.h"
 
 namespace warpglass::lockstep {
 namespace {
@@ -18,16 +17,6 @@ isa::LaneMask differing_lanes(const isa::Row& expected, const isa::Row& actual) 
     if (expected[lane] != actual[lane]) lanes |= isa::lane_bit(lane);
   }
   return lanes;
-}
-
-float half_value(std::uint16_t bits) {
-  const int exponent = bits >> 10 & 31;
-  const float fraction = bits & 1023;
-  const float special = fraction == 0 ? std::numeric_limits<float>::infinity() : std::nanf("");
-  const float magnitude = exponent == 31  ? special
-                          : exponent == 0 ? std::ldexp(fraction, -24)
-                                          : std::ldexp(fraction + 1024, exponent - 25);
-  return bits >> 15 ? -magnitude : magnitude;
 }
 
 std::string number(std::uint64_t bits, Type type) {

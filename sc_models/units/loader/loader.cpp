@@ -1,16 +1,15 @@
 #include "sc_models/units/loader/loader.h"
 
 #include <dlfcn.h>
-#include <sched.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstdio>
 #include <set>
-#include <thread>
 
+#include "sw/support/cache.h"
 #include "sw/support/errors.h"
 #include "sw/support/files.h"
+#include "sw/support/parallel.h"
 
 namespace warpglass::units {
 namespace {
@@ -30,7 +29,9 @@ fs::path cache_folder() { return make_folder(cache_dir() / "units"); }
 fs::path object_path(const Recipe& recipe) {
   const std::string name = recipe.file_name();
   const fs::path prebuilt = install_dir() / "lib" / "warpglass" / "units" / name;
-  return fs::exists(prebuilt) ? prebuilt : cache_folder() / name;
+  if (fs::exists(prebuilt)) return prebuilt;
+  note_cache_use(cache_folder() / name);
+  return cache_folder() / name;
 }
 
 void build(const Recipe& recipe, const fs::path& object) {
@@ -39,31 +40,14 @@ void build(const Recipe& recipe, const fs::path& object) {
   recipe.build(object);
 }
 
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+void build_all(const std::vector<Recipe>& recipes, const fs::path& folder) {
+  for_each_in_parallel(recipes.size(),
+                       [&](std::size_t i) { build(recipes[i], folder / recipes[i].file_name()); });
 }
 
-// Throws the failure that comes first in the list, whichever thread met it.
-void build_all(const std::vector<Recipe>& recipes, const fs::path& folder) {
-  std::vector<std::exception_ptr> failures(recipes.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < recipes.size(); i = next++) {
-      try {
-        build(recipes[i], folder / recipes[i].file_name());
-      } catch (...) {
-        failures[i] = std::current_exception();
-        next = recipes.size();
-      }
-    }
-  };
-  std::vector<std::thread> workers(std::min<std::size_t>(usable_cores(), recipes.size()));
-  for (std::thread& worker : workers) worker = std::thread(work);
-  for (std::thread& worker : workers) worker.join();
-  for (const std::exception_ptr& failure : failures) {
-    if (failure) std::rethrow_exception(failure);
-  }
+void build_in_cache(const std::vector<Recipe>& recipes) {
+  build_all(recipes, cache_folder());
+  trim_cache();
 }
 
 // Objects stay loaded for the life of the process.
@@ -81,13 +65,12 @@ const LoadedDesign& Loader::load(const Design& design, bool probes) {
   const std::pair key(design, probes);
   if (const auto known = loaded_.find(key); known != loaded_.end()) return known->second;
 
-  Recipe recipe{design, probes, sources_.used_by(design.top)};
+  Recipe recipe{design, probes, sources_.used_by(design.top), instruments_};
   open(runtime_library());
   void* handle = try_to_open(object_path(recipe));
   if (handle == nullptr) {
-    const fs::path object = cache_folder() / recipe.file_name();
-    build(recipe, object);
-    handle = open(object);
+    build_in_cache({recipe});
+    handle = open(cache_folder() / recipe.file_name());
   }
   auto* const make_model = reinterpret_cast<shim::MakeModel*>(dlsym(handle, shim::kMakeModel));
   return loaded_[key] = {std::move(recipe), make_model};
@@ -96,7 +79,7 @@ const LoadedDesign& Loader::load(const Design& design, bool probes) {
 void Loader::prepare(std::span<const Design> designs, bool probes) {
   std::vector<Recipe> missing = recipes(designs, probes);
   std::erase_if(missing, [](const Recipe& recipe) { return fs::exists(object_path(recipe)); });
-  if (!missing.empty()) build_all(missing, cache_folder());
+  if (!missing.empty()) build_in_cache(missing);
 }
 
 void Loader::prebuild(std::span<const Design> designs, const fs::path& folder) {
@@ -113,7 +96,7 @@ void Loader::prebuild(std::span<const Design> designs, const fs::path& folder) {
 std::vector<Recipe> Loader::recipes(std::span<const Design> designs, bool probes) {
   std::vector<Recipe> all;
   for (const Design& design : std::set(designs.begin(), designs.end())) {
-    all.push_back({design, probes, sources_.used_by(design.top)});
+    all.push_back({design, probes, sources_.used_by(design.top), instruments_});
   }
   return all;
 }
