@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "sc_models/chip/launch_choice.h"
 #include "sc_models/trace/cache_counts.h"
 #include "sc_models/trace/counters.h"
 #include "sc_models/units/waves.h"
@@ -47,6 +48,7 @@ struct Options {
   unsigned waves_sm = 0;
   unsigned approximate_units = 0;  // one bit an isa::Unit: its errors are counted, and stop nothing
   trace::Sink* sink = nullptr;     // watches the run, and must outlive the device
+  LaunchChoice launches;
 };
 
 // What cudaGetDeviceProperties reports.
@@ -84,6 +86,7 @@ struct KernelRecord : Activity {
   simt::Dim3 grid, block;
   unsigned registers = 0, shared_bytes = 0, local_bytes = 0, blocks_per_sm = 0;
   trace::KernelCaches caches;
+  bool fast_forwarded = false;  // it ran on the functional engine, in no cycles
 };
 
 struct Statistics : Activity {

@@ -183,10 +183,14 @@ KernelId Driver::launch(simt::Launch launch) {
   simt::Grid grid = load(launch);
   if (options_.sink != nullptr) options_.sink->launch(launch);
   const KernelId id = grid.id;
-  const std::uint64_t seen_at = prepare_launch(grid.program);
-  giga_thread_.submit(std::move(grid), occupancy(config_, launch), seen_at);
+  submit(std::move(grid), occupancy(config_, launch));
   note_write(isa::kGlobalWindow, properties_.memory_bytes);
   return id;
+}
+
+void Driver::submit(simt::Grid grid, const Occupancy& fit) {
+  const std::uint64_t seen_at = prepare_launch(grid.program);
+  giga_thread_.submit(std::move(grid), fit, seen_at);
 }
 
 simt::Grid Driver::load(const simt::Launch& launch) {

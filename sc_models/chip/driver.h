@@ -56,6 +56,7 @@ class Driver : public Device {
 
   // A kernel is about to be queued. Returns the hot clock at which the engine will see it.
   virtual std::uint64_t prepare_launch(const simt::Program& program) = 0;
+  virtual void submit(simt::Grid grid, const Occupancy& fit);
 
   virtual graphics::Pipeline& pipeline() = 0;
   // Simulates until the pipeline has finished the command that it was just given.

@@ -1,10 +1,12 @@
 #include "sc_models/chip/gpu.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "sc_models/chip/drawing.h"
 #include "sc_models/graphics/pipeline_module.h"
 #include "sc_models/memory/simulation.h"
+#include "sw/support/parallel.h"
 
 namespace warpglass::chip {
 
@@ -25,7 +27,8 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config,
       memory_("memory", config.memory, config.sms, make_dram,
               graphics::links_of(config.graphics, config.sms)),
       on_tick_(std::move(on_tick)),
-      workers_(std::min({threads, config.sms, std::thread::hardware_concurrency()}),
+      taken_(config.sms),
+      workers_(std::min({threads, config.sms, usable_cores()}),
                [this](unsigned worker) { run_share(worker); }) {
   for (unsigned gpc = 0; gpc < config.gpcs; ++gpc) {
     gpcs_.push_back(std::make_unique<Gpc>(fmt::format("gpc{}", gpc).c_str(), context, gpc,
@@ -58,6 +61,14 @@ void Gpu::tick_at(memory::Cycle cycle) {
 
 void Gpu::run_sms(memory::Cycle begin, memory::Cycle end,
                   const std::function<void()>& before_sending) {
+  start_sms(begin, end);
+  finish_sms();
+  if (before_sending) before_sending();
+  collect_requests();
+  send_requests();
+}
+
+void Gpu::start_sms(memory::Cycle begin, memory::Cycle end) {
   begin_ = begin;
   end_ = end;
   due_.clear();
@@ -65,20 +76,35 @@ void Gpu::run_sms(memory::Cycle begin, memory::Cycle end,
     sms_[sm]->open();
     if (sms_[sm]->core().is_due(end)) due_.push_back(sm);
   }
-  if (sink_ != nullptr && sink_->single_steps()) {
+  stepping_ = Stepping::kAlone;
+  if (workers_.count() == 1 || due_.size() < 2 || single_steps()) return;
+  stepping_ = Stepping::kShared;
+  for (const unsigned sm : due_) taken_[sm].clear(std::memory_order_relaxed);
+  workers_.start();
+}
+
+void Gpu::finish_sms() {
+  const Stepping stepping = std::exchange(stepping_, Stepping::kDone);
+  if (stepping == Stepping::kDone) return;
+  if (stepping == Stepping::kShared) {
+    workers_.finish();
+  } else if (single_steps()) {
     single_step_sms();
-  } else if (workers_.count() > 1 && due_.size() > 1) {
-    workers_.run();
   } else {
-    for (const unsigned sm : due_) sms_[sm]->core().run(begin, end);
+    for (const unsigned sm : due_) sms_[sm]->core().run(begin_, end_);
   }
-  if (sink_ != nullptr) pass_events(end);
-  if (before_sending) {
-    before_sending();
-    for (sm::Sm* sm : sms_) sm->close();
-  } else {
-    for (const unsigned sm : due_) sms_[sm]->close();
+  if (sink_ != nullptr) pass_events(end_);
+}
+
+void Gpu::collect_requests() {
+  for (sm::Sm* sm : sms_) {
+    if (sm->port().collect()) senders_.push_back(&sm->port());
   }
+}
+
+void Gpu::send_requests() {
+  for (memory::LinkPort* port : senders_) port->send();
+  senders_.clear();
 }
 
 void Gpu::watch(trace::Sink& sink) {
@@ -106,10 +132,18 @@ void Gpu::pass_events(memory::Cycle until) {
   sink_->reach(until);
 }
 
-// An SM stays with one worker, in whose host cache it then is.
+// An SM stays with one worker, in whose host cache it then is. Worker 0 comes late, from the memory
+// system, and takes what the others have not reached.
 void Gpu::run_share(unsigned worker) {
+  const auto step = [this](unsigned sm) {
+    if (!taken_[sm].test_and_set()) sms_[sm]->core().run(begin_, end_);
+  };
+  if (worker == 0) {
+    std::ranges::for_each(due_ | std::views::reverse, step);
+    return;
+  }
   for (const unsigned sm : due_) {
-    if (sm % workers_.count() == worker) sms_[sm]->core().run(begin_, end_);
+    if (sm % (workers_.count() - 1) == worker - 1) step(sm);
   }
 }
 

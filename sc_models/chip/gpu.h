@@ -52,7 +52,15 @@ class Gpu : public sc_core::sc_module {
   void run_sms(memory::Cycle begin, memory::Cycle end,
                const std::function<void()>& before_sending = {});
 
-  // From now on, run_sms() tells the sink what the SMs did.
+  // The same in parts. What the SMs ask for in one quantum reaches the crossbar only in the next,
+  // so the memory system can run from start_sms() to finish_sms(), and send_requests() too. Nothing
+  // else may touch an SM in that time.
+  void start_sms(memory::Cycle begin, memory::Cycle end);
+  void finish_sms();
+  void collect_requests();
+  void send_requests();
+
+  // From now on, the sink is told what the SMs did.
   void watch(trace::Sink& sink);
 
  private:
@@ -60,6 +68,7 @@ class Gpu : public sc_core::sc_module {
   void tick() { on_tick_(next_cycle()); }
 
   void run_share(unsigned worker);
+  bool single_steps() const { return sink_ != nullptr && sink_->single_steps(); }
   void single_step_sms();
   void pass_events(memory::Cycle until);
 
@@ -72,8 +81,11 @@ class Gpu : public sc_core::sc_module {
   sc_core::sc_event tick_event_;
   trace::Sink* sink_ = nullptr;
 
-  memory::Cycle begin_ = 0, end_ = 0;  // the quantum that is being run
-  std::vector<unsigned> due_;          // the SMs with something to do in it
+  memory::Cycle begin_ = 0, end_ = 0;    // the quantum that is being run
+  std::vector<unsigned> due_;            // the SMs with something to do in it
+  std::vector<std::atomic_flag> taken_;  // by SM: a thread has begun to step it
+  enum class Stepping { kDone, kAlone, kShared } stepping_ = Stepping::kDone;
+  std::vector<memory::LinkPort*> senders_;
   Workers workers_;
 };
 

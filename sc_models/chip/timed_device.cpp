@@ -2,11 +2,13 @@
 // the library hands to the SMs.
 //
 // While a kernel runs, the chip ticks once a quantum. A tick takes what the SMs did in the last
-// quantum, in SM order; deals out blocks; and steps the SMs through the next quantum.
+// quantum, in SM order; deals out blocks; and starts the SMs on the next quantum, through which
+// they step while SystemC runs the memory system.
 #include <algorithm>
 
 #include "sc_models/chip/drawing.h"
 #include "sc_models/chip/driver.h"
+#include "sc_models/chip/fast_forward.h"
 #include "sc_models/chip/gpu.h"
 #include "sc_models/graphics/pipeline_module.h"
 #include "sc_models/memory/plugin.h"
@@ -27,16 +29,6 @@ units::WaveOptions waves_of(const Config& config, const Options& options) {
   return waves;
 }
 
-// SystemC's errors come from a plug-in's DRAM, or from the checker that watches it.
-template <typename Action>
-void in_systemc(Action action) {
-  try {
-    action();
-  } catch (const sc_core::sc_report& report) {
-    throw InputError("{}: {}", report.get_msg_type(), report.get_msg());
-  }
-}
-
 class TimedDevice final : public Driver, private trace::Chip {
  public:
   TimedDevice(const Config& config, const Options& options, simt::Host& host)
@@ -52,6 +44,7 @@ class TimedDevice final : public Driver, private trace::Chip {
              options.threads, memory::load_plugins(options.plugins),
              [this](Cycle cycle) { guarded_tick(cycle); }) {
     if (!options.l2_trace.empty()) gpu_.memory().ledger().start_trace(options.l2_trace);
+    if (!options.launches.empty()) enable_fast_forward();
     if (options_.sink == nullptr) return;
     gpu_.watch(*options_.sink);
     options_.sink->attach(*this);
@@ -62,18 +55,17 @@ class TimedDevice final : public Driver, private trace::Chip {
 
   std::optional<KernelRecord> run(std::optional<double> seconds) override {
     host_waits_ = !seconds.has_value();
-    if (!giga_thread_.has_finished()) {
-      if (seconds) {
-        const sc_core::sc_time duration(*seconds, sc_core::SC_SEC);
-        if (duration != sc_core::SC_ZERO_TIME) in_systemc([&] { sc_core::sc_start(duration); });
-      } else if (!giga_thread_.idle()) {
-        in_systemc([] { sc_core::sc_start(); });
-      }
+    if (!giga_thread_.has_finished()) release_launches();
+    while (skipper() != nullptr && !giga_thread_.idle() && !giga_thread_.has_finished()) {
+      skipper()->run_round(host_waits_, hot(stepped_until_));
+      if (seconds) break;
     }
+    if (!giga_thread_.has_finished()) simulate(seconds);
     progress_.clear();
     if (error_) std::rethrow_exception(error_);
     std::optional<KernelRecord> record = giga_thread_.take_finished();
     if (record) {
+      record->fast_forwarded = options_.launches.skips(record->id + 1, record->name);
       count_caches(*record);
       gpu_.memory().ledger().forget(record->id);
       for (sm::Sm* sm : gpu_.sms()) sm->core().forget(record->id);
@@ -89,6 +81,9 @@ class TimedDevice final : public Driver, private trace::Chip {
     count_sms(result.counters);
     count_memory(result.counters);
     library_.errors().report(result.counters);
+    if (fast_forward_) {
+      result.counters["fast_forward.warp_instructions"] = fast_forward_->instructions();
+    }
     return result;
   }
 
@@ -98,6 +93,55 @@ class TimedDevice final : public Driver, private trace::Chip {
   }
 
  private:
+  void simulate(std::optional<double> seconds) {
+    if (seconds) {
+      const sc_core::sc_time duration(*seconds, sc_core::SC_SEC);
+      if (duration != sc_core::SC_ZERO_TIME) in_systemc([&] { sc_core::sc_start(duration); });
+    } else if (!giga_thread_.idle()) {
+      in_systemc([] { sc_core::sc_start(); });
+    }
+  }
+
+  // SystemC's errors come from a plug-in's DRAM, or from the checker that watches it. However it
+  // ends, the SMs must stand still before the host goes on.
+  template <typename Action>
+  void in_systemc(Action action) {
+    try {
+      action();
+    } catch (const sc_core::sc_report& report) {
+      gpu_.finish_sms();
+      throw InputError("{}: {}", report.get_msg_type(), report.get_msg());
+    }
+    gpu_.finish_sms();
+  }
+
+  void enable_fast_forward() {
+    const auto after_turn = [this](simt::Warnings& warnings) {
+      pass_on(warnings);
+      host_.poll();
+      show_progress();
+    };
+    fast_forward_.emplace(
+        config_, options_.launches, allocations_, giga_thread_, gpu_.memory(), host_,
+        BlockRunner::Hooks{[this](simt::Warnings& warnings) { pass_on_touches(warnings); },
+                           after_turn});
+  }
+
+  BlockRunner* skipper() const { return fast_forward_ ? fast_forward_->runner() : nullptr; }
+
+  void submit(simt::Grid grid, const Occupancy& fit) override {
+    if (!fast_forward_) return Driver::submit(std::move(grid), fit);
+    fast_forward_->hold({std::move(grid), fit});
+    release_launches();
+  }
+
+  void release_launches() {
+    if (!fast_forward_) return;
+    while (std::optional<FastForward::Launch> launch = fast_forward_->release()) {
+      Driver::submit(std::move(launch->grid), launch->fit);
+    }
+  }
+
   void count_caches(KernelRecord& record) const {
     for (sm::Sm* sm : gpu_.sms()) record.caches.l1 += sm->core().l1_counts(record.id);
     gpu_.memory().ledger().count(record.id, record.caches);
@@ -118,13 +162,16 @@ class TimedDevice final : public Driver, private trace::Chip {
   }
 
   void write_memory(std::uint64_t address, std::span<const std::uint8_t> bytes) override {
-    in_systemc([&] { gpu_.memory().write(address, bytes); });
+    if (skipper() == nullptr) return in_systemc([&] { gpu_.memory().write(address, bytes); });
+    std::ranges::copy(bytes, skipper()->memory().at(address));
   }
   void read_memory(std::uint64_t address, std::span<std::uint8_t> bytes) override {
-    in_systemc([&] { gpu_.memory().read(address, bytes); });
+    if (skipper() == nullptr) return in_systemc([&] { gpu_.memory().read(address, bytes); });
+    std::copy_n(skipper()->memory().at(address), bytes.size(), bytes.begin());
   }
 
   std::uint64_t prepare_launch(const simt::Program& program) override {
+    if (skipper() != nullptr) return hot(stepped_until_);
     const bool is_new = prepared_.insert(&program).second;
     if (is_new) {
       // The code is copied in as data is, which may leave it in the L2.
@@ -185,6 +232,7 @@ class TimedDevice final : public Driver, private trace::Chip {
   Cycle quantum_at(Cycle cycle) const { return (cycle + quantum_ - 1) / quantum_ * quantum_; }
 
   std::vector<simt::Block*> resident_blocks() const override {
+    if (skipper() != nullptr) return skipper()->blocks();
     std::vector<simt::Block*> blocks;
     for (sm::Sm* sm : gpu_.sms())
       std::ranges::copy(sm->core().blocks(), std::back_inserter(blocks));
@@ -205,10 +253,12 @@ class TimedDevice final : public Driver, private trace::Chip {
   }
 
   void tick(Cycle now) {
+    gpu_.finish_sms();
+    gpu_.collect_requests();
     take_outboxes(now);
     check_cycle_limit(giga_thread_.busy_cycles(hot(now)));
     if (giga_thread_.is_drawing()) serve_pipeline(now);
-    if (giga_thread_.idle()) return;
+    if (giga_thread_.idle() || skipper() != nullptr) return gpu_.send_requests();
     if (host_waits_ && watchdog_.due(now)) look_for_deadlock(now);
     show_progress();
 
@@ -221,11 +271,14 @@ class TimedDevice final : public Driver, private trace::Chip {
       }
     }
     stepped_until_ = now + quantum_;
-    if (allocations_.watches_any() || options_.checks.uninitialised || !unified_.empty()) {
-      gpu_.run_sms(now, stepped_until_, [this] { meet_host_memory(); });
-    } else {
-      gpu_.run_sms(now, stepped_until_);
-    }
+    gpu_.start_sms(now, stepped_until_);
+    gpu_.send_requests();
+
+    // Each of these deals with the SMs and with SystemC's side at once.
+    const bool meets_host =
+        allocations_.watches_any() || options_.checks.uninitialised || !unified_.empty();
+    if (meets_host || options_.sink != nullptr || giga_thread_.is_drawing()) gpu_.finish_sms();
+    if (meets_host) meet_host_memory();
 
     // With no block anywhere, nothing happens until the launch latency has passed.
     const Cycle ready = giga_thread_.ready_at() / config_.sm.hot_clocks_per_cycle;
@@ -300,6 +353,7 @@ class TimedDevice final : public Driver, private trace::Chip {
   units::Library library_;
   memory::Simulation simulation_;
   Gpu gpu_;
+  std::optional<FastForward> fast_forward_;
   simt::Watchdog watchdog_{kFirstDeadlockLook};
   std::set<const simt::Program*> prepared_;
   Cycle stepped_until_ = 0;

@@ -1,6 +1,10 @@
 #include "sc_models/chip/workers.h"
 
+#include <pthread.h>
+#include <sched.h>
+
 #include <chrono>
+#include <utility>
 
 namespace warpglass::chip {
 namespace {
@@ -29,10 +33,26 @@ Workers::~Workers() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void Workers::run() {
+// Linux is apt to wake a thread on the core of its waker, and to leave the two taking turns there.
+void Workers::avoid_callers_core() {
+  const int core = sched_getcpu();
+  cpu_set_t others;
+  if (std::exchange(callers_core_, core) == core) return;
+  if (sched_getaffinity(0, sizeof others, &others) != 0) return;
+  CPU_CLR(core, &others);
+  for (std::thread& thread : threads_) {
+    pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  }
+}
+
+void Workers::start() {
+  avoid_callers_core();
   unfinished_ = threads_.size();
   ++round_;
   round_.notify_all();
+}
+
+void Workers::finish() {
   work_(0);
   for (unsigned left = unfinished_; left != 0;) left = wait_for_change(unfinished_, left);
 }

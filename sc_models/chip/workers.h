@@ -17,15 +17,23 @@ class Workers {
   unsigned count() const { return threads_.size() + 1; }
 
   // Every worker does its share once. Returns when all have.
-  void run();
+  void run() {
+    start();
+    finish();
+  }
+  // The other threads do theirs from start() on, and the caller does its own in finish().
+  void start();
+  void finish();
 
  private:
   void serve(unsigned worker);
+  void avoid_callers_core();
 
   std::function<void(unsigned)> work_;
   std::atomic<unsigned> round_ = 0;
   std::atomic<unsigned> unfinished_ = 0;
   bool stopping_ = false;
+  int callers_core_ = -1;
   std::vector<std::thread> threads_;
 };
 

@@ -54,10 +54,10 @@ LinkPort::LinkPort(const sc_core::sc_module_name& name, const Config& config,
 
 LinkPort::~LinkPort() = default;
 
-void LinkPort::send_requests() {
-  for (TimedQueue<Packet*>& requests = link_.requests(); !requests.empty();) {
-    const Cycle cycle = requests.next_time();
-    transport_->send(*requests.pop(), cycle);
+void LinkPort::send() {
+  while (!collected_.empty()) {
+    const Cycle cycle = collected_.next_time();
+    transport_->send(*collected_.pop(), cycle);
   }
 }
 

@@ -1,7 +1,8 @@
 // Joins an SM's link to a TLM-2.0 socket.
 //
 // At the start of each quantum the owner calls deliver(), steps the SM through the quantum, and
-// calls drain(). Between the two the SM may run on any thread.
+// calls drain(). Between the two the SM may run on any thread. So it may, too, between the halves
+// of drain(), collect() and send().
 #pragma once
 
 #include <memory>
@@ -36,8 +37,17 @@ class LinkPort : public sc_core::sc_module {
 
   // Sends the SM's new requests, each at its stamped time.
   void drain() {
-    if (!link_.requests().empty()) send_requests();
+    collect();
+    send();
   }
+
+  // Takes the requests from the link. Those that were taken before must have been sent.
+  bool collect() {
+    if (link_.requests().empty()) return false;
+    std::swap(collected_, link_.requests());
+    return true;
+  }
+  void send();
 
  private:
   struct Arrival {
@@ -46,10 +56,10 @@ class LinkPort : public sc_core::sc_module {
   };
   class Transport;
 
-  void send_requests();
-
   Link link_;
-  Ring<Arrival> arrived_;
+  // Used while the SM runs, and so kept off the host's cache lines that hold the link.
+  alignas(64) Ring<Arrival> arrived_;
+  TimedQueue<Packet*> collected_;
   std::unique_ptr<Transport> transport_;
 };
 

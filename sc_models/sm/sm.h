@@ -24,10 +24,11 @@ class Sm : public sc_core::sc_module {
     if (port_.deliver()) core_.wake();
   }
   void close() { port_.drain(); }
+  memory::LinkPort& port() { return port_; }
 
  private:
   memory::LinkPort port_;
-  Core core_;
+  alignas(64) Core core_;  // another thread's
 };
 
 }  // namespace warpglass::sm

@@ -46,6 +46,20 @@ void check_l2_trace(const chip::Options& options) {
   check_writable(options.l2_trace);
 }
 
+void check_launch_choice(const chip::Options& options) {
+  for (const auto& items : {options.launches.fast_forward, options.launches.detail}) {
+    for (const std::string& item : items) {
+      const std::optional<NumberRange> range = parse_range(item);
+      const bool is_name = !item.empty() && item.find_first_of("-0123456789") != 0;
+      if (is_name || (range && range->first != 0)) continue;
+      throw InputError(
+          "{:?} names no launch: give a number from 1, a range such as 3-7 or 3-, or part of a "
+          "kernel's name",
+          item);
+    }
+  }
+}
+
 fs::path checked_executable(const fs::path& file) {
   const std::string image = read_file(file);
   if (access(file.c_str(), X_OK) != 0) {
@@ -160,6 +174,7 @@ chip::Properties check_run_options(const RunRequest& request) {
   list_replaced_rtl(request.options);
   check_waves(request.options, chip);
   check_l2_trace(request.options);
+  check_launch_choice(request.options);
   if (!request.stats_file.empty()) check_writable(request.stats_file);
   return chip;
 }

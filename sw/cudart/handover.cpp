@@ -26,6 +26,18 @@ std::istream& operator>>(std::istream& in, report::Watch& watch) {
   return in;
 }
 
+std::ostream& operator<<(std::ostream& out, const std::vector<std::string>& words) {
+  out << ' ' << words.size();
+  for (const std::string& word : words) out << std::quoted(word);
+  return out;
+}
+
+std::istream& operator>>(std::istream& in, std::vector<std::string>& words) {
+  std::size_t count = 0;
+  for (in >> count; in && words.size() < count;) in >> std::quoted(words.emplace_back());
+  return in;
+}
+
 }  // namespace
 
 std::string Handover::encode() const {
@@ -37,7 +49,7 @@ std::string Handover::encode() const {
       << options.checks.uninitialised;
   out << options.l2_trace << options.plugins.size();
   for (const std::filesystem::path& plugin : options.plugins) out << plugin;
-  for (const std::string& setting : options.settings) out << std::quoted(setting);
+  out << options.settings << options.launches.fast_forward << options.launches.detail;
   return out.str();
 }
 
@@ -56,9 +68,9 @@ Handover Handover::from_environment() {
   std::size_t plugins = 0;
   in >> options.l2_trace >> plugins;
   while (in && plugins-- > 0) in >> options.plugins.emplace_back();
+  in >> options.settings >> options.launches.fast_forward >> options.launches.detail;
   if (!in) throw InputError("{} is for `warpglass run` to set", kHandoverVariable);
   options.engine = static_cast<chip::Engine>(engine);
-  for (std::string setting; in >> std::quoted(setting);) options.settings.push_back(setting);
   return handover;
 }
 

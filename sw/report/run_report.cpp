@@ -148,6 +148,7 @@ std::string to_json(const Run& run, std::string_view profile) {
   text += ",\n  \"kernels\": [";
   for (const chip::KernelRecord& kernel : run.kernels) {
     Json launch = with_caches(describe(kernel), kernel.caches);
+    if (kernel.fast_forwarded) launch["fast_forwarded"] = true;
     if (kernel.launches > 1) launch["launches"] = kernel.launches;
     text += &kernel == run.kernels.data() ? "\n    " : ",\n    ";
     append_indented(text, dump(launch), 4);
@@ -165,14 +166,19 @@ std::string summary(const Run& run, unsigned hot_mhz) {
   std::string text =
       fmt::format("warpglass: {}, {} engine: {}\n", run.gpu, engine_name(run), run.outcome);
   if (!run.kernels.empty()) text += kernel_table(run);
-  if (totals.cycles != 0) {
-    text += fmt::format("  {} cycles ({:.1f} us at {} MHz), {:.2f} warp instructions a cycle\n",
-                        grouped(totals.cycles), double(totals.cycles) / hot_mhz, hot_mhz,
-                        double(totals.warp_instructions) / double(totals.cycles));
-  }
   const auto count = [&](const char* key) {
     return run.counters.contains(key) ? run.counters.at(key) : 0;
   };
+  const std::uint64_t skipped = count("fast_forward.warp_instructions");
+  if (totals.cycles != 0) {
+    text += fmt::format("  {} cycles ({:.1f} us at {} MHz), {:.2f} warp instructions a cycle\n",
+                        grouped(totals.cycles), double(totals.cycles) / hot_mhz, hot_mhz,
+                        double(totals.warp_instructions - skipped) / double(totals.cycles));
+  }
+  if (skipped != 0) {
+    text += fmt::format("  {} warp instructions were fast-forwarded, and took no cycles\n",
+                        grouped(skipped));
+  }
   if (count("unified.page_moves") + count("unified.remote_accesses") != 0) {
     text += fmt::format("  {} page moves and {} remote accesses over the host link\n",
                         grouped(count("unified.page_moves")),

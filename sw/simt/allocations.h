@@ -30,6 +30,14 @@ class Allocations {
   // Whether one allocation, widened by `slack` on both sides, holds all of these bytes.
   bool holds(std::uint64_t start, std::uint64_t bytes, std::uint64_t slack = 0) const;
 
+  // Calls visit(start, bytes) for each allocation of global or constant memory.
+  template <typename Visitor>
+  void for_each_public(Visitor visit) const {
+    for (const auto& [start, allocation] : live_) {
+      if (!allocation.is_private) visit(start, allocation.bytes);
+    }
+  }
+
   // The engine is told of each access to a watched allocation.
   void watch(std::uint64_t address, isa::Address alias);
   bool watches_any() const { return watched_ != 0; }

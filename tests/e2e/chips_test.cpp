@@ -19,6 +19,33 @@ TEST_CASE("the number of host threads changes no statistic") {
   }
 }
 
+TEST_CASE("fast-forwarded launches do the same work in no cycles") {
+  const RunResult whole = run_to_pass(workload({}, "stencil_f64", "40"));
+  const RunResult mixed = run_to_pass(workload({"--fast-forward", "1,3"}, "stencil_f64", "40"));
+  CHECK(mixed.number("/totals/lane_ops") == whole.number("/totals/lane_ops"));
+  CHECK(2 * mixed.number("/totals/checked_lane_ops") == whole.number("/totals/lane_ops"));
+  CHECK(mixed.number("/kernels/2/cycles") == 0);
+  CHECK(mixed.number("/kernels/3/cycles") > 0);
+  CHECK(mixed.number("/totals/cycles") ==
+        mixed.number("/kernels/1/cycles") + mixed.number("/kernels/3/cycles"));
+  CHECK(run_to_pass(workload({"--detail", "2,4-"}, "stencil_f64", "40")).stats == mixed.stats);
+
+  const std::string name = whole.text("/kernels/0/name").substr(0, 4);
+  const RunResult none = run_to_pass(workload({"--fast-forward", name}, "stencil_f64", "40"));
+  CHECK(none.number("/totals/cycles") == 0);
+
+  const RunResult backwards = run(workload({"--detail", "7-3"}, "stencil_f64", "40"));
+  CHECK(backwards.status == 2);
+  CHECK_THAT(backwards.err, mentions("\"7-3\" names no launch"));
+}
+
+TEST_CASE("textures and constants are right across a change of engine") {
+  for (const char* launches : {"1-", "2,4,6,8,10,12,14,16"}) {
+    run_to_pass(
+        {"--engine", "model", "--fast-forward", launches, "tests/e2e/programs/textures.cu"});
+  }
+}
+
 TEST_CASE("a chip file changes unit counts and lane widths with nothing to rebuild") {
   const TemporaryDir folder;
   const std::string file = folder.path() / "narrow.toml";
@@ -30,7 +57,7 @@ TEST_CASE("a chip file changes unit counts and lane widths with nothing to rebui
   CHECK(narrow.number("/totals/cycles") > wide.number("/totals/cycles"));
 }
 
-TEST_CASE("random shapes of SM run programs correctly") {
+TEST_CASE("random chips run every workload correctly") {
   const std::vector<std::pair<std::string, Words>> choices = {
       {"chip.sms", {"1", "3", "7"}},
       {"clock.scheduler_divider", {"1", "1", "2", "4"}},
@@ -57,6 +84,13 @@ TEST_CASE("random shapes of SM run programs correctly") {
       {"tensor.cores", {"1", "2", "4"}},
       {"tensor.delay", {"0", "4"}},
       {"crossbar.quantum_cycles", {"1", "5", "16"}},
+      {"crossbar.credits", {"1", "8", "200"}},
+      {"l1.misses", {"1", "64"}},
+      {"l1.stores", {"evict", "read_only", "update", "allocate"}},
+      {"l2.writes", {"write_back", "write_through", "write_around"}},
+      {"l2.write_backs", {"1", "32"}},
+      {"dram.queue_entries", {"1", "64"}},
+      {"dram.write_batch", {"0", "4", "64"}},
   };
   std::mt19937 random(GENERATE(1, 2, 3, 4, 5, 6, 7, 8));
   Words options = {"--engine", "model", "--gpu", random() % 2 == 0 ? "gf100" : "gv100"};
@@ -65,6 +99,9 @@ TEST_CASE("random shapes of SM run programs correctly") {
   }
   CAPTURE(options);
   run_to_pass(workload(options, "bfs", "600"));
+  run_to_pass(workload(options, "histogram", "2000"));
+  run_to_pass(workload(options, "saxpy", "1000"));
+  run_to_pass(workload(options, "sgemm", "20"));
   run_to_pass(workload(options, "nbody", "70"));
   run_to_pass(workload(options, "reduce", "3000"));
   run_to_pass(workload(options, "stencil_f64", "20"));
