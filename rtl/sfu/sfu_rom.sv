@@ -532,7 +532,7 @@ module sfu_rom (
         6'd62:  row_o <= {26'h3ea0ecf, 17'h0ada4, 11'h3c9};
         6'd63:  row_o <= {26'h3f4f834, 17'h0af88, 11'h3d4};
       endcase
-      sfu_pkg::TableSin: case (index_i[5:0])
+      default: case (index_i[5:0])  // TableSin
         6'd0:   row_o <= {26'h0000000, 17'h06489, 11'h00e};
         6'd1:   row_o <= {26'h00c90aa, 17'h06482, 11'h030};
         6'd2:   row_o <= {26'h0191f68, 17'h0646a, 11'h04c};
@@ -598,7 +598,6 @@ module sfu_rom (
         6'd62:  row_o <= {26'h1ff621e, 17'h004ef, 11'h4ef};
         6'd63:  row_o <= {26'h1ffd889, 17'h00277, 11'h4ed};
       endcase
-      default: row_o <= '0;
     endcase
   end
 endmodule

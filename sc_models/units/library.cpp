@@ -13,11 +13,15 @@
 namespace warpglass::units {
 
 struct Library::Rtl {
-  explicit Rtl(const LibraryOptions& options) : loader(options.rtl_dir) {}
+  explicit Rtl(const LibraryOptions& options)
+      : loader(options.rtl_dir, !options.coverage_dir.empty()    ? Instruments::kCoverage
+                                : !options.mutated_files.empty() ? Instruments::kMutants
+                                                                 : Instruments::kNone) {}
 
   std::mutex mutex;
   Loader loader;
   std::map<Design, unsigned> depths;
+  unsigned instances = 0;
 };
 
 Design unit_design(isa::Unit unit, unsigned lanes) {
@@ -28,8 +32,9 @@ Design unit_design(isa::Unit unit, unsigned lanes) {
 Library::Library(const LibraryOptions& options)
     : options_(options), datapaths_(options.sfu_tables), rtl_(std::make_unique<Rtl>(options)) {
   if (options.rtl && !options.sfu_tables.empty()) {
-    rtl_->loader.sources().generate("sfu_rom.sv", golden::sfu_rom_source(datapaths_.sfu_tables()));
+    sources().generate("sfu_rom.sv", golden::sfu_rom_source(datapaths_.sfu_tables()));
   }
+  for (const auto& [name, text] : options.mutated_files) sources().generate(name, text);
   if (!options.rtl && !options.rtl_dir.empty()) throw InputError("--rtl needs the rtl engine");
   if (options.waves.file.empty()) return;
   if (!options.rtl) throw InputError("--waves shows the RTL, so it needs the rtl engine");
@@ -37,6 +42,8 @@ Library::Library(const LibraryOptions& options)
 }
 
 Library::~Library() = default;
+
+SourceTree& Library::sources() { return rtl_->loader.sources(); }
 
 const std::vector<std::string>& Library::replaced_files() const {
   return rtl_->loader.sources().replaced_files();
@@ -48,6 +55,7 @@ bool Library::has_users_policy() const {
 }
 
 std::optional<lockstep::Difference> Library::check(const Job& job) {
+  // The first test only spares most runs the lookup.
   if (options_.approximate_units == 0 ||
       (options_.approximate_units >> isa::mode(isa::info(job.operation.opcode).unit()) & 1) == 0) {
     return lockstep::first_difference(datapaths_, job.operation, job.active, job.in, job.out);
@@ -77,7 +85,7 @@ unsigned Library::depth_of(const Design& design, isa::Unit unit, const std::stri
   unsigned& depth = rtl_->depths[design];
   if (depth == 0) {
     const bool probes = options_.probes || waves_of(instance) != nullptr;
-    RtlModule module(rtl_->loader.load(design, probes), instance, {});
+    RtlModule module(rtl_->loader.load(design, probes), instance, {.mutant = options_.mutant});
     depth = measure_depth(module, unit);
   }
   return depth;
@@ -85,10 +93,14 @@ unsigned Library::depth_of(const Design& design, isa::Unit unit, const std::stri
 
 std::unique_ptr<Module> Library::load(const Design& design, const std::string& instance) {
   constexpr std::uint32_t kSeeds = std::numeric_limits<std::int32_t>::max();
-  const RtlModule::Start start{
+  RtlModule::Start start{
       .assertions = options_.check,
-      .seed = options_.random_state ? std::int32_t(*options_.random_state % kSeeds + 1) : 0};
+      .seed = options_.random_state ? std::int32_t(*options_.random_state % kSeeds + 1) : 0,
+      .mutant = options_.mutant};
   const std::lock_guard lock(rtl_->mutex);
+  if (!options_.coverage_dir.empty()) {
+    start.coverage_file = options_.coverage_dir / fmt::format("{}.dat", rtl_->instances++);
+  }
   const bool probes = options_.probes || waves_of(instance) != nullptr;
   auto module = std::make_unique<RtlModule>(rtl_->loader.load(design, probes), instance, start);
   return waves_of(instance) != nullptr ? waves_->record(std::move(module), instance)

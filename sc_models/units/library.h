@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -29,7 +30,14 @@ struct LibraryOptions {
   bool probes = false;  // lets Module::probe() read the RTL's internal signals
   WaveOptions waves;
   unsigned approximate_units = 0;  // one bit an isa::Unit: its errors are counted, and stop nothing
+
+  // For sign-off.
+  std::filesystem::path coverage_dir;                // each instance leaves Verilator's counts here
+  std::map<std::string, std::string> mutated_files;  // by name, as signoff::with_mutants makes them
+  unsigned mutant = 0;                               // the one of them that is on
 };
+
+class SourceTree;
 
 // The RTL of an execution unit of that many lanes (for the tensor unit, cores).
 Design unit_design(isa::Unit unit, unsigned lanes);
@@ -60,6 +68,9 @@ class Library {
   Waves* waves_of(const std::string& instance) const {
     return waves_ && waves_->covers(instance) ? waves_.get() : nullptr;
   }
+
+  // The RTL that it builds from. Not for use beside another thread.
+  SourceTree& sources();
 
   // The files of `rtl_dir` that stand in for the project's.
   const std::vector<std::string>& replaced_files() const;

@@ -11,7 +11,7 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0
 
 target_link_libraries(warpglass PRIVATE warpglass_handover warpglass::report warpglass::mps
                       warpglass::ptx)
-target_link_libraries(warpglass PRIVATE warpglass::claims)
+target_link_libraries(warpglass PRIVATE warpglass::claims warpglass::signoff warpglass::sweep)
 add_dependencies(warpglass cudart)
 # A folder in the shape of NVIDIA's toolkit, for makefiles that take its path.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/cuda/bin)
@@ -30,7 +30,7 @@ target_sources(warpglass PRIVATE ../cudart/device_printf.cpp)  # shaders may pri
 
 # A plug-in is compiled as the product was, against its headers. It finds SystemC and fmt loaded.
 file(MAKE_DIRECTORY ${WARPGLASS_SHARE_DIR}/headers)
-foreach(folder sc_models sw)
+foreach(folder sc_models sw tb)
   warpglass_share(${PROJECT_SOURCE_DIR}/${folder} headers/${folder})
 endforeach()
 get_target_property(systemc_standard PkgConfig::SystemC INTERFACE_COMPILE_DEFINITIONS)

@@ -19,11 +19,14 @@
 #include "sw/cli/plugins.h"
 #include "sw/cli/render.h"
 #include "sw/cli/run.h"
+#include "sw/cli/signoff.h"
+#include "sw/cli/sweep.h"
 #include "sw/cli/synth.h"
 #include "sw/cli/verify.h"
 #include "sw/report/compare.h"
 #include "sw/report/run_report.h"
 #include "sw/support/errors.h"
+#include "tb/benches/operations.h"
 
 namespace warpglass::cli {
 namespace {
@@ -48,6 +51,14 @@ CLI::Option* add_set_option(CLI::App& command, std::vector<std::string>& setting
       ->allow_extra_args(false);
 }
 
+CLI::Option* add_list_option(CLI::App& command, const char* name, std::vector<std::string>& items,
+                             const std::string& type, const char* help) {
+  return command.add_option(name, items, help)
+      ->type_name(type + "[,...]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
 void add_chip_options(CLI::App& command, std::string& gpu, std::vector<std::string>& settings) {
   command.add_option("--gpu", gpu, "A preset (see `warpglass gpus`) or a chip file")
       ->type_name("NAME|FILE.toml")
@@ -65,10 +76,9 @@ void add_approximate_option(CLI::App& command, unsigned& units) {
   command
       .add_option_function<std::vector<std::string>>(
           "--approximate",
-          [&units, all](const std::vector<std::string>& names) {
-            for (const std::string& name : names) {
-              units |= 1U << (std::ranges::find(all, name) - all.begin());
-            }
+          [&units](const std::vector<std::string>& names) {
+            for (const std::string& name : names)
+              units |= 1U << isa::mode(benches::unit_named(name));
           },
           "Count this unit's wrong results, and go on")
       ->check(CLI::IsMember(all))
@@ -191,6 +201,10 @@ void add_run(CLI::App& app, Action& action, const std::vector<std::string>& own_
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::IsMember({"races", "uninitialised"}));
+  add_list_option(command, "--fast-forward", request.options.launches.fast_forward, "LAUNCH",
+                  "Run these on the functional engine: numbers from 1, ranges, or kernels' names");
+  add_list_option(command, "--detail", request.options.launches.detail, "LAUNCH",
+                  "Fast-forward all but these");
   add_watch_options(command, request.watch);
   add_memory_options(command, request.options);
   command.add_option("FILE", request.files, "CUDA sources, or one executable")->required();
@@ -329,6 +343,82 @@ void add_synth(CLI::App& app, Action& action) {
       ->type_name("DIR");
 }
 
+void add_signoff(CLI::App& app, Action& action) {
+  auto [prover, proofs] = add_command(app, action, "prove", "Prove properties of the RTL", prove);
+  prover.add_option("PROOF", proofs.names,
+                    "bits, fma, dispatch, dual_issue or bounded_wait (default: all)");
+  add_rtl_option(prover, proofs.rtl_dir);
+
+  const auto add_benches = [](CLI::App& command, SignoffRequest& request) {
+    command.add_option("UNIT", request.names, "As for verify (default: all)");
+    add_rtl_option(command, request.rtl_dir);
+    command.add_option("--count", request.cases, "Cases for each bench")
+        ->check(CLI::Range(std::int64_t{1}, INT64_MAX).description(""));
+  };
+  auto [mutator, mutation] = add_command(
+      app, action, "mutate", "Plant mistakes in the RTL, for the benches to find", mutate);
+  add_benches(mutator, mutation);
+  mutator.add_option("--mutants", mutation.mutants, "How many to try")
+      ->check(CLI::Range(1, 65535))
+      ->capture_default_str();
+  mutator.add_option("--seed", mutation.seed, "Picks them")->capture_default_str();
+  mutator.add_flag("--all", mutation.lists_all, "List every mutant, not only the survivors");
+
+  auto [counter, counts] = add_command(
+      app, action, "coverage", "Count the RTL's lines and toggles under the benches", coverage);
+  add_benches(counter, counts);
+  counter.add_option("--seed", counts.seed, "Of the stimulus")->capture_default_str();
+  counter.add_flag("--all", counts.lists_all, "List the bits that never toggled, too");
+}
+
+void add_sweep(CLI::App& app, Action& action, const std::vector<std::string>& program_arguments) {
+  auto [command, request] =
+      add_command(app, action, "sweep",
+                  "Run or verify over a grid of chips, settings, seeds or RTL", sweep_command);
+  CLI::Option* programs =
+      command.add_option("PROGRAM", request.programs, "A CUDA source or an executable");
+  CLI::Option* units =
+      add_list_option(command, "--verify", request.units, "UNIT", "Run these benches, or all");
+  command.add_option("-o,--output", request.output, "The results; the plot and records lie beside")
+      ->type_name("FILE.csv");
+  add_list_option(command, "--gpu", request.gpus, "NAME|FILE.toml", "The chips");
+  add_set_option(command, request.settings)
+      ->type_name("KEY=VALUE[,...]")
+      ->description("The values of one of their keys");
+  command.add_option("--rtl", request.rtl_dirs, "Folders of RTL, each used by itself")
+      ->type_name("DIR");
+  add_list_option(command, "--seeds", request.seeds, "N|N-M", "For --verify")->needs(units);
+
+  const auto pass_on = [&self = command](const std::string& name, std::vector<std::string>& to) {
+    return self.add_option_function<std::string>(
+        name, [name, &to](const std::string& value) { to.push_back(name + "=" + value); },
+        "As for one run or verification");
+  };
+  const CLI::Validator positive = CLI::Range(std::int64_t{1}, INT64_MAX).description("");
+  pass_on("--engine", request.run_options)->check(CLI::IsMember({"rtl", "model", "functional"}));
+  pass_on("--max-cycles", request.run_options)->type_name("N")->check(positive);
+  pass_on("--plugin", request.run_options)->check(CLI::ExistingFile);
+  pass_on("--count", request.verify_options)->type_name("N")->check(positive)->needs(units);
+  pass_on("--op", request.verify_options)->type_name("OP")->needs(units);
+  add_preprocessor_options(command, request.include_dirs, request.definitions);
+
+  command.add_option("--timeout", request.timeout_seconds, "End each run after this long")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1e-3, 1e9).description(""))
+      ->capture_default_str();
+  command.add_option("-j,--jobs", request.at_once, "Runs at a time (default: one for each core)")
+      ->check(CLI::Range(1, 100'000));
+  command.add_option("--plot", request.metric, "The column to plot")->type_name("COLUMN");
+  CLI::Option* slurm = command.add_flag("--slurm", request.slurm, "Submit the runs as a job array");
+  command.add_option("--sbatch", request.sbatch_options, "For sbatch, as in --sbatch=--time=10")
+      ->type_name("OPTION")
+      ->allow_extra_args(false)
+      ->needs(slurm);
+  command.add_option("--task", request.task_plan)->group("")->excludes(programs, units);
+  command.footer("Arguments for all the programs follow `--`.");
+  request.arguments = program_arguments;
+}
+
 void add_disasm(CLI::App& app, Action& action) {
   auto [command, request] =
       add_command(app, action, "disasm", "Show the machine code of each kernel", disasm);
@@ -364,9 +454,10 @@ std::pair<char**, char**> split_off_foreign_words(std::span<char*> argv) {
     return i < argv.size() && argv[i] == word;
   };
   if (is(1, "cc") && !is(2, "-h") && !is(2, "--help")) return {argv.data() + 2, argv.data() + 2};
-  char** const dashes = is(1, "run") || is(1, "debug") || is(1, "mps") || is(1, "eval")
-                            ? std::find(argv.data(), end, std::string_view("--"))
-                            : end;
+  char** const dashes =
+      is(1, "run") || is(1, "debug") || is(1, "mps") || is(1, "eval") || is(1, "sweep")
+          ? std::find(argv.data(), end, std::string_view("--"))
+          : end;
   return {dashes, dashes == end ? end : dashes + 1};
 }
 
@@ -389,6 +480,8 @@ int dispatch(int argc, char** argv) {
   add_eval(app, action, foreign_words);
   add_verify(app, action);
   add_synth(app, action);
+  add_signoff(app, action);
+  add_sweep(app, action, foreign_words);
   add_disasm(app, action);
   add_gpus(app, action);
   add_figures(app, action, "claims", "Measure what was published about the chips", "claims",

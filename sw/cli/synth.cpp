@@ -6,27 +6,17 @@
 #include "sc_models/units/loader/recipe.h"
 #include "sc_models/units/rtl_dispatch.h"
 #include "sw/cli/testbed.h"
-#include "tb/golden/sfu_tables.h"
+#include "tb/benches/operations.h"
 #include "tb/synthesis/cost.h"
 
 namespace warpglass::cli {
 namespace {
 
-std::vector<std::string> units_of(const Testbed& testbed) {
-  std::vector<std::string> names;
-  for (std::size_t unit = 0; unit < isa::kUnitNames.size(); ++unit) {
-    if (testbed.chip.lanes[unit] != 0) names.emplace_back(isa::kUnitNames[unit]);
-  }
-  names.emplace_back("dispatch");
-  return names;
-}
-
 // Any other name is a module's, which keeps the defaults of its parameters.
 units::Design design_named(const std::string& name, const Testbed& testbed, unsigned lanes) {
-  if (name == "dispatch") return units::dispatch_design(testbed.dispatch);
-  const auto* const unit = std::ranges::find(isa::kUnitNames, name);
-  if (unit == isa::kUnitNames.end()) return {name};
-  return units::unit_design(static_cast<isa::Unit>(unit - isa::kUnitNames.begin()), lanes);
+  if (name == kDispatch) return units::dispatch_design(testbed.dispatch);
+  const isa::Unit unit = benches::unit_named(name);
+  return unit == isa::Unit::kNone ? units::Design{name} : units::unit_design(unit, lanes);
 }
 
 void print_gates(const char* goal, const synthesis::GateCost& cost) {
@@ -60,15 +50,12 @@ void write_netlist(std::string text, const units::Design& design,
 
 int synth(const SynthRequest& request) {
   const Testbed testbed = load_testbed(request.gpu, request.settings, request.rtl_dir);
-  const units::Library library(testbed.options);
+  units::Library library(testbed.options);
   list_replaced_files(library);
-  units::SourceTree tree(request.rtl_dir);
-  if (!testbed.options.sfu_tables.empty()) {
-    tree.generate("sfu_rom.sv", golden::sfu_rom_source(library.datapaths().sfu_tables()));
-  }
+  units::SourceTree& tree = library.sources();
 
   std::vector<units::Design> designs;
-  for (const std::string& name : request.names.empty() ? units_of(testbed) : request.names) {
+  for (const std::string& name : request.names.empty() ? named_units({}, testbed) : request.names) {
     designs.push_back(design_named(name, testbed, request.lanes));
     tree.used_by(designs.back().top);  // refuses an unknown name before any long work
   }

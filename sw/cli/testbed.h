@@ -19,6 +19,14 @@ struct Testbed {
 Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& settings,
                      const std::filesystem::path& rtl_dir);
 
+inline constexpr std::string_view kDispatch = "dispatch";
+
+// The names, or with none those of all the units. Throws InputError for one that is unknown.
+std::vector<std::string> named_units(const std::vector<std::string>& names);
+
+// The same, of the units that this chip has.
+std::vector<std::string> named_units(const std::vector<std::string>& names, const Testbed& testbed);
+
 // On standard error.
 void list_replaced_files(const units::Library& library);
 

@@ -5,7 +5,6 @@
 #include <fstream>
 #include <map>
 
-#include "sw/support/text.h"
 #include "tb/benches/datapath_bench.h"
 #include "tb/benches/dispatch_bench.h"
 #include "tb/benches/operations.h"
@@ -16,14 +15,10 @@ namespace warpglass::cli {
 namespace {
 
 using benches::Result;
+using benches::unit_named;
 using units::Library;
 
-constexpr std::string_view kDispatch = "dispatch";
 constexpr std::uint64_t kExpansionCases = 200'000;
-
-isa::Unit unit_named(std::string_view name) {
-  return static_cast<isa::Unit>(std::ranges::find(isa::kUnitNames, name) - isa::kUnitNames.begin());
-}
 
 std::string unit_name(isa::Operation operation) {
   return std::string(isa::name(isa::info(operation.opcode).unit()));
@@ -35,7 +30,7 @@ class Planner {
       : request_(request), testbed_(testbed) {}
 
   std::vector<Task> plan() const {
-    const std::vector<std::string> units = chosen_units();
+    const std::vector<std::string> units = named_units(request_.units, testbed_);
     if (!request_.vectors.empty()) return {vectors_task()};
     if (!request_.op.empty()) return {op_task()};
 
@@ -63,22 +58,6 @@ class Planner {
   }
 
  private:
-  std::vector<std::string> chosen_units() const {
-    std::vector<std::string> all(isa::kUnitNames.begin(), isa::kUnitNames.end());
-    all.emplace_back(kDispatch);
-    for (const std::string& name : request_.units) {
-      if (std::ranges::count(all, name) == 0) {
-        throw InputError("unknown unit {:?}; the nearest is {}", name, nearest(name, all));
-      }
-      if (name != kDispatch) testbed_.chip.lanes_of(unit_named(name));
-    }
-    if (!request_.units.empty()) return request_.units;
-    std::erase_if(all, [&](const std::string& name) {
-      return name != kDispatch && testbed_.chip.lanes[isa::mode(unit_named(name))] == 0;
-    });
-    return all;
-  }
-
   static bool uses_any(const eval::Program& program, const std::vector<std::string>& units) {
     return std::ranges::any_of(program.operations(), [&](isa::Operation operation) {
       return std::ranges::count(units, unit_name(operation)) != 0;

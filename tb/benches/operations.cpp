@@ -1,6 +1,7 @@
 #include "tb/benches/operations.h"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include <utility>
 
@@ -81,6 +82,10 @@ std::vector<Modifiers> all_modifiers(const isa::OpcodeInfo& row) {
 }
 
 }  // namespace
+
+isa::Unit unit_named(std::string_view name) {
+  return static_cast<isa::Unit>(std::ranges::find(isa::kUnitNames, name) - isa::kUnitNames.begin());
+}
 
 std::vector<isa::Operation> legal_operations(isa::Unit unit) {
   std::vector<isa::Operation> operations;

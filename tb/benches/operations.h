@@ -8,6 +8,9 @@
 
 namespace warpglass::benches {
 
+// The execution unit of that name, or else kNone.
+isa::Unit unit_named(std::string_view name);
+
 // In the order of opcodes.def, from which they are derived.
 std::vector<isa::Operation> legal_operations(isa::Unit unit);
 

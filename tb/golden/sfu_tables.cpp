@@ -111,8 +111,7 @@ module sfu_rom (
     case (table_i)
 )";
 
-constexpr std::string_view kRomTail = R"(      default: row_o <= '0;
-    endcase
+constexpr std::string_view kRomTail = R"(    endcase
   end
 endmodule
 )";
@@ -121,8 +120,12 @@ endmodule
 std::string rom_rows(const SfuTables& tables, SfuTable table) {
   const SfuTableShape& shape = shape_of(table);
   const unsigned index_bits = std::countr_zero(shape.rows);
-  std::string text = fmt::format("      sfu_pkg::Table{:c}{}: case (index_i[{}:0])\n",
-                                 std::toupper(shape.name[0]), shape.name.substr(1), index_bits - 1);
+  const std::string name =
+      fmt::format("Table{:c}{}", std::toupper(shape.name[0]), shape.name.substr(1));
+  const std::string rows = fmt::format("case (index_i[{}:0])", index_bits - 1);
+  std::string text = table == kSfuTables.back()
+                         ? fmt::format("      default: {}  // {}\n", rows, name)
+                         : fmt::format("      sfu_pkg::{}: {}\n", name, rows);
   for (unsigned index = 0; index < shape.rows; ++index) {
     const auto [c0, c1, c2] = tables.row(table, index);
     text += fmt::format("        {:<7} row_o <= {{26'h{:07x}, 17'h{:05x}, 11'h{:03x}}};\n",

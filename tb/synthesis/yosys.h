@@ -11,11 +11,14 @@ namespace warpglass::synthesis {
 
 class Yosys {
  public:
-  Yosys(units::SourceTree& tree, const units::Design& design);
+  // With `formal`, it keeps the assertions that do not stand under `ifndef SYNTHESIS.
+  Yosys(units::SourceTree& tree, const units::Design& design, bool formal = false);
 
   // Elaborates the design and runs the commands on it, in a folder of their own. Throws InputError,
   // with the user's file and line, if Yosys cannot take the source.
   void run(const std::string& commands) const;
+
+  const std::filesystem::path& folder() const { return folder_.path(); }
 
   // A file that the commands wrote.
   std::string read(const std::string& name) const { return read_file(folder_.path() / name); }
@@ -28,7 +31,7 @@ class Yosys {
  private:
   units::SourceList sources_;
   TemporaryDir folder_;
-  std::string elaborate_;
+  std::string reader_, elaborate_;
 };
 
 }  // namespace warpglass::synthesis

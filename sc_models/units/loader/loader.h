@@ -18,7 +18,8 @@ struct LoadedDesign {
 
 class Loader {
  public:
-  explicit Loader(const std::filesystem::path& users_dir) : sources_(users_dir) {}
+  explicit Loader(const std::filesystem::path& users_dir, Instruments instruments = {})
+      : sources_(users_dir), instruments_(instruments) {}
 
   SourceTree& sources() { return sources_; }
 
@@ -33,6 +34,7 @@ class Loader {
   std::vector<Recipe> recipes(std::span<const Design> designs, bool probes);
 
   SourceTree sources_;
+  Instruments instruments_;
   std::map<std::pair<Design, bool>, LoadedDesign> loaded_;
 };
 

@@ -54,6 +54,11 @@ Arguments verilator_flags(const Recipe& recipe) {
   for (const auto& [name, value] : recipe.design.parameters) {
     flags.push_back(fmt::format("-G{}={}", name, value));
   }
+  if (recipe.instruments == Instruments::kCoverage) {
+    // Verilator 5.006 splits counters off from their conditions. Wider signals are rows of lanes.
+    flags = flags + Arguments{"--coverage-line", "--coverage-toggle", "-fno-split",
+                              "--coverage-max-width", "64"};
+  }
   if (!recipe.probes) return flags;
   return flags + Arguments{"--trace",
                            "--trace-structs",
@@ -64,16 +69,18 @@ Arguments verilator_flags(const Recipe& recipe) {
                            "256"};
 }
 
-// Probes multiply the code, and whoever reads them runs few cycles.
+// Probes and instruments multiply the code, which then runs for few cycles.
 Arguments compiler_flags(const Recipe& recipe) {
   return {"-std=c++20",
-          recipe.probes ? "-O1" : "-O2",
+          recipe.probes || recipe.instruments != Instruments::kNone ? "-O1" : "-O2",
           "-w",
           "-fPIC",
           "-fvisibility=hidden",
           "-fno-stack-protector",
           "-DVL_TIME_CONTEXT",
-          recipe.probes ? "-DVM_TRACE=1" : "-DVM_TRACE=0"};
+          fmt::format("-DVM_TRACE={:d}", recipe.probes),
+          fmt::format("-DVM_COVERAGE={:d}", recipe.instruments == Instruments::kCoverage),
+          WARPGLASS_MARCH_FLAG};
 }
 
 // Verilator works on copies, so that nothing of a user's paths or later edits reaches the object.

@@ -9,10 +9,14 @@
 
 namespace warpglass::units {
 
+// What sign-off adds to a design.
+enum class Instruments { kNone, kCoverage, kMutants };
+
 struct Recipe {
   Design design;
   bool probes;
   SourceList sources;
+  Instruments instruments = Instruments::kNone;
 
   // "fp32_unit (Lanes=16)"
   std::string describe() const;

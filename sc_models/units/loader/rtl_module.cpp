@@ -17,21 +17,27 @@ shim::Model* make_model(const LoadedDesign& design, std::int32_t seed) {
 
 }  // namespace
 
-RtlModule::RtlModule(const LoadedDesign& design, const std::string& instance, Start start)
+RtlModule::RtlModule(const LoadedDesign& design, const std::string& instance, const Start& start)
     : recipe_(design.recipe),
       name_(fmt::format("{} ({})", instance, design.recipe.design.top)),
-      model_(make_model(design, start.seed)) {
+      model_(make_model(design, start.seed)),
+      coverage_file_(start.coverage_file) {
   for (const shim::PortInfo& port : model_->ports()) {
     if (!port.is_input) continue;
     Port(port.data, port.bits).clear();
     undriven_.push_back(&port);
   }
+  if (find("mutant_i") != nullptr) claim("mutant_i", 16, true).set(start.mutant);
   try {
     reset();
   } catch (const RtlError& error) {
     throw RtlError("{} (in reset, before cycle 0)", error.what());
   }
   model_->set_assertions(start.assertions);
+}
+
+RtlModule::~RtlModule() {
+  if (!coverage_file_.empty()) model_->write_coverage(coverage_file_.c_str());
 }
 
 // One clock only: a longer reset would flush out valid bits that lack a reset of their own.

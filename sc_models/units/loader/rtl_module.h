@@ -13,10 +13,13 @@ class RtlModule : public Module {
  public:
   struct Start {
     bool assertions = false;
-    std::int32_t seed = 0;  // of the state that has no reset; 0 clears it
+    std::int32_t seed = 0;                // of the state that has no reset; 0 clears it
+    unsigned mutant = 0;                  // for the port mutant_i, if there is one
+    std::filesystem::path coverage_file;  // written when the module ends
   };
 
-  RtlModule(const LoadedDesign& design, const std::string& instance, Start start);
+  RtlModule(const LoadedDesign& design, const std::string& instance, const Start& start);
+  ~RtlModule() override;
 
   const std::string& name() const override { return name_; }
   Port input(std::string_view port, unsigned bits) override { return claim(port, bits, true); }
@@ -38,6 +41,7 @@ class RtlModule : public Module {
   std::unique_ptr<shim::Model> model_;
   std::vector<const shim::PortInfo*> undriven_;
   VcdReader vcd_;
+  std::filesystem::path coverage_file_;
 };
 
 }  // namespace warpglass::units

@@ -19,28 +19,6 @@ bool is_header_name(std::string_view name) {
   return name.ends_with(".svh") || name.ends_with(".vh");
 }
 
-// In name order, at any depth, but for hidden files and folders.
-std::vector<fs::path> rtl_files_in(const fs::path& folder) try {
-  std::vector<fs::path> files;
-  unsigned entries = 0;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    if (++entries > kMaxFolderEntries) {
-      throw InputError("{}: the folder is over the limit of {} files", folder.string(),
-                       kMaxFolderEntries);
-    }
-    const std::string name = entry->path().filename();
-    if (name.starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (name.ends_with(".sv") || name.ends_with(".v") || is_header_name(name)) {
-      if (entry->is_regular_file()) files.push_back(entry->path());
-    }
-  }
-  std::ranges::sort(files);
-  return files;
-} catch (const fs::filesystem_error& error) {
-  throw InputError("{}: cannot read the folder: {}", folder.string(), error.code().message());
-}
-
 // The tokens that name a module, package or interface where it is declared.
 std::vector<const Token*> declarations(const std::vector<Token>& tokens) {
   std::vector<const Token*> names;
@@ -64,6 +42,27 @@ std::span<const Token> module_tokens(const std::vector<Token>& tokens, std::stri
 }
 
 }  // namespace
+
+std::vector<fs::path> rtl_files_in(const fs::path& folder) try {
+  std::vector<fs::path> files;
+  unsigned entries = 0;
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    if (++entries > kMaxFolderEntries) {
+      throw InputError("{}: the folder is over the limit of {} files", folder.string(),
+                       kMaxFolderEntries);
+    }
+    const std::string name = entry->path().filename();
+    if (name.starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (name.ends_with(".sv") || name.ends_with(".v") || is_header_name(name)) {
+      if (entry->is_regular_file()) files.push_back(entry->path());
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+} catch (const fs::filesystem_error& error) {
+  throw InputError("{}: cannot read the folder: {}", folder.string(), error.code().message());
+}
 
 std::string Source::place_of(std::string_view module, std::string_view word) const {
   const std::span<const Token> body = module_tokens(tokens, module);
@@ -98,13 +97,10 @@ std::string with_paths(std::string text, const SourceList& sources) {
 }
 
 SourceTree::SourceTree(const fs::path& users_dir) {
-  std::vector<std::string> names;
-  for (const fs::path& path : rtl_files_in(weakly_canonical(share_dir() / "rtl"))) {
-    names.push_back(path.filename());
-    paths_[names.back()] = path;
-    homes_[path.stem()] = names.back();
-  }
+  add_folder(share_dir() / "rtl");
   if (users_dir.empty()) return;
+  std::vector<std::string> names;
+  for (const auto& [name, path] : paths_) names.push_back(name);
 
   const std::vector<fs::path> files = rtl_files_in(users_dir);
   for (const fs::path& path : files) add_users(path);
@@ -116,6 +112,13 @@ SourceTree::SourceTree(const fs::path& users_dir) {
   throw InputError(
       "{}: the folder replaces nothing: no file of the RTL is named {}; the nearest is {}",
       users_dir.string(), first, nearest(first, names));
+}
+
+void SourceTree::add_folder(const fs::path& folder) {
+  for (const fs::path& path : rtl_files_in(weakly_canonical(folder))) {
+    paths_.emplace(path.filename(), path);
+    homes_.emplace(path.stem(), path.filename());
+  }
 }
 
 void SourceTree::add_users(const fs::path& path) {
@@ -140,7 +143,9 @@ void SourceTree::add_users(const fs::path& path) {
 
 void SourceTree::generate(const std::string& name, std::string text) {
   std::erase(replaced_, paths_[name].string());
+  const bool was_users = is_users(name);
   keep(name, std::move(text));
+  sources_[name].is_users = was_users;
 }
 
 const Source& SourceTree::read(const std::string& name) {

@@ -38,10 +38,16 @@ using SourceList = std::vector<const Source*>;
 // `text` with the path of each source in place of its name, where that starts a "NAME:LINE".
 std::string with_paths(std::string text, const SourceList& sources);
 
+// In name order, at any depth, but for hidden files and folders. Throws InputError.
+std::vector<std::filesystem::path> rtl_files_in(const std::filesystem::path& folder);
+
 class SourceTree {
  public:
   // Throws InputError if `users_dir` is given and replaces nothing.
   explicit SourceTree(const std::filesystem::path& users_dir);
+
+  // Further modules of the project's, each in a file of its name.
+  void add_folder(const std::filesystem::path& folder);
 
   // Puts generated text in place of the file `name`.
   void generate(const std::string& name, std::string text);

@@ -35,11 +35,14 @@ std::size_t item_length(std::string_view text) {
 
 }  // namespace
 
-std::vector<Token> tokenize(std::string_view text) {
+std::vector<Token> tokenize(std::string_view text, bool with_punctuation) {
   std::vector<Token> tokens;
   for (unsigned line = 1; !text.empty();) {
     const std::string_view item = text.substr(0, item_length(text));
-    if (in_word(item[0]) || item[0] == '`' || item[0] == '"') tokens.push_back({item, line});
+    const bool is_word = in_word(item[0]) || item[0] == '`' || item[0] == '"';
+    if (is_word || (with_punctuation && item.size() == 1 && item[0] > ' ')) {
+      tokens.push_back({item, line});
+    }
     if (!in_word(item[0])) line += std::ranges::count(item, '\n');
     text.remove_prefix(item.size());
   }

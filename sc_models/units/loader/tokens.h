@@ -11,8 +11,9 @@ struct Token {
   unsigned line;
 };
 
-// Comments and punctuation are left out. The tokens point into `text`.
-std::vector<Token> tokenize(std::string_view text);
+// Comments are left out. So is punctuation, unless each of its characters is wanted as a token. The
+// tokens point into `text`.
+std::vector<Token> tokenize(std::string_view text, bool with_punctuation = false);
 
 // What stands between the quotes of a string, or nothing if the token is not one.
 std::string_view unquoted(const Token& token);

@@ -38,6 +38,9 @@ class Model {
 
   // The text of a VCD file, as far as it has grown since the last call. Needs a build with probes.
   virtual std::string dump() = 0;
+
+  // In Verilator's format. Needs a build with coverage.
+  virtual void write_coverage(const char* file) = 0;
 };
 
 // State that has no reset is random, or zero if `seed` is.

@@ -1,0 +1,106 @@
+#include "sw/cli/signoff.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "sw/cli/testbed.h"
+#include "sw/support/parallel.h"
+#include "tb/signoff/code_coverage.h"
+#include "tb/signoff/mutation.h"
+#include "tb/signoff/prover.h"
+
+namespace warpglass::cli {
+namespace {
+
+// So many of so many.
+struct Score {
+  std::size_t good = 0, all = 0;
+
+  void add(bool is_good) { good += is_good ? 1 : 0, ++all; }
+  std::string text() const {
+    if (all == 0) return "-";
+    // Rounded down, so that 100% means all.
+    return fmt::format("{}/{} {:>5.1f}%", good, all, double(1000 * good / all) / 10);
+  }
+};
+
+units::LibraryOptions options_of(const SignoffRequest& request) {
+  units::LibraryOptions options{.rtl_dir = request.rtl_dir};
+  list_replaced_files(units::Library(options));
+  return options;
+}
+
+}  // namespace
+
+int prove(const SignoffRequest& request) {
+  const std::vector<signoff::Proof> proofs = signoff::named_proofs(request.names);
+  const units::LibraryOptions options = options_of(request);
+  bool all_hold = true;
+  std::mutex mutex;
+  for_each_in_parallel(proofs.size(), [&](std::size_t i) {
+    units::Library library(options);
+    const signoff::Verdict verdict = signoff::prove(proofs[i], library.sources());
+    const std::lock_guard lock(mutex);
+    fmt::print("{}: {}\n", proofs[i].name, verdict.text);
+    std::fflush(stdout);
+    all_hold &= verdict.holds;
+  });
+  return static_cast<int>(all_hold ? ExitStatus::kOk : ExitStatus::kWrongRtl);
+}
+
+int mutate(const SignoffRequest& request) {
+  constexpr unsigned kLanes = 2;  // so that one lane can be mistaken for another
+  std::vector<signoff::Fate> fates =
+      try_mutants(signoff::suite(named_units(request.names), kLanes, {1, request.cases}),
+                  options_of(request), request.mutants, request.seed);
+  std::ranges::sort(fates, {}, [](const signoff::Fate& fate) {
+    return std::tie(fate.file, fate.line, fate.name);
+  });
+
+  std::map<std::string, Score> kills;
+  std::map<std::string, std::size_t> equivalents;
+  Score total;
+  for (const signoff::Fate& fate : fates) {
+    const bool is_excused = fate.equivalent && !fate.killed;
+    if (fate.killed == fate.equivalent || request.lists_all) {
+      const char* const word = is_excused        ? "equivalent"
+                               : !fate.killed    ? "SURVIVED"
+                               : fate.equivalent ? "killed, though listed as equivalent"
+                                                 : "killed";
+      fmt::print("{}, line {} of {}\n", word, fate.line, fate.name);
+    }
+    equivalents[fate.file] += is_excused ? 1 : 0;
+    if (!is_excused) kills[fate.file].add(fate.killed), total.add(fate.killed);
+  }
+  constexpr auto kRow = "{:<24} {:>18} {:>11}\n";
+  fmt::print(kRow, "file", "killed", "equivalent");
+  for (const auto& [file, count] : equivalents) fmt::print(kRow, file, kills[file].text(), count);
+  fmt::print(kRow, "all", total.text(), fates.size() - total.all);
+  constexpr std::size_t kGoalPercent = 98;
+  return 100 * total.good >= kGoalPercent * total.all ? 0 : 1;
+}
+
+int coverage(const SignoffRequest& request) {
+  constexpr std::uint64_t kCases = 100'000;  // counting toggles is slow
+  const benches::Plan plan = {request.seed, request.cases != 0 ? request.cases : kCases};
+  std::map<std::string, std::array<Score, 2>> scores;  // of lines and of toggles
+  std::array<Score, 2> total;
+  for (const auto& [point, hits] :
+       measure_coverage(signoff::suite(named_units(request.names), 1, plan), options_of(request))) {
+    scores[point.file][point.is_toggle ? 1 : 0].add(hits != 0);
+    total[point.is_toggle ? 1 : 0].add(hits != 0);
+    if (hits != 0 || (point.is_toggle && !request.lists_all)) continue;
+    fmt::print("{}:{}: {} never {}\n", point.file, point.line, point.what,
+               point.is_toggle ? "toggled" : "ran");
+  }
+  constexpr auto kRow = "{:<24} {:>18} {:>20}\n";
+  fmt::print(kRow, "file", "lines", "toggles");
+  for (const auto& [file, both] : scores) fmt::print(kRow, file, both[0].text(), both[1].text());
+  fmt::print(kRow, "all", total[0].text(), total[1].text());
+  return total[0].good == total[0].all ? 0 : 1;
+}
+
+}  // namespace warpglass::cli

@@ -1,0 +1,24 @@
+// warpglass prove, mutate and coverage: how far the RTL is verified.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace warpglass::cli {
+
+struct SignoffRequest {
+  std::vector<std::string> names;  // of proofs or of units; none: all
+  std::filesystem::path rtl_dir;
+  std::uint64_t cases = 0;  // for each bench; 0: the usual number
+  std::uint64_t seed = 1;
+  std::size_t mutants = 600;
+  bool lists_all = false;
+};
+
+int prove(const SignoffRequest& request);
+int mutate(const SignoffRequest& request);
+int coverage(const SignoffRequest& request);
+
+}  // namespace warpglass::cli

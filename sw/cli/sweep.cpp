@@ -1,0 +1,88 @@
+#include "sw/cli/sweep.h"
+
+#include <algorithm>
+#include <set>
+
+#include "sw/cli/sweep_grid.h"
+#include "sw/support/errors.h"
+#include "sw/support/files.h"
+#include "sw/support/parallel.h"
+#include "sw/support/text.h"
+#include "sw/sweep/runners.h"
+#include "sw/sweep/table.h"
+
+namespace warpglass::cli {
+namespace {
+
+void run_missing_jobs(const SweepRequest& request, const sweep::Plan& plan) {
+  sweep::Plan missing = plan;
+  std::set<std::string> seen;
+  std::erase_if(missing.jobs, [&](const sweep::Job& job) {
+    return !seen.insert(job.record).second || plan.result_of(job).has_value();
+  });
+  if (missing.jobs.size() != plan.jobs.size()) {
+    fmt::print(stderr, "warpglass: {} of the {} runs are already in {}\n",
+               plan.jobs.size() - missing.jobs.size(), plan.jobs.size(), plan.records.string());
+  }
+  if (missing.jobs.empty()) return;
+  if (request.slurm) return run_on_slurm(missing, request.at_once, request.sbatch_options);
+  run_here(missing, request.at_once != 0 ? request.at_once : usable_cores());
+}
+
+std::string metric_of(const SweepRequest& request, const std::vector<sweep::Row>& rows) {
+  std::set<std::string> columns;
+  for (const sweep::Row& row : rows) {
+    for (const auto& [name, text] : row.results) {
+      if (text != "0" || name == request.metric) columns.insert(name);
+    }
+  }
+  if (request.metric.empty()) {
+    for (const char* usual : {"cases", "cycles", "warp_instructions"}) {
+      if (columns.contains(usual)) return usual;
+    }
+    return "seconds";
+  }
+  if (columns.contains(request.metric)) return request.metric;
+  throw InputError("--plot {}: the CSV has no such column; the nearest is {}", request.metric,
+                   nearest(request.metric, {columns.begin(), columns.end()}));
+}
+
+}  // namespace
+
+int sweep_command(const SweepRequest& request) {
+  namespace fs = std::filesystem;
+  if (!request.task_plan.empty()) {
+    sweep::run_slurm_task(request.task_plan);
+    return 0;
+  }
+  if (request.programs.empty() && request.units.empty()) {
+    throw InputError("give programs to run, or units to --verify");
+  }
+  if (request.output.extension() != ".csv") throw InputError("name the results with -o FILE.csv");
+  check_writable(request.output);
+  const auto beside = [&](const char* extension) {
+    return fs::path(request.output).replace_extension(extension);
+  };
+
+  const SweepGrid grid = sweep_grid(request);
+  const sweep::Plan plan = {fs::current_path(), absolute(beside(".runs")), request.timeout_seconds,
+                            grid.jobs};
+  create_directories(plan.records);
+  run_missing_jobs(request, plan);
+
+  const sweep::Cells lost = {{"outcome", "lost"}, {"message", "its Slurm task left no record"}};
+  std::vector<sweep::Row> rows;
+  std::size_t passed = 0;
+  for (const sweep::Job& job : plan.jobs) {
+    sweep::Row& row = rows.emplace_back(sweep::Row{job.labels, plan.result_of(job).value_or(lost)});
+    row.results.emplace(row.results.begin() + 1, "record", job.record);
+    passed += row["outcome"] == "ok" ? 1 : 0;
+  }
+  write_file(request.output, to_csv(rows));
+  write_file(beside(".svg"), to_plot(rows, metric_of(request, rows), grid.axis));
+  fmt::print("{} of {} runs are ok: see {} and {}\n", passed, rows.size(), request.output.string(),
+             beside(".svg").string());
+  return passed == rows.size() ? 0 : 1;
+}
+
+}  // namespace warpglass::cli

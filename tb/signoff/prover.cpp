@@ -1,0 +1,130 @@
+#include "tb/signoff/prover.h"
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "sw/support/errors.h"
+#include "sw/support/lines.h"
+#include "sw/support/process.h"
+#include "sw/support/text.h"
+#include "tb/synthesis/yosys.h"
+
+namespace warpglass::signoff {
+namespace {
+
+// A pipeline forgets its past, so induction over its depth will do. The dispatch unit does not, and
+// needs an invariant, which property-directed reachability finds.
+constexpr const char* kInduction = "orpos; ind -F 7 -C 0";
+constexpr const char* kReachability = "scorr; dc2; pdr";
+
+// To and-gates and flip-flops, with an output for each property. What is undefined is the solver's
+// to choose, but flip-flops start at zero.
+constexpr const char* kToAiger =
+    "proc -norom -noopt; opt_expr -mux_undef; opt_clean; memory_collect; memory_map; flatten; "
+    "techmap -map properties.techmap; expose w:*._TECHMAP_REPLACE_.*; "
+    "opt_expr -mux_undef; wreduce; opt_clean; setundef -undriven -anyseq; "
+    "aigmap; techmap; aigmap; setundef -anyseq; write_aiger -map names.map design.aig";
+
+constexpr unsigned kLongestRun = 40;  // clocks in which a cover point must be reached
+
+// The outputs whose names end in `suffix`, by number.
+class Properties {
+ public:
+  Properties(const synthesis::Yosys& yosys, const std::string& suffix) : yosys_(yosys) {
+    std::istringstream lines(yosys.read("names.map"));
+    std::string kind, name;
+    for (unsigned number = 0, bit = 0; lines >> kind >> number >> bit >> name;) {
+      const std::size_t mark = name.find("._TECHMAP_REPLACE_.");
+      if (kind != "output" || mark == std::string::npos) continue;
+      if (name.ends_with(suffix)) names[number] = name.substr(0, mark);
+      if (!name.ends_with(suffix)) silence_others_ += fmt::format("zeropo -N {}; ", number);
+    }
+  }
+
+  // ABC's output. `fold` makes a run count only for as long as it obeys the assumptions.
+  std::string solve(const std::string& commands) const {
+    const std::string script = fmt::format("read_aiger design.aig; zero; fold; {}scleanup; dc2; {}",
+                                           silence_others_, commands);
+    return run_process({.arguments = {"yosys-abc", "-c", script}, .directory = yosys_.folder()})
+        .out;
+  }
+
+  // The first clock in which each can be 1, of all of them or of the first to be found.
+  std::map<unsigned, unsigned> search(bool all) const {
+    const std::string log = solve(fmt::format("bmc3 {} -F {}", all ? "-a" : "", kLongestRun));
+    std::map<unsigned, unsigned> clocks;
+    for (const std::string_view line : split_lines(log)) {
+      const std::size_t frame = line.find("asserted in frame ");
+      if (!line.starts_with("Output ") || frame == std::string_view::npos) continue;
+      const auto number_after = [&](std::size_t at) {
+        return std::stoul(std::string(line.substr(line.find_first_of("0123456789", at))));
+      };
+      clocks.emplace(number_after(0), number_after(frame));
+    }
+    return clocks;
+  }
+
+  std::map<unsigned, std::string> names;
+
+ private:
+  const synthesis::Yosys& yosys_;
+  std::string silence_others_;
+};
+
+}  // namespace
+
+std::vector<Proof> named_proofs(const std::vector<std::string>& names) {
+  std::vector<Proof> all = {
+      {"bounded_wait",
+       {"dispatch_proof",
+        {{"Registers", 4}, {"Ports", 2}, {"LongestHold", 2}, {"LongestWait", 12}}},
+       kReachability},
+      {"dual_issue", {"dispatch_proof", {{"IssueWidth", 2}}}, kReachability},
+      {"dispatch", {"dispatch_proof"}, kReachability},
+      {"bits", {"bits_proof"}, kInduction},
+      {"fma", {"fma_proof"}, kInduction},
+  };
+  if (names.empty()) return all;
+  std::vector<Proof> named;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(all, name, &Proof::name);
+    if (found == all.end()) {
+      std::vector<std::string> known;
+      for (const Proof& proof : all) known.push_back(proof.name);
+      throw InputError("unknown proof {:?}; the nearest is {}", name, nearest(name, known));
+    }
+    named.push_back(*found);
+  }
+  return named;
+}
+
+Verdict prove(const Proof& proof, units::SourceTree& tree) {
+  const std::filesystem::path folder = share_dir() / "formal";
+  tree.add_folder(folder);
+  const synthesis::Yosys yosys(tree, proof.design, true);
+  copy_file(folder / "properties.techmap", yosys.folder() / "properties.techmap");
+  yosys.run(kToAiger);
+
+  const Properties assertions(yosys, ".fails"), covers(yosys, ".reached");
+  const std::string log = assertions.solve(proof.method);
+  if (log.find("Property proved") == std::string::npos &&
+      log.find("Networks are equivalent") == std::string::npos) {
+    const std::map<unsigned, unsigned> failures = assertions.search(false);
+    if (failures.empty())
+      return {false, "NOT PROVED, though no short run fails. ABC said:\n" + log};
+    const auto [number, clock] = *failures.begin();
+    return {false, fmt::format("FAILED: {} can be false in clock {}, where 0 is the reset",
+                               assertions.names.at(number), clock)};
+  }
+
+  const std::map<unsigned, unsigned> reached = covers.search(true);
+  for (const auto& [number, name] : covers.names) {
+    if (reached.contains(number)) continue;
+    return {false, fmt::format("VACUOUS: no run of {} clocks reaches {}", kLongestRun, name)};
+  }
+  return {true, fmt::format("{} assertions proved, {} cover points reached",
+                            assertions.names.size(), covers.names.size())};
+}
+
+}  // namespace warpglass::signoff

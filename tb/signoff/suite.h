@@ -1,0 +1,21 @@
+// The benches that sign the RTL off: those of `warpglass verify`, on every shape that matters.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tb/benches/bench.h"
+
+namespace warpglass::signoff {
+
+struct Bench {
+  units::Design design;
+  std::function<void(units::Library&)> run;  // throws RtlError
+};
+
+// `units` are named as for `verify`. Each datapath is `lanes` wide, and the dispatch unit takes the
+// shape of each preset in turn. A plan with no count gives each bench its own.
+std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes, benches::Plan plan);
+
+}  // namespace warpglass::signoff

@@ -1,0 +1,48 @@
+// warpglass prove, mutate and coverage. Each must be able to fail, too.
+#include "tests/e2e/warpglass.h"
+#include "tests/planted_fault.h"
+
+namespace warpglass::testing {
+namespace {
+
+void check_proof(const std::string& name) {
+  const ProcessResult result = warpglass({"prove", name});
+  CAPTURE(result.err);
+  CHECK(result.status == 0);
+  CHECK_THAT(result.out, mentions("assertions proved"));
+}
+
+TEST_CASE("the FMA is proved at a small format") { check_proof("fma"); }
+TEST_CASE("shifts and bit operations are proved") { check_proof("bits"); }
+TEST_CASE("the dispatch unit is proved to respect hazards and ports") { check_proof("dispatch"); }
+
+TEST_CASE("a proof names the assertion that wrong RTL breaks") {
+  const PlantedFault fault("common/round_pkg.sv", "guard & (sticky | last)", "guard & sticky");
+  const ProcessResult result = warpglass({"prove", "fma", "--rtl", fault.path()});
+  CHECK(result.status == 4);
+  CHECK_THAT(result.out, mentions("FAILED: not_too_small can be false in clock 5"));
+}
+
+TEST_CASE("a weak bench lets mutants live, and a strong one does not") {
+  const ProcessResult weak = warpglass({"mutate", "convert", "--mutants", "40", "--count", "4"});
+  CHECK(weak.status == 1);
+  CHECK_THAT(weak.out, mentions("SURVIVED, line ") && mentions("-]{+"));
+
+  const ProcessResult strong =
+      warpglass({"mutate", "convert", "--mutants", "40", "--count", "100000"});
+  CAPTURE(strong.out, strong.err);
+  CHECK(strong.status == 0);
+}
+
+TEST_CASE("coverage names the lines that never ran") {
+  const ProcessResult few = warpglass({"coverage", "convert", "--count", "1"});
+  CHECK(few.status == 1);
+  CHECK_THAT(few.out, mentions("convert_lane.sv:") && mentions("never ran"));
+
+  const ProcessResult many = warpglass({"coverage", "convert"});
+  CAPTURE(many.out, many.err);
+  CHECK(many.status == 0);
+}
+
+}  // namespace
+}  // namespace warpglass::testing
