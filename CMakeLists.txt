@@ -9,7 +9,11 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 # Files compile in batches, which is far quicker from scratch. Turn it off to rebuild less after an
 # edit to the C++.
-option(CMAKE_UNITY_BUILD "Compile each folder's files together" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL)
+  option(CMAKE_UNITY_BUILD "Compile each folder's files together" ON)
+elseif(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)  # takes a batch for headers
 set(CMAKE_CXX_STANDARD 20)
@@ -17,6 +21,13 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+set(WARPGLASS_SANITIZE "" CACHE STRING "Sanitizers for all C++: address,undefined or thread")
+if(WARPGLASS_SANITIZE)
+  add_compile_options(-fsanitize=${WARPGLASS_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${WARPGLASS_SANITIZE})
+endif()
+
+include(cmake/Processor.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 include(cmake/Targets.cmake)
@@ -50,17 +61,20 @@ add_subdirectory(sw/cudart)
 add_subdirectory(tb/benches)
 add_subdirectory(tb/eval)
 add_subdirectory(tb/synthesis)
+add_subdirectory(tb/signoff)
 add_subdirectory(sw/claims)
+add_subdirectory(sw/sweep)
 add_subdirectory(sw/cli)
 add_subdirectory(examples/own_dram)
 
 # No run spends much time in these, and they build sooner when they are less optimised.
 foreach(target warpglass cudart_common warpglass_chip warpglass_debug warpglass_eval
         warpglass_handover warpglass_loader warpglass_mps warpglass_ptx warpglass_report
-        warpglass_scene warpglass_shader warpglass_support warpglass_synthesis)
+        warpglass_scene warpglass_shader warpglass_signoff warpglass_support warpglass_synthesis)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
+include(cmake/Models.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Package.cmake)
 endif()

@@ -2,7 +2,7 @@
 
 # Gives TARGET the project's include root and warnings.
 function(warpglass_compile_options target)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                          -fno-semantic-interposition $<$<BOOL:${WARPGLASS_WERROR}>:-Werror>)
 endfunction()

@@ -1,0 +1,13 @@
+function(package_test name script)
+  add_test(NAME "package: ${name}" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}
+           ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${ARGN})
+  set_tests_properties("package: ${name}" PROPERTIES LABELS package TIMEOUT 1800
+                       SKIP_REGULAR_EXPRESSION "SKIPPED:")
+endfunction()
+
+package_test("A moved, read-only installation runs, verilates, synthesizes and links" installed.sh)
+package_test("The FuseSoC core lists all the RTL" core_file.sh)
+
+# These take minutes or need daemons, so they run only with `scripts/test.sh -C Long`.
+package_test("A build from a git URL runs saxpy" fetched.sh CONFIGURATIONS Long)
+package_test("A sweep runs as a job array on a real Slurm" slurm.sh CONFIGURATIONS Long)
