@@ -33,7 +33,10 @@ std::string rtl_files() {
 TEST_CASE("Yosys elaborates every simulated top with no latch") {
   std::set<units::Design> designs;
   for (const std::string& preset : preset_names()) {
-    for (const units::Design& design : designs_of(load_config(preset))) designs.insert(design);
+    for (units::Design design : designs_of(load_config(preset))) {
+      if (design.parameters.contains("Lanes")) design.parameters["Lanes"] = 2;  // more are copies
+      designs.insert(design);
+    }
   }
   for (const units::Design& design : designs) {
     std::string top = design.top;

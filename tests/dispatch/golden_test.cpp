@@ -146,6 +146,17 @@ TEST_CASE("An exclusive instruction neither starves nor starves others") {
   }
 }
 
+TEST_CASE("A retry does not take the port of the exclusive instruction that was refused") {
+  // If it did, each scheduler's turn would come just while its own port was busy.
+  Trace trace(round_robin(kFermi));
+  trace.stream(2, to(kCore, 2));
+  trace.run(1);
+  trace.stream(3, to(kCore, 2));
+  for (const unsigned warp : {0, 1}) trace.offer(warp, {fp64()});
+  for (const unsigned warp : {4, 5}) trace.stream(warp, to(kBranch));
+  CHECK_THAT(trace.run(8), mentions(" 0 ") && mentions(" 1 "));
+}
+
 TEST_CASE("An instruction with two ports takes the lowest that is free") {
   Trace trace(kTesla);
   trace.stream(0, {.ports = 1U << kCore | 1U << kSfu, .hold = 2});

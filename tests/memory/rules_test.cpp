@@ -332,6 +332,22 @@ TEST_CASE("an endless stream of row hits starves neither another row nor a write
   CHECK(ends[51] < ends.back() / 2);
 }
 
+TEST_CASE("writes wait for a batch or for their time, and reads then wait for them") {
+  Channel channel(
+      memory_config("gf100", {{"dram.write_batch", "3"}, {"dram.write_wait_clocks", "500"}}));
+  for (const unsigned arrival : {0, 1}) channel.request(0, 0, true, arrival);
+  channel.request(1, 0, false, 2);
+  channel.request(0, 0, true, 100);
+  channel.request(1, 0, false, 101);
+  channel.request(0, 0, true, 200);
+  const Numbers ends = channel.run();
+  CHECK(ends[2] < 100);
+  CHECK(ends[0] > 100);
+  CHECK(ends[3] < ends[4]);
+  CHECK(ends[4] < 200);
+  CHECK(ends[5] > 700);
+}
+
 TEST_CASE("a stream of lines nearly reaches the DRAM's peak rate") {
   const Config config = memory_config(GENERATE("gt200", "gf100", "gp100", "gv100"));
   const unsigned lines = 2000, clocks = kLineBytes / config.dram.bytes_per_clock();

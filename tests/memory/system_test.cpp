@@ -249,6 +249,8 @@ TEST_CASE("random legal configurations neither deadlock nor lose a byte") {
       {"l2.keeps_global", {"true", "true", "false"}},
       {"l2.keeps_copies", {"true", "false"}},
       {"dram.queue_entries", {"1", "64"}},
+      {"dram.write_batch", {"0", "3", "64"}},
+      {"dram.write_wait_clocks", {"0", "200"}},
       {"dram.latency_clocks", {"1", "50"}},
       {"dram.burst_bytes", {"32", "128"}},
       {"dram.scheduler", {"fr_fcfs", "fcfs"}},

@@ -160,6 +160,33 @@ TEST_CASE("a loop that tests at its top takes one branch an iteration") {
   CHECK(branches[1].immediate < branches[0].immediate);
 }
 
+TEST_CASE("other work goes between instructions for the SFU") {
+  Gpu gpu;
+  std::string body = "ld.v4.u32 {%r0, %r1, %r2, %r3}, [mine];";
+  for (const int r : {0, 1}) body += fmt::format("ex2.approx.ftz.f32 %r{0}, %r{0};", r);
+  for (const int r : {2, 3}) body += fmt::format("add.f32 %r{0}, %r{0}, %r{0};", r);
+  gpu.run(kernel_text(body + "st.v4.u32 [mine], {%r0, %r1, %r2, %r3};", 2), 1, {0, 0});
+  std::string order;
+  for (const isa::Word& word : gpu.kernel.code) {
+    if (isa::decode(word).opcode == Opcode::MUFU) order += 'M';
+    if (isa::decode(word).opcode == Opcode::FADD) order += 'A';
+  }
+  CHECK(order == "MAAM");
+}
+
+TEST_CASE("too many live values spill hardly more than the excess") {
+  constexpr unsigned kValues = 80;
+  Gpu gpu("gf100");
+  std::string loads, sums;
+  Data data(kValues / 2, 0x100000001);
+  for (unsigned r = 0; r < kValues; ++r) {
+    loads += fmt::format("ld.volatile.u32 %r{}, [mine+{}];", r, 4 * r);
+    sums += fmt::format("red.add.u32 [mine], %r{};", r);
+  }
+  CHECK(gpu.run(kernel_text(loads + sums, kValues / 2), 1, data)[0] == 0x100000001 + kValues);
+  CHECK(gpu.kernel.local_bytes / 4 <= kValues - 63 + 8);
+}
+
 TEST_CASE("constant data and wide literals are operands while the bank has room") {
   Gpu gpu;
   const std::string text = kernel_text(R"(ld.const.f64 %d0, [scale+8]; ld.f64 %d1, [mine];
