@@ -36,9 +36,10 @@ batch 3-tests tests ':!tests/'{main.cpp,ptx,fuzz,differential,eval}
 batch 4-compiler-tests tests/{ptx,differential}
 batch 5-more-tests tests/{eval,fuzz}
 batch 6-rest tests/main.cpp sw/cudart/versions/cuda12.cpp examples/own_dram \
-  examples/labs/l2-replacement/solution
+  examples/labs/l2-replacement/solution examples/library
 jq -r '.[].command | gsub("-isystem "; "-isystem")' build/compile_commands.json |
   while read -r command; do eval "printf '%s\n' $command"; done |
   grep -E '^-(D|I|isystem|std)' | sort -u >build/lint/compile_flags.txt
+echo '-DWARPGLASS_PREFIX=""' >>build/lint/compile_flags.txt
 printf '%s\0' build/lint/*.cpp |
   xargs -0 -n 1 -P "$(job_count)" clang-tidy-22 --quiet --config-file=.clang-tidy -p build/lint

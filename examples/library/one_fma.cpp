@@ -14,7 +14,7 @@ int main() {
   const auto unit = library.make_unit(isa::Unit::kFp32, lanes, "fp32");
 
   units::Job job;
-  job.operation = {isa::Opcode::FFMA, {}};
+  job.operation = isa::Operation{isa::Opcode::FFMA};
   job.widths = isa::widths(job.operation);
   job.active = isa::kAllLanes;
   for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {

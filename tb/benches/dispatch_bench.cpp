@@ -46,6 +46,22 @@ isa::DispatchShape with_policy(isa::DispatchShape shape, isa::IssuePolicy policy
   return shape;
 }
 
+// An arbiter's first turn shows only if the very first clock has a contest, and then only for some
+// of the states in which a register without a reset can start.
+void try_first_contests(units::Library& library, const isa::DispatchShape& shape, const Plan& plan,
+                        Result& result) {
+  constexpr unsigned kStarts = 16;
+  const auto last_port = static_cast<std::uint8_t>(1U << (shape.ports - 1));
+  for (unsigned start = 0; start < kStarts; ++start, ++result.cycles) {
+    if (library.waves() != nullptr) library.waves()->set_cycle(result.cycles);
+    library.set_random_state(plan.seed + start);
+    const auto unit = library.make_dispatch(shape, fmt::format("start{}", start));
+    const isa::Offer offer = {.ports = last_port, .exclusive = start % 2 != 0};
+    for (unsigned warp = 0; warp < shape.schedulers; ++warp) unit->offer(warp, {&offer, 1}, true);
+    unit->clock(0);
+  }
+}
+
 }  // namespace
 
 void run_dispatch_bench(units::Library& library, const isa::DispatchShape& shape, const Plan& plan,
@@ -64,6 +80,7 @@ void run_dispatch_bench(units::Library& library, const isa::DispatchShape& shape
     result.cases += round_robin.clock();
     ++result.cycles;
   }
+  try_first_contests(library, shape, plan, result);
 }
 
 }  // namespace warpglass::benches

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <sstream>
 
 #include "sw/support/errors.h"
-#include "sw/support/lines.h"
 #include "sw/support/process.h"
 #include "sw/support/text.h"
 #include "tb/synthesis/yosys.h"
@@ -44,30 +44,42 @@ class Properties {
 
   // ABC's output. `fold` makes a run count only for as long as it obeys the assumptions.
   std::string solve(const std::string& commands) const {
-    const std::string script = fmt::format("read_aiger design.aig; zero; fold; {}scleanup; dc2; {}",
-                                           silence_others_, commands);
-    return run_process({.arguments = {"yosys-abc", "-c", script}, .directory = yosys_.folder()})
-        .out;
+    return abc(fmt::format("read_aiger design.aig; zero; fold; {}scleanup; dc2; {}",
+                           silence_others_, commands));
   }
 
-  // The first clock in which each can be 1, of all of them or of the first to be found.
-  std::map<unsigned, unsigned> search(bool all) const {
-    const std::string log = solve(fmt::format("bmc3 {} -F {}", all ? "-a" : "", kLongestRun));
-    std::map<unsigned, unsigned> clocks;
-    for (const std::string_view line : split_lines(log)) {
-      const std::size_t frame = line.find("asserted in frame ");
-      if (!line.starts_with("Output ") || frame == std::string_view::npos) continue;
-      const auto number_after = [&](std::size_t at) {
-        return std::stoul(std::string(line.substr(line.find_first_of("0123456789", at))));
-      };
-      clocks.emplace(number_after(0), number_after(frame));
+  // The one that can be 1 soonest, and in which clock.
+  std::optional<std::pair<unsigned, unsigned>> first_to_be_one() const {
+    const std::string log = solve(fmt::format("bmc3 -F {}", kLongestRun));
+    const std::size_t output = log.find("\nOutput "), frame = log.find(kFoundRun);
+    if (output == std::string::npos || frame == std::string::npos) return std::nullopt;
+    const auto number_after = [&](std::size_t at) {
+      return unsigned(std::stoul(log.substr(log.find_first_of("0123456789", at))));
+    };
+    return std::pair(number_after(output), number_after(frame));
+  }
+
+  // One that no short run makes 1. They are tried one at a time, since `bmc3 -a` can crash.
+  std::optional<unsigned> never_one() const {
+    solve("write_aiger reduced.aig");
+    for (const auto& [number, name] : names) {
+      const std::string log = abc(
+          fmt::format("read_aiger reduced.aig; cone -s -O {}; bmc3 -F {}", number, kLongestRun));
+      if (log.find(kFoundRun) == std::string::npos) return number;
     }
-    return clocks;
+    return std::nullopt;
   }
 
   std::map<unsigned, std::string> names;
 
  private:
+  static constexpr std::string_view kFoundRun = "asserted in frame";
+
+  std::string abc(const std::string& script) const {
+    return run_process({.arguments = {"yosys-abc", "-c", script}, .directory = yosys_.folder()})
+        .out;
+  }
+
   const synthesis::Yosys& yosys_;
   std::string silence_others_;
 };
@@ -80,7 +92,9 @@ std::vector<Proof> named_proofs(const std::vector<std::string>& names) {
        {"dispatch_proof",
         {{"Registers", 4}, {"Ports", 2}, {"LongestHold", 2}, {"LongestWait", 12}}},
        kReachability},
-      {"dual_issue", {"dispatch_proof", {{"IssueWidth", 2}}}, kReachability},
+      {"dual_issue",
+       {"dispatch_proof", {{"IssueWidth", 2}, {"Registers", 4}, {"LongestHold", 2}}},
+       kReachability},
       {"dispatch", {"dispatch_proof"}, kReachability},
       {"bits", {"bits_proof"}, kInduction},
       {"fma", {"fma_proof"}, kInduction},
@@ -110,18 +124,16 @@ Verdict prove(const Proof& proof, units::SourceTree& tree) {
   const std::string log = assertions.solve(proof.method);
   if (log.find("Property proved") == std::string::npos &&
       log.find("Networks are equivalent") == std::string::npos) {
-    const std::map<unsigned, unsigned> failures = assertions.search(false);
-    if (failures.empty())
-      return {false, "NOT PROVED, though no short run fails. ABC said:\n" + log};
-    const auto [number, clock] = *failures.begin();
+    const auto failure = assertions.first_to_be_one();
+    if (!failure) return {false, "NOT PROVED, though no short run fails. ABC said:\n" + log};
+    const auto [number, clock] = *failure;
     return {false, fmt::format("FAILED: {} can be false in clock {}, where 0 is the reset",
                                assertions.names.at(number), clock)};
   }
 
-  const std::map<unsigned, unsigned> reached = covers.search(true);
-  for (const auto& [number, name] : covers.names) {
-    if (reached.contains(number)) continue;
-    return {false, fmt::format("VACUOUS: no run of {} clocks reaches {}", kLongestRun, name)};
+  if (const std::optional<unsigned> missed = covers.never_one()) {
+    return {false, fmt::format("VACUOUS: no run of {} clocks reaches {}", kLongestRun,
+                               covers.names.at(*missed))};
   }
   return {true, fmt::format("{} assertions proved, {} cover points reached",
                             assertions.names.size(), covers.names.size())};

@@ -9,6 +9,9 @@
 namespace warpglass::signoff {
 namespace {
 
+// The presets have powers of two wherever there are several words of registers.
+constexpr isa::DispatchShape kOddShape = {3, 9, 128, 3, 0b110, 1};
+
 Bench datapath_bench(isa::Unit unit, unsigned lanes, benches::Plan plan) {
   if (plan.count == 0) plan.count = benches::default_count(unit);
   return {units::unit_design(unit, lanes),
@@ -40,6 +43,7 @@ std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes,
     for (const std::string& preset : chip::preset_names()) {
       all.push_back(dispatch_bench(dispatch_shape(chip::load_config(preset)), plan));
     }
+    all.push_back(dispatch_bench(kOddShape, plan));
   }
   return all;
 }

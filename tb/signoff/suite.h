@@ -15,7 +15,7 @@ struct Bench {
 };
 
 // `units` are named as for `verify`. Each datapath is `lanes` wide, and the dispatch unit takes the
-// shape of each preset in turn. A plan with no count gives each bench its own.
+// shape of each preset in turn, and an odd one. A plan with no count gives each bench its own.
 std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes, benches::Plan plan);
 
 }  // namespace warpglass::signoff

@@ -28,10 +28,11 @@ TEST_CASE("a weak bench lets mutants live, and a strong one does not") {
   CHECK(weak.status == 1);
   CHECK_THAT(weak.out, mentions("SURVIVED, line ") && mentions("-]{+"));
 
+  // This unit cannot show every mistake in the packages that it shares.
   const ProcessResult strong =
       warpglass({"mutate", "convert", "--mutants", "40", "--count", "100000"});
-  CAPTURE(strong.out, strong.err);
-  CHECK(strong.status == 0);
+  CHECK_THAT(weak.out, mentions(" of convert_lane.sv: "));
+  CHECK_THAT(strong.out, !mentions(" of convert_lane.sv: ") && mentions("100.0%"));
 }
 
 TEST_CASE("coverage names the lines that never ran") {
@@ -42,6 +43,7 @@ TEST_CASE("coverage names the lines that never ran") {
   const ProcessResult many = warpglass({"coverage", "convert"});
   CAPTURE(many.out, many.err);
   CHECK(many.status == 0);
+  CHECK_THAT(many.out, mentions("convert_pkg.sv"));
 }
 
 }  // namespace

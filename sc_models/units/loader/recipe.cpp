@@ -83,12 +83,21 @@ Arguments compiler_flags(const Recipe& recipe) {
           WARPGLASS_MARCH_FLAG};
 }
 
+// Verilator drops a package that has no variable, and its counters with it.
+std::string text_to_verilate(const Recipe& recipe, const Source& source) {
+  std::string text = source.text;
+  const auto end = std::ranges::find(source.tokens, "endpackage", &Token::text);
+  if (recipe.instruments != Instruments::kCoverage || end == source.tokens.end()) return text;
+  return text.insert(end->text.data() - source.text.data(),
+                     "int keeps_counters /*verilator public*/; ");
+}
+
 // Verilator works on copies, so that nothing of a user's paths or later edits reaches the object.
 // Returns where it saw circular logic.
 shim::Place verilate(const Recipe& recipe, const fs::path& folder) {
   Arguments files;
   for (const Source* source : recipe.sources) {
-    write_file(folder / source->name, source->text);
+    write_file(folder / source->name, text_to_verilate(recipe, *source));
     if (source->is_header()) continue;
     const bool like_an_option = source->name.starts_with('-') || source->name.starts_with('+');
     files.push_back(like_an_option ? "./" + source->name : source->name);
