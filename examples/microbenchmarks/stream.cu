@@ -33,7 +33,7 @@ __global__ void copy(double* a, const double* b, const double*) {
 
 int main(int argc, char** argv) {
   const int most_threads = attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
-  // `kb` is the size of all the arrays together.
+  // `kb` is the size of all the arrays together. Each is an eighth longer, for a short pass.
   const Options options(argc, argv, "read write scale triad copy",
                         {{"threads", most_threads / 2},
                          {"blocks", 2},

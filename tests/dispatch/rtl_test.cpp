@@ -46,6 +46,15 @@ TEST_CASE("A scoreboard that overlooks an operand is caught unless checking is o
   }
 }
 
+TEST_CASE("An arbiter without a reset is caught") {
+  const PlantedFault fault("dispatch/round_robin_arbiter.sv", "if (!rst_ni)", "if (1'b0)");
+  units::Library library({.rtl_dir = fault.path()});
+  benches::Result result;
+  CHECK_THROWS_WITH(
+      benches::run_dispatch_bench(library, {2, 2, 4, 2, 0b10, 1}, {.count = 1}, result),
+      mentions("turn"));
+}
+
 TEST_CASE("An issue that cannot be carried out is an error even with checking off") {
   const PlantedFault fault("dispatch/dispatch_pkg.sv", "ports & -ports", "ports");
   units::Library library({.check = false, .rtl_dir = fault.path()});
