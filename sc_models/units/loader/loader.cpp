@@ -28,7 +28,7 @@ fs::path cache_folder() { return make_folder(cache_dir() / "units"); }
 // Where the object is, or else where it belongs.
 fs::path object_path(const Recipe& recipe) {
   const std::string name = recipe.file_name();
-  const fs::path prebuilt = install_dir() / "lib" / "warpglass" / "units" / name;
+  fs::path prebuilt = install_dir() / "lib" / "warpglass" / "units" / name;
   if (fs::exists(prebuilt)) return prebuilt;
   note_cache_use(cache_folder() / name);
   return cache_folder() / name;
