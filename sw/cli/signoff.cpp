@@ -22,8 +22,8 @@ struct Score {
   void add(bool is_good) { good += is_good ? 1 : 0, ++all; }
   std::string text() const {
     if (all == 0) return "-";
-    // Rounded down, so that 100% means all.
-    return fmt::format("{}/{} {:>5.1f}%", good, all, double(1000 * good / all) / 10);
+    const std::size_t thousandths = 1000 * good / all;  // rounded down, so that 100% means all
+    return fmt::format("{}/{} {:>3}.{}%", good, all, thousandths / 10, thousandths % 10);
   }
 };
 

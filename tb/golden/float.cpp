@@ -3,6 +3,7 @@
 
 #include "tb/golden/datapaths.h"
 #include "tb/golden/float_arithmetic.h"
+#include "tb/golden/host_fpu.h"
 #include "tb/golden/predicates.h"
 
 namespace warpglass::golden {
@@ -111,6 +112,7 @@ class FloatInstruction {
 
 void evaluate_float(isa::Operation operation, isa::LaneMask active, const isa::Operands& in,
                     isa::Results& out) {
+  active = evaluate_on_host(operation, active, in, out);
   const auto [opcode, mods] = operation;
   switch (isa::info(opcode).unit()) {
     case isa::Unit::kFp16: return FloatInstruction<kFp16>(mods, active, in).evaluate(opcode, out);

@@ -73,8 +73,16 @@ void Simulator::access_memory(simt::Warp& warp, const simt::Decoded& instruction
   for (const unsigned lane : isa::each_bit(access_.global | access_.constant)) {
     access_lane(lane, memory_.at(access_.address[lane]), isa::Space::kGlobal);
   }
-  for (const unsigned lane : isa::each_bit(access_.shared)) {
-    access_lane(lane, warp.block().shared() + access_.address[lane], isa::Space::kShared);
+  std::uint8_t* const shared = warp.block().shared();
+  if (access_.operation.opcode == isa::Opcode::LD &&
+      isa::bytes_of(access_.operation.mods.type) == 4) {
+    for (const unsigned lane : isa::each_bit(access_.shared)) {  // the inner loop of tiled code
+      std::memcpy(&access_.data[0][lane], shared + access_.address[lane], 4);
+    }
+  } else {
+    for (const unsigned lane : isa::each_bit(access_.shared)) {
+      access_lane(lane, shared + access_.address[lane], isa::Space::kShared);
+    }
   }
   for (const unsigned lane : isa::each_bit(access_.local)) access_local(warp, lane);
   warp.write(instruction, lanes, access_.data.data(), 0);

@@ -13,6 +13,7 @@
 #include "sw/isa/instruction.h"
 #include "tb/benches/operations.h"
 #include "tb/golden/float_format.h"
+#include "tb/golden/host_fpu.h"
 #include "tests/golden/one_lane.h"
 #include "tests/testing.h"
 
@@ -239,6 +240,38 @@ TEST_CASE("floating-point instructions agree with MPFR") {
              };
              return half_agrees(0) && (tested.type != Type::kF16x2 || half_agrees(1));
            });
+}
+
+// In any other state than its default, the host's FPU is not used.
+TEST_CASE("whole warps give the same bits on the host's FPU as in integers") {
+  const FloatUnit tested = GENERATE(kFp32Unit, kFp64Unit);
+  const std::vector<isa::Operation> operations = benches::legal_operations(tested.unit);
+  benches::Coverage coverage;
+  const auto bench = benches::float_bench(tested.type, coverage);
+  benches::Random random(1);
+  const golden::Datapaths datapaths;
+  unsigned on_host = 0;
+  for (unsigned warp = 0; warp < 20'000; ++warp) {
+    isa::Operation operation = random.pick(operations);
+    operation.mods.round = isa::Round::kNearest;
+    units::Job job{operation, isa::widths(operation), isa::kAllLanes};
+    bench->randomize(job, random);
+    const isa::LaneMask active = random.one_in(2) ? isa::kAllLanes : warp * 0x9e3779b9;
+    for (isa::Row& row : job.out.d) row.fill(0xdeadbeef);
+    isa::Results in_integers = job.out, scratch = job.out;
+
+    on_host += golden::evaluate_on_host(operation, active, job.in, scratch) != active ? 1 : 0;
+    datapaths.evaluate(operation, active, job.in, job.out);
+    std::fesetround(FE_UPWARD);
+    datapaths.evaluate(operation, active, job.in, in_integers);
+    std::fesetround(FE_TONEAREST);
+    if (job.out.d != in_integers.d) FAIL(fmt::format("{} in warp {}", to_string(operation), warp));
+  }
+#ifdef __FMA__
+  CHECK(on_host > 1000);
+#else
+  CHECK(on_host == 0);
+#endif
 }
 
 TEST_CASE("FP32 and FP64 arithmetic agrees with the host") {
