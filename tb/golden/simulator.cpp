@@ -74,10 +74,12 @@ void Simulator::access_memory(simt::Warp& warp, const simt::Decoded& instruction
     access_lane(lane, memory_.at(access_.address[lane]), isa::Space::kGlobal);
   }
   std::uint8_t* const shared = warp.block().shared();
-  if (access_.operation.opcode == isa::Opcode::LD &&
-      isa::bytes_of(access_.operation.mods.type) == 4) {
-    for (const unsigned lane : isa::each_bit(access_.shared)) {  // the inner loop of tiled code
-      std::memcpy(&access_.data[0][lane], shared + access_.address[lane], 4);
+  const unsigned whole_words = isa::bytes_of(access_.operation.mods.type) / 4;
+  if (access_.operation.opcode == isa::Opcode::LD && whole_words != 0) {  // tiled code's inner loop
+    for (unsigned word = 0; word < whole_words; ++word) {
+      for (const unsigned lane : isa::each_bit(access_.shared)) {
+        std::memcpy(&access_.data[word][lane], shared + access_.address[lane] + 4 * word, 4);
+      }
     }
   } else {
     for (const unsigned lane : isa::each_bit(access_.shared)) {
