@@ -52,6 +52,7 @@ class GigaThread {
 
   std::optional<KernelRecord> take_finished();
   bool has_finished() const { return !finished_.empty(); }
+  bool has_one_kernel() const { return kernels_.size() == 1 && finished_.empty(); }
   bool idle() const { return kernels_.empty() && !is_drawing_; }
 
   // When the kernel that is next to place a block has been launched; 0 if there is none.

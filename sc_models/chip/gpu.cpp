@@ -9,6 +9,19 @@
 #include "sw/support/parallel.h"
 
 namespace warpglass::chip {
+namespace {
+
+// A large chip's SMs do not fit the host's cache together, so each should run for long once it is
+// there. That must end before a reply or a block that is not yet on its way could arrive.
+unsigned turn_quanta(const Config& config) {
+  constexpr unsigned kTurnsInAQuantum = 8;  // for the threads to share
+  const unsigned quantum = config.memory.quantum();
+  const unsigned lookahead = std::min(config.memory.l2.latency_cycles - quantum,
+                                      config.sm.cycles(config.block_start_cycles) + quantum);
+  return std::clamp(config.sms / kTurnsInAQuantum, 1U, lookahead / quantum);
+}
+
+}  // namespace
 
 Gpc::Gpc(const sc_core::sc_module_name& name, const sm::Core::Context& context, unsigned index,
          unsigned gpcs, const sc_core::sc_time& period)
@@ -27,6 +40,8 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config,
       memory_("memory", config.memory, config.sms, make_dram,
               graphics::links_of(config.graphics, config.sms)),
       on_tick_(std::move(on_tick)),
+      turn_quanta_(turn_quanta(config)),
+      reached_(config.sms),
       taken_(config.sms),
       workers_(std::min({threads, config.sms, usable_cores()}),
                [this](unsigned worker) { run_share(worker); }) {
@@ -68,11 +83,13 @@ void Gpu::run_sms(memory::Cycle begin, memory::Cycle end,
   send_requests();
 }
 
-void Gpu::start_sms(memory::Cycle begin, memory::Cycle end) {
+void Gpu::start_sms(memory::Cycle begin, memory::Cycle end, memory::Cycle limit) {
   begin_ = begin;
   end_ = end;
+  limit_ = limit;
   due_.clear();
   for (unsigned sm = 0; sm < sms_.size(); ++sm) {
+    if (reached_[sm] > begin) continue;
     sms_[sm]->open();
     if (sms_[sm]->core().is_due(end)) due_.push_back(sm);
   }
@@ -91,14 +108,15 @@ void Gpu::finish_sms() {
   } else if (single_steps()) {
     single_step_sms();
   } else {
-    for (const unsigned sm : due_) sms_[sm]->core().run(begin_, end_);
+    for (const unsigned sm : due_) take_turn(sm);
   }
   if (sink_ != nullptr) pass_events(end_);
 }
 
 void Gpu::collect_requests() {
-  for (sm::Sm* sm : sms_) {
-    if (sm->port().collect()) senders_.push_back(&sm->port());
+  for (unsigned sm = 0; sm < sms_.size(); ++sm) {
+    memory::LinkPort& port = sms_[sm]->port();
+    if (is_ahead(sm) ? port.collect_held(end_) : port.collect()) senders_.push_back(&port);
   }
 }
 
@@ -132,18 +150,25 @@ void Gpu::pass_events(memory::Cycle until) {
   sink_->reach(until);
 }
 
+// The SMs' turns end in different quanta, so that each quantum has as much work as the next.
+void Gpu::take_turn(unsigned sm) {
+  const memory::Cycle quantum = end_ - begin_;
+  const unsigned quanta = turn_quanta_ - (begin_ / quantum + sm) % turn_quanta_;
+  reached_[sm] = sms_[sm]->run(begin_, end_, std::min(begin_ + quanta * quantum, limit_));
+}
+
 // An SM stays with one worker, in whose host cache it then is. Worker 0 comes late, from the memory
 // system, and takes what the others have not reached.
 void Gpu::run_share(unsigned worker) {
   const auto step = [this](unsigned sm) {
-    if (!taken_[sm].test_and_set()) sms_[sm]->core().run(begin_, end_);
+    if (!taken_[sm].test_and_set()) take_turn(sm);
   };
   if (worker == 0) {
     std::ranges::for_each(due_ | std::views::reverse, step);
     return;
   }
   for (const unsigned sm : due_) {
-    if (sm % (workers_.count() - 1) == worker - 1) step(sm);
+    if (sm / turn_quanta_ % (workers_.count() - 1) == worker - 1) step(sm);
   }
 }
 

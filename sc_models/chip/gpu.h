@@ -55,10 +55,15 @@ class Gpu : public sc_core::sc_module {
   // The same in parts. What the SMs ask for in one quantum reaches the crossbar only in the next,
   // so the memory system can run from start_sms() to finish_sms(), and send_requests() too. Nothing
   // else may touch an SM in that time.
-  void start_sms(memory::Cycle begin, memory::Cycle end);
+  //
+  // An SM may go on past `end`, though not past `limit`, as far as nothing new could reach it. The
+  // chip then gets its requests and its outbox only when their quantum has come.
+  void start_sms(memory::Cycle begin, memory::Cycle end, memory::Cycle limit = 0);
   void finish_sms();
   void collect_requests();
   void send_requests();
+  // Whether the SM has gone past the last quantum that was started.
+  bool is_ahead(unsigned sm) const { return reached_[sm] > end_; }
 
   // From now on, the sink is told what the SMs did.
   void watch(trace::Sink& sink);
@@ -67,6 +72,7 @@ class Gpu : public sc_core::sc_module {
   SC_HAS_PROCESS(Gpu);
   void tick() { on_tick_(next_cycle()); }
 
+  void take_turn(unsigned sm);
   void run_share(unsigned worker);
   bool single_steps() const { return sink_ != nullptr && sink_->single_steps(); }
   void single_step_sms();
@@ -81,7 +87,10 @@ class Gpu : public sc_core::sc_module {
   sc_core::sc_event tick_event_;
   trace::Sink* sink_ = nullptr;
 
+  const unsigned turn_quanta_;           // the most that an SM runs at a time
   memory::Cycle begin_ = 0, end_ = 0;    // the quantum that is being run
+  memory::Cycle limit_ = 0;              // to running ahead of it
+  std::vector<memory::Cycle> reached_;   // by SM
   std::vector<unsigned> due_;            // the SMs with something to do in it
   std::vector<std::atomic_flag> taken_;  // by SM: a thread has begun to step it
   enum class Stepping { kDone, kAlone, kShared } stepping_ = Stepping::kDone;

@@ -271,19 +271,28 @@ class TimedDevice final : public Driver, private trace::Chip {
       }
     }
     stepped_until_ = now + quantum_;
-    gpu_.start_sms(now, stepped_until_);
-    gpu_.send_requests();
 
     // Each of these deals with the SMs and with SystemC's side at once.
     const bool meets_host =
         allocations_.watches_any() || options_.checks.uninitialised || !unified_.empty();
-    if (meets_host || options_.sink != nullptr || giga_thread_.is_drawing()) gpu_.finish_sms();
+    const bool in_step = meets_host || options_.sink != nullptr || giga_thread_.is_drawing();
+    gpu_.start_sms(now, stepped_until_, in_step ? now : next_look_at_sms(now));
+    gpu_.send_requests();
+    if (in_step) gpu_.finish_sms();
     if (meets_host) meet_host_memory();
 
     // With no block anywhere, nothing happens until the launch latency has passed.
     const Cycle ready = giga_thread_.ready_at() / config_.sm.hot_clocks_per_cycle;
     gpu_.tick_at(
         std::max(stepped_until_, unflushed_blocks_ == 0 ? ready / quantum_ * quantum_ : 0));
+  }
+
+  // The first cycle at which the host, the watchdog or the cycle limit could find a busy SM.
+  Cycle next_look_at_sms(Cycle now) const {
+    if (!host_waits_ || !giga_thread_.has_one_kernel()) return now;
+    if (options_.max_cycles == 0) return watchdog_.next_look();
+    const std::uint64_t left = options_.max_cycles - giga_thread_.busy_cycles(hot(now));
+    return now + std::min(watchdog_.next_look() - now, left / config_.sm.hot_clocks_per_cycle);
   }
 
   // Before the requests of this quantum cross the crossbar, which is in the next.
@@ -300,7 +309,7 @@ class TimedDevice final : public Driver, private trace::Chip {
     for (unsigned index = 0; index < config_.sms; ++index) {
       sm::Core& core = gpu_.sms()[index]->core();
       sm::Outbox& outbox = core.outbox();
-      if (outbox.empty()) continue;
+      if (gpu_.is_ahead(index) || outbox.empty()) continue;
       pass_on(outbox.warnings);
       for (const auto& [grid, work, exchange] : outbox.retired) {
         exchange != nullptr ? retire_shader(*exchange, work)

@@ -54,6 +54,22 @@ LinkPort::LinkPort(const sc_core::sc_module_name& name, const Config& config,
 
 LinkPort::~LinkPort() = default;
 
+void LinkPort::hold_until(Cycle cycle) {
+  for (TimedQueue<Packet*>& requests = link_.requests(); !requests.empty();) {
+    const Cycle stamp = requests.next_time();
+    held_.push({cycle, stamp, requests.pop()});
+  }
+}
+
+bool LinkPort::collect_held(Cycle now) {
+  while (!held_.empty() && held_.front().until <= now) {
+    const Held held = held_.pop();
+    collected_.push(held.stamp, held.packet);
+    prefetch(*held.packet, offsetof(Packet, number));
+  }
+  return !collected_.empty();
+}
+
 void LinkPort::send() {
   while (!collected_.empty()) {
     const Cycle cycle = collected_.next_time();

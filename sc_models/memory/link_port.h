@@ -49,14 +49,24 @@ class LinkPort : public sc_core::sc_module {
   }
   void send();
 
+  // For an SM that runs ahead: its requests so far are set aside until `cycle`, when collect_held()
+  // takes them.
+  void hold_until(Cycle cycle);
+  bool collect_held(Cycle now);
+
  private:
   struct Arrival {
     Packet* packet;
     Cycle cycle;
   };
+  struct Held {
+    Cycle until, stamp;
+    Packet* packet;
+  };
   class Transport;
 
   Link link_;
+  Ring<Held> held_;
   // Used while the SM runs, and so kept off the host's cache lines that hold the link.
   alignas(64) Ring<Arrival> arrived_;
   TimedQueue<Packet*> collected_;

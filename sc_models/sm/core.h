@@ -10,6 +10,7 @@
 //   units        each busy execution unit gets its hot clocks
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <exception>
 #include <optional>
@@ -73,7 +74,8 @@ class Core {
 
   // Between quanta.
   void launch(const BlockLaunch& block);
-  void wake() { next_cycle_ = 0; }  // something has arrived on the link
+  void wake() { wake_at(0); }
+  void wake_at(Cycle cycle) { next_cycle_ = std::min(next_cycle_, cycle); }
   bool is_due(Cycle end) const { return next_cycle_ < end; }
   Outbox& outbox() { return outbox_; }
   // Serves the warp's SYS. `read_l2` reads device memory.

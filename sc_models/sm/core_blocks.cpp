@@ -7,7 +7,7 @@ namespace warpglass::sm {
 
 void Core::launch(const BlockLaunch& block) {
   launches_.push_back(block);
-  next_cycle_ = std::min(next_cycle_, block.cycle);
+  wake_at(block.cycle);
 }
 
 void Core::start_block(const BlockLaunch& launch) {

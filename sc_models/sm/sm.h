@@ -19,9 +19,21 @@ class Sm : public sc_core::sc_module {
   Core& core() { return core_; }
   memory::Link& link() { return port_.link(); }
 
-  // A quantum is open(), then core().run() if it is due, then close().
+  // A quantum is open(), then run() if it is due, then close().
   void open() {
-    if (port_.deliver()) core_.wake();
+    if (port_.deliver()) core_.wake_at(port_.link().next_reply());
+  }
+  // Runs that quantum, and then as many as end by `limit`. It stops sooner if the chip has to see
+  // its outbox, or might find it idle. Returns the cycle that it has reached.
+  Cycle run(Cycle begin, Cycle end, Cycle limit) {
+    const Cycle quantum = end - begin;
+    core_.run(begin, end);
+    for (; end + quantum <= limit && core_.outbox().empty() && !core_.blocks().empty();
+         end += quantum) {
+      port_.hold_until(end);
+      core_.run(end, end + quantum);
+    }
+    return end;
   }
   void close() { port_.drain(); }
   memory::LinkPort& port() { return port_; }

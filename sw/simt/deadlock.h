@@ -21,6 +21,7 @@ class Watchdog {
   explicit Watchdog(std::uint64_t first_interval) : first_interval_(first_interval) {}
 
   bool due(std::uint64_t now) const { return now >= next_look_; }
+  std::uint64_t next_look() const { return next_look_; }
 
   // `changes` differs from last time if memory changed, or anything else happened that a thread
   // could be waiting for. `expects` says whether something is on its way to a warp. Throws a Fault,
