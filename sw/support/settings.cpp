@@ -64,11 +64,10 @@ void Settings::text(const std::string& name, std::string& field, const std::stri
 }
 
 void Settings::set(const std::string& name, const std::string& value) const {
+  const auto found = std::ranges::find(keys_, name, &Key::name);
+  if (found != keys_.end()) return found->set(value);
   std::vector<std::string> names;
-  for (const Key& key : keys_) {
-    if (key.name == name) return key.set(value);
-    names.push_back(key.name);
-  }
+  for (const Key& key : keys_) names.push_back(key.name);
   throw InputError("unknown key {}; the nearest valid one is {}", name, nearest(name, names));
 }
 
