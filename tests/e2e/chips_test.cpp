@@ -19,6 +19,16 @@ TEST_CASE("the number of host threads changes no statistic") {
   }
 }
 
+TEST_CASE("SMs that run ahead of each other change no statistic") {
+  // This check of the program keeps them in step.
+  const std::string in_step = "--sanitize=uninitialised";
+  const std::string gpu = GENERATE("--gpu=gf100", "--gpu=gp100", "--gpu=gv100");
+  for (const auto& [name, size] : {std::pair{"histogram", "60000"}, {"reduce", "30000"}}) {
+    CHECK(run_to_pass(workload({gpu, "--engine=model"}, name, size)).stats ==
+          run_to_pass(workload({gpu, "--engine=model", in_step}, name, size)).stats);
+  }
+}
+
 TEST_CASE("fast-forwarded launches do the same work in no cycles") {
   const RunResult whole = run_to_pass(workload({}, "stencil_f64", "40"));
   const RunResult mixed = run_to_pass(workload({"--fast-forward", "1,3"}, "stencil_f64", "40"));
