@@ -70,6 +70,18 @@ WARPGLASS_DEVICE double curand_uniform_double(curandState* state) {
 WARPGLASS_NORMAL(float, )
 WARPGLASS_NORMAL(double, _double)
 
+// By Knuth's product of uniform draws, in parts whose limit is a normal number. A large mean gets
+// the normal approximation.
+WARPGLASS_DEVICE unsigned curand_poisson(curandState* state, double mean) {
+  if (mean > 4000) return unsigned(rint(mean + sqrt(mean) * curand_normal_double(state)));
+  unsigned count = 0;
+  for (; mean > 0; mean -= 500) {
+    const double limit = exp(-fmin(mean, 500.0));
+    for (double product = 1; (product *= curand_uniform_double(state)) > limit;) ++count;
+  }
+  return count;
+}
+
 WARPGLASS_DEVICE uint4 curand4(curandState* state) {
   return {curand(state), curand(state), curand(state), curand(state)};
 }

@@ -8,6 +8,7 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __maxnreg__(count) _Pragma("message \"__maxnreg__ is ignored: use -maxrregcount\"")
 // The runtime knows a managed variable by the section that the host's stand-in for it lies in.
 #ifdef __CUDA_ARCH__
 #define __managed__ __device__
@@ -22,6 +23,7 @@
 #define __shared__
 #define __constant__
 #define __launch_bounds__(...)
+#define __maxnreg__(count)
 #endif
 
 #define __forceinline__ __inline__ __attribute__((always_inline))

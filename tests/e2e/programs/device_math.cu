@@ -82,13 +82,30 @@ mpfr_t x, y, r, t, u;
 constexpr mpfr_rnd_t N = MPFR_RNDN;
 
 template <class Real, class Function>
-double worst_error(const char* name, double bound, Function function, void (*reference)()) {
-  const std::vector<Real> xs = operands<Real>(true), ys = operands<Real>(false);
+std::vector<Real> on_device(Function function, std::vector<Real> xs, std::vector<Real> ys) {
   Real *result = to_device(xs), *second = to_device(ys);
   apply<<<(xs.size() + 127) / 128, 128>>>(function, result, second, xs.size());
   const std::vector<Real> got = to_host(result, xs.size());
   OK(cudaFree(result));
   OK(cudaFree(second));
+  return got;
+}
+
+template <class Real, class Function>
+std::vector<Real> on_host(Function function, std::vector<Real> xs, std::vector<Real>) {
+  for (Real& value : xs) value = function(value);
+  return xs;
+}
+
+template <class Real, class Function>
+double worst_error(const char* name, double bound, Function function, void (*reference)()) {
+  const std::vector<Real> xs = operands<Real>(true), ys = operands<Real>(false);
+  std::vector<Real> got;
+  if constexpr (std::is_pointer_v<Function>) {
+    got = on_host(function, xs, ys);
+  } else {
+    got = on_device(function, xs, ys);
+  }
   double worst = 0;
   for (size_t i = 0, shown = 0; i < xs.size(); ++i) {
     mpfr_set_d(x, xs[i], N), mpfr_set_d(y, ys[i], N), mpfr_set_d(r, got[i], N);
@@ -111,6 +128,9 @@ double worst_error(const char* name, double bound, Function function, void (*ref
     printf("%-10s %g %g\n", name, of_float,                                             \
            worst_error<double>(name, double_bound, function, reference));               \
   }
+#define ON_HOST(name, ...)                                                              \
+  worst_error<float, float (*)(float)>("host " #name, 1, name##f, [] { __VA_ARGS__; }); \
+  worst_error<double, double (*)(double)>("host " #name, 1, name, [] { __VA_ARGS__; });
 #define UNARY(name, ...) COMPARE(#name, name(x), __VA_ARGS__, mpfr_##name(r, x, N))
 #define BINARY(name, ...) COMPARE(#name, name(x, y), __VA_ARGS__, mpfr_##name(r, x, y, N))
 
@@ -206,6 +226,8 @@ int main(int argc, char** argv) {
   // CUDA gives no bound between -23.0001 and -2.2637, where it has many zeros.
   COMPARE("lgamma", lgamma(x), 6, 4, int sign;
           if (mpfr_cmp_d(x, -23.0001) < 0 || mpfr_cmp_d(x, -2.2637) >= 0 || mpfr_nan_p(x)) mpfr_lgamma(r, &sign, x, N))
+  ON_HOST(sinpi, mpfr_sinpi(r, x, N))  ON_HOST(cospi, mpfr_cospi(r, x, N))  ON_HOST(erfcx, scaled_erfc())
+  ON_HOST(erfinv, invert(false))  ON_HOST(erfcinv, invert(true))
       // clang-format on
       return verdict();
 }

@@ -28,7 +28,7 @@ surface<void, cudaSurfaceType2D> canvas;
 int no_value() { return; }
 
 template <int kSize>
-__global__ void idioms() {
+__global__ void __maxnreg__(64) idioms() {
   __shared__ Vector vectors[kSize];
   __device__ __shared__ int first;
   extern __shared__ int sized[4];
@@ -47,6 +47,16 @@ __global__ void idioms() {
   float sum = 0, squares = 0;
   for (int i = 0; i < 1000; ++i) sum += curand_uniform(&state), squares += powf(curand_normal(&state), 2);
   EXPECT(fabsf(sum - 500) < 40 && fabsf(squares - 1000) < 180);
+  for (const double mean : {0.5, 700.0, 1e6}) {
+    double total = 0, spread = 0;
+    for (int i = 0; i < 100; ++i) {
+      const double off = curand_poisson(&state, mean) - mean;
+      total += off, spread += off * off;
+    }
+    EXPECT(fabs(total) < 40 * sqrt(mean) && spread > 40 * mean && spread < 180 * mean);
+  }
+  static_assert(alignof(double4_32a) == 32 && alignof(ulong4_16a) == 16);
+  EXPECT(make_double4_32a(1, 2, 3, 4).w == 4);
   curandStatePhilox4_32_10_t philox;
   curand_init(1, 2, 0, &philox);
   EXPECT(kind_of(&state) + kind_of(&philox) == 3 && curand4(&philox).x != curand4(&philox).x);

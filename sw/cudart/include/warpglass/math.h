@@ -2,6 +2,7 @@
 // library, which the compiler links in.
 #pragma once
 
+#include "host_math.h"
 #include "intrinsics.h"
 
 // Makes an argument of any integer type a double, as <cmath> does.
@@ -208,20 +209,3 @@ WARPGLASS_MIN_MAX_PAIR(float, double)
 WARPGLASS_MIN_MAX(unsigned, u, unsigned, unsigned)
 WARPGLASS_MIN_MAX(long long, ll, long long, long long)
 WARPGLASS_MIN_MAX(unsigned long long, ull, unsigned long long, unsigned long long)
-
-static inline float rsqrtf(float x) { return float(1 / __builtin_sqrt(x)); }
-static inline float rsqrt(float x) { return rsqrtf(x); }
-static inline double rsqrt(double x) { return 1 / __builtin_sqrt(x); }
-
-// As templates, these give way to a program's own.
-#define WARPGLASS_ON_HOST(name, of_x) \
-  template <class = void>             \
-  double name(double x) {             \
-    return double(of_x);              \
-  }                                   \
-  template <class = void>             \
-  float name##f(float x) {            \
-    return float(of_x);               \
-  }
-WARPGLASS_ON_HOST(rcbrt, 1 / __builtin_cbrtl(x))
-WARPGLASS_ON_HOST(normcdf, __builtin_erfcl(x * -0.707106781186547524401L) / 2)
