@@ -147,13 +147,24 @@ class Netlist {
   std::vector<unsigned> inputs_, outputs_;
 };
 
+// A scoreboard's memories have so many ports that the `share` pass, which tries them in pairs, does
+// not finish. Such a design does without it, and each module is mapped once for all its instances.
+bool is_mapped_by_module(const Yosys& yosys) { return yosys.has_source("dispatch_pkg.sv"); }
+
 }  // namespace
 
 Mappings map_to_gates(const Yosys& yosys) {
-  yosys.run(
-      "synth -flatten; write_json fast.json; "
-      "abc -g AND,NAND,OR,NOR,XOR,XNOR,ANDNOT,ORNOT,MUX; opt_clean; write_json small.json; "
-      "opt_clean -purge; splitnets; write_verilog -noattr netlist.out");
+  constexpr auto kForArea = "abc -g AND,NAND,OR,NOR,XOR,XNOR,ANDNOT,ORNOT,MUX";
+  const std::string mapping =
+      is_mapped_by_module(yosys)
+          ? fmt::format(
+                "synth -noshare; design -push-copy; flatten; opt_clean; write_json fast.json; "
+                "design -pop; {}; flatten",
+                kForArea)
+          : fmt::format("synth -flatten; write_json fast.json; {}", kForArea);
+  yosys.run(mapping +
+            "; opt_clean; write_json small.json; "
+            "opt_clean -purge; splitnets; write_verilog -noattr netlist.out");
   const auto cost_of = [&yosys](const std::string& file) {
     return Netlist(Json::parse(yosys.read(file))["modules"].front(), yosys).cost();
   };
@@ -161,7 +172,14 @@ Mappings map_to_gates(const Yosys& yosys) {
 }
 
 FpgaCost map_to_fpga(const Yosys& yosys, const FpgaFamily& family) {
-  yosys.run(fmt::format("{}; tee -q -o cells.json stat -json", family.command));
+  const std::string mapping =
+      is_mapped_by_module(yosys)
+          ? fmt::format(
+                "synth -noshare; setattr -mod -set keep_hierarchy 1; {}; "
+                "setattr -mod -unset keep_hierarchy; flatten",
+                family.command)
+          : std::string(family.command);
+  yosys.run(mapping + "; tee -q -o cells.json stat -json");
   const Json statistics = Json::parse(yosys.read("cells.json"));
   FpgaCost cost;
   for (const auto& [type, count] : statistics["design"]["num_cells_by_type"].items()) {

@@ -1,7 +1,9 @@
 // Yosys, at work on the very sources that are simulated.
 #pragma once
 
+#include <algorithm>
 #include <string>
+#include <string_view>
 
 #include "sc_models/units/design.h"
 #include "sc_models/units/loader/sources.h"
@@ -19,6 +21,10 @@ class Yosys {
   void run(const std::string& commands) const;
 
   const std::filesystem::path& folder() const { return folder_.path(); }
+
+  bool has_source(std::string_view name) const {
+    return std::ranges::count(sources_, name, &units::Source::name) != 0;
+  }
 
   // A file that the commands wrote.
   std::string read(const std::string& name) const { return read_file(folder_.path() / name); }
