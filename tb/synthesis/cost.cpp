@@ -172,13 +172,12 @@ Mappings map_to_gates(const Yosys& yosys) {
 }
 
 FpgaCost map_to_fpga(const Yosys& yosys, const FpgaFamily& family) {
-  const std::string mapping =
-      is_mapped_by_module(yosys)
-          ? fmt::format(
-                "synth -noshare; setattr -mod -set keep_hierarchy 1; {}; "
-                "setattr -mod -unset keep_hierarchy; flatten",
-                family.command)
-          : std::string(family.command);
+  const std::string mapping = is_mapped_by_module(yosys)
+                                  ? fmt::format(
+                                        "synth -noshare; setattr -mod -set keep_hierarchy 1; {}; "
+                                        "setattr -mod -unset keep_hierarchy; flatten",
+                                        family.command)
+                                  : std::string(family.command);
   yosys.run(mapping + "; tee -q -o cells.json stat -json");
   const Json statistics = Json::parse(yosys.read("cells.json"));
   FpgaCost cost;
