@@ -7,7 +7,7 @@
 #include <regex>
 #include <set>
 
-#include "sw/cli/vector_copies.h"
+#include "sw/cli/rewrite.h"
 #include "sw/support/errors.h"
 #include "sw/support/process.h"
 #include "sw/support/text.h"
@@ -142,22 +142,6 @@ Strings prerequisites(std::string_view rule) {
   return files;
 }
 
-// libclc reads this table 16 bytes at a time, which would be two bytes out of bounds.
-std::string with_padded_table(std::string ptx) {
-  const std::string declared = ".align 1 .b8 PIBITS_TBL[158]";
-  const std::size_t at = ptx.find(declared);
-  if (at != std::string::npos) ptx.replace(at, declared.size(), ".align 16 .b8 PIBITS_TBL[160]");
-  return ptx;
-}
-
-// Otherwise LLVM copies a printf into the branches around it, and a warp that the source keeps
-// together prints in pieces, out of order.
-std::string with_convergent_printf(std::string ir) {
-  const std::string declared = "\ndeclare i32 @vprintf(ptr, ptr)";
-  const std::size_t at = ir.find(declared);
-  return at == std::string::npos ? ir : ir.insert(at + declared.size(), " convergent");
-}
-
 // For what clang would otherwise report as a mistake in the program.
 std::string explanation_of(const std::string& messages) {
   static const std::regex nested(R"(__global__ function '[^']{1,200}' in __(global|device)__ )");
@@ -227,12 +211,12 @@ std::string Toolchain::ptx(const fs::path& source) {
               flags_.common + flags_.device,
           ir);
   dependencies_.push_back(math);
-  write_file(ir, with_convergent_printf(with_vector_copies(read_file(ir))));
+  write_file(ir, rewritten_ir(read_file(ir)));
   run_clang(kIrToPtx + flags_.device + Strings{ir, "-o", output},
             fmt::format("{}: cannot compile", source.string()));
   const std::string text = read_file(output);
   needs_linking_ |= needs_other_files(text);
-  return with_padded_table(text) + flags_.ptx_suffix;
+  return rewritten_ptx(text, flushes) + flags_.ptx_suffix;
 }
 
 void Toolchain::object(const fs::path& source, const fs::path& output) {

@@ -1,0 +1,14 @@
+// Changes to clang's device code that make it mean what nvcc's does.
+#pragma once
+
+#include <string>
+
+namespace warpglass::cli {
+
+// Takes LLVM IR as clang first writes it, before any optimisation.
+std::string rewritten_ir(const std::string& ir);
+
+// Takes the PTX that clang makes of that IR. `flushes` is for --ftz.
+std::string rewritten_ptx(std::string ptx, bool flushes);
+
+}  // namespace warpglass::cli
