@@ -11,7 +11,7 @@ namespace {
 // An assignment of a structure is a memcpy, which LLVM would cut into pieces of 4 or 8 bytes. nvcc
 // moves a float4 and its like with one instruction.
 std::string with_vector_copies(const std::string& ir) {
-  constexpr std::size_t kLongestLine = 1000;  // a longer one would be too deep for std::regex
+  constexpr std::size_t kLongestCall = 1000;  // a longer one would be too deep for std::regex
   static const std::regex copy(
       R"(  call void @llvm\.memcpy\.p0\.p0\.i64\(ptr align (\d+) (.*), )"
       R"(ptr align (\d+) (.*), i64 (16|32|48|64), i1 false\)(, !dbg !\d+)?.*)");
@@ -19,7 +19,7 @@ std::string with_vector_copies(const std::string& ir) {
   std::istringstream in(ir);
   std::smatch part;
   for (std::string line; std::getline(in, line);) {
-    if (line.starts_with("  call void @llvm.memcpy") && line.size() < kLongestLine &&
+    if (line.starts_with("  call void @llvm.memcpy") && line.size() < kLongestCall &&
         std::regex_match(line, part, copy) &&
         std::max(std::stoul(part[1]), std::stoul(part[3])) >= 16) {
       line = fmt::format(
