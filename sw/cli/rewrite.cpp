@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <regex>
 #include <sstream>
 
@@ -50,6 +51,12 @@ std::string with_convergent_printf(std::string ir) {
 }
 
 }  // namespace
+
+std::vector<std::string> options_for_rewriting(std::vector<std::string> options) {
+  // -w would also silence the warnings that the headers make errors of.
+  std::ranges::replace(options, std::string("-w"), std::string("-Wno-everything"));
+  return options;
+}
 
 std::string rewritten_ir(const std::string& ir) {
   return with_convergent_printf(with_vector_copies(ir));

@@ -2,8 +2,12 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace warpglass::cli {
+
+// The user's options for clang, changed so that its IR loses nothing that rewritten_ir() needs.
+std::vector<std::string> options_for_rewriting(std::vector<std::string> options);
 
 // Takes LLVM IR as clang first writes it, before any optimisation.
 std::string rewritten_ir(const std::string& ir);

@@ -208,7 +208,7 @@ std::string Toolchain::ptx(const fs::path& source) {
               Strings{"--cuda-device-only", "-S", "-O3", "-gline-tables-only", "-emit-llvm",
                       "-Xclang", "-disable-llvm-passes", "-fdebug-compilation-dir=.", "-Xclang",
                       "-mlink-builtin-bitcode", "-Xclang", math} +
-              flags_.common + flags_.device,
+              options_for_rewriting(flags_.common + flags_.device),
           ir);
   dependencies_.push_back(math);
   write_file(ir, rewritten_ir(read_file(ir)));
