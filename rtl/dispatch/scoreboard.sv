@@ -38,6 +38,7 @@ module scoreboard #(
   localparam int PlaceBits = Registers < 64 ? $clog2(Registers) : 6;  // a register's, in its word
   localparam int WordBits  = 2 ** PlaceBits;
   localparam int Words     = (Registers + WordBits - 1) / WordBits;   // for each warp
+  localparam int RowBits   = Depth * Words > 1 ? $clog2(Depth * Words) : 1;
 
   logic [63:0]         footprint_q[Depth*IssueWidth];  // of the instructions on offer
   logic [WordBits-1:0] pending_registers_q[Depth*Words];
@@ -54,17 +55,17 @@ module scoreboard #(
   endfunction
 
   task automatic mark(input int slot, input dispatch_pkg::writes_t writes, input logic pending);
-    logic [7:0] predicate, base;
-    logic [3:0] mask;
+    logic [7:0]         predicate, base;
+    logic [3:0]         mask;
+    logic [RowBits-1:0] word;
+    logic [2:0]         predicate_index;
     {predicate, base, mask} = writes;
+    word            = RowBits'(word_of(slot, base));
+    predicate_index = 3'(dispatch_pkg::index_of(64'(predicate)));
     for (int r = 0; r < 4; r++) begin
-      if (mask[r]) begin
-        pending_registers_q[word_of(slot, base)][base[PlaceBits-1:0] | PlaceBits'(r)] <= pending;
-      end
+      if (mask[r]) pending_registers_q[word][base[PlaceBits-1:0] | PlaceBits'(r)] <= pending;
     end
-    if (|predicate) begin
-      pending_predicates_q[slot][3'(dispatch_pkg::index_of(64'(predicate)))] <= pending;
-    end
+    if (|predicate) pending_predicates_q[slot][predicate_index] <= pending;
   endtask
 
   always_ff @(posedge clk_i) begin

@@ -14,7 +14,7 @@ struct FloatFormat {
   int exponent_bits;
   int fraction_bits;
 
-  bool operator==(const FloatFormat&) const = default;
+  constexpr bool operator==(const FloatFormat&) const = default;
 
   constexpr int bias() const { return (1 << (exponent_bits - 1)) - 1; }
   constexpr int min_exponent() const { return 1 - bias(); }  // of a normal number

@@ -1,4 +1,5 @@
 // The wrappers of the project's own RTL beside their twins, and the check of their results.
+#include <algorithm>
 #include <random>
 
 #include "sc_models/units/library.h"
