@@ -11,12 +11,18 @@
 #include "sw/isa/instruction.h"
 #include "sw/support/errors.h"
 #include "sw/support/files.h"
+#include "sw/support/outputs.h"
 
 namespace warpglass::units {
 namespace {
 
 constexpr std::uint64_t kCyclesBeforeFailure = 100;
 constexpr std::uint64_t kCyclesOfSlack = 8;  // by which set_cycle() may step back
+
+std::filesystem::path save_file_of(std::filesystem::path waves) {
+  if (waves.extension() == ".fst") waves.replace_extension();
+  return waves += ".gtkw";
+}
 
 std::string describe(const Origin& origin) {
   return fmt::format("w{}: {}", origin.warp, isa::to_string(*origin.instruction));
@@ -126,6 +132,12 @@ class Waves::RecordedUnit final : public ExecutionUnit {
   std::deque<std::string> stages_;
 };
 
+void claim_outputs(const WaveOptions& options) {
+  if (options.file.empty()) return;
+  claim_output(options.file, "--waves");
+  claim_output(save_file_of(options.file), "the layout of --waves,");
+}
+
 std::string wave_options_for_failure(std::uint64_t cycle) {
   return fmt::format("--waves failure.fst --waves-from {} --waves-cycles {}",
                      cycle - std::min(cycle, kCyclesBeforeFailure), 2 * kCyclesBeforeFailure);
@@ -200,9 +212,7 @@ void Waves::finish() {
   }
   fst->change(end_ * options_.cycle_ps, cycle_signal_, std::bitset<64>(end_).to_string());
   fst->close();
-  std::filesystem::path save_file = options_.file;
-  if (save_file.extension() == ".fst") save_file.replace_extension();
-  write_file(save_file += ".gtkw",
+  write_file(save_file_of(options_.file),
              gtkwave_save_file(options_.file, fst->signals(), instances_,
                                opened_.value_or(0) * options_.cycle_ps, options_.cycle_ps));
 }

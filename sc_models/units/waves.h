@@ -24,6 +24,9 @@ struct WaveOptions {
   unsigned cycle_ps = 1000;  // how long a cycle is drawn
 };
 
+// The waves and their save file, as sw/support/outputs.h asks of a command.
+void claim_outputs(const WaveOptions& options);
+
 // The command-line options that capture the cycles up to a failure.
 std::string wave_options_for_failure(std::uint64_t cycle);
 

@@ -26,6 +26,7 @@
 #include "sw/report/compare.h"
 #include "sw/report/run_report.h"
 #include "sw/support/errors.h"
+#include "sw/support/signals.h"
 #include "tb/benches/operations.h"
 
 namespace warpglass::cli {
@@ -496,21 +497,33 @@ int dispatch(int argc, char** argv) {
   return action();
 }
 
+int complain(const std::string& message, ExitStatus status = ExitStatus::kBadInput) {
+  std::fprintf(stderr, "warpglass: %s\n", message.c_str());
+  return static_cast<int>(status);
+}
+
+int status_of(int argc, char** argv) try {
+  // Makefiles find it under this name in the toolkit's folder.
+  if (std::filesystem::path(argv[0]).filename() == "nvcc") return cc({{argv + 1, argv + argc}});
+  return dispatch(argc, argv);
+} catch (const Error& error) {
+  return complain(error.what(), error.status());
+} catch (const std::system_error& error) {
+  return complain(error.what());
+} catch (const std::bad_alloc&) {
+  return complain("the host is out of memory");
+}
+
 }  // namespace
 }  // namespace warpglass::cli
 
 int main(int argc, char** argv) {
-  try {
-    // Makefiles find it under this name in the toolkit's folder.
-    if (std::filesystem::path(argv[0]).filename() == "nvcc") {
-      return warpglass::cli::cc({{argv + 1, argv + argc}});
-    }
-    return warpglass::cli::dispatch(argc, argv);
-  } catch (const warpglass::Error& error) {
-    std::fprintf(stderr, "warpglass: %s\n", error.what());
-    return static_cast<int>(error.status());
-  } catch (const std::filesystem::filesystem_error& error) {
-    std::fprintf(stderr, "warpglass: %s\n", error.what());
-    return static_cast<int>(warpglass::ExitStatus::kBadInput);
+  warpglass::end_on_signals();
+  int status = warpglass::cli::status_of(argc, argv);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    const int failed = warpglass::cli::complain("standard output is incomplete: a write failed");
+    if (status == 0) status = failed;
   }
+  if (warpglass::ending_signal() != 0) warpglass::die_of_signal();
+  return status;
 }

@@ -17,6 +17,8 @@
 #include "sw/mps/server.h"
 #include "sw/report/run_report.h"
 #include "sw/support/files.h"
+#include "sw/support/outputs.h"
+#include "sw/support/signals.h"
 
 namespace warpglass::cli {
 namespace {
@@ -76,6 +78,7 @@ std::vector<SharingProgram> programs_of(const MpsRequest& request, unsigned all_
     alone.files = {words.front()};
     alone.stats_file.clear();
     alone.options.settings.push_back(fmt::format("chip.sms={}", sms));  // what it is told
+    std::ranges::for_each(words, note_input);
     words.front() = prepare_program(alone);
     words.insert(words.end(), request.arguments.begin(), request.arguments.end());
     programs.insert(programs.end(), request.copies,
@@ -151,12 +154,17 @@ int share_chip(const MpsRequest& request) {
   if (!request.mode.empty()) options.settings.push_back("mps.mode=" + request.mode);
   const chip::Config config = chip::load_config(options.gpu, options.settings);
   check_sharing(request, config.mps);
-  if (!request.stats_file.empty()) check_writable(request.stats_file);
+  check_run_options(request);
 
   std::vector<SharingProgram> programs = programs_of(request, config.sms);
   std::vector<mps::Server::Seat> seats;
-  for (SharingProgram& program : programs) seats.push_back({start_sharing(program), program.sms});
+  std::vector<pid_t> processes;
+  for (SharingProgram& program : programs) {
+    seats.push_back({start_sharing(program), program.sms});
+    processes.push_back(program.process);
+  }
   mps::Server server(options, config.mps, seats);
+  const SignalDelay until_all_is_written(processes);
   server.serve_all();
 
   int status = 0;
@@ -168,13 +176,14 @@ int share_chip(const MpsRequest& request) {
   for (const std::string& warning : server.warnings()) {
     fmt::print(stderr, "warpglass: warning: {}\n", warning);
   }
-  report::Run run{config.name, options.engine};
+  report::Run run{config.name, options.engine, ending_signal() != 0 ? "interrupted" : "ok"};
   run.add(server.statistics(), server.finished_kernels());
   const int failed = server.failure() ? explain_failure(server.failure(), run) : 0;
   fmt::print(stderr, "{}", summary(run, config.sm.hot_mhz));
   if (!request.stats_file.empty() && failed != static_cast<int>(ExitStatus::kBadInput)) {
     write_file(request.stats_file, to_json(run));
   }
+  server.finish();
   return failed != 0 ? failed : status;
 }
 

@@ -14,6 +14,8 @@
 #include "sw/report/run_report.h"
 #include "sw/scene/debug_view.h"
 #include "sw/scene/renderer.h"
+#include "sw/support/outputs.h"
+#include "sw/support/signals.h"
 
 namespace warpglass::cli {
 namespace {
@@ -39,6 +41,9 @@ class ShaderHost : public simt::Host {
     return result;
   }
   void warn(const std::string& message) override { print_warning(message); }
+  void poll() override {
+    if (ending_signal() != 0) throw Interrupted();
+  }
 };
 
 std::size_t choice_of(std::string_view option, const std::string& word,
@@ -85,20 +90,24 @@ std::string shader_ptx(const RenderRequest& request, const fs::path& file) {
                   kFlushSubnormals,         "-mllvm",
                   "-nvptx-prec-divf32=0",   "-mllvm",
                   "-inline-threshold=10000"};
-  return Toolchain(flags).ptx(file);
+  Toolchain toolchain(flags);
+  std::string ptx = toolchain.ptx(file);
+  std::ranges::for_each(toolchain.dependencies(), note_input);
+  return ptx;
 }
 
 struct PictureFile {
   enum class Type { kPng, kPpm, kCsv };
 
-  PictureFile(scene::TextureId id, const fs::path& path) : texture(id), file(path) {
+  PictureFile(scene::TextureId id, const fs::path& path, std::string_view option)
+      : texture(id), file(path) {
     std::string extension = file.extension();
     for (char& c : extension) c = char(std::tolower(static_cast<unsigned char>(c)));
     const std::vector<std::string> known = {".png", ".ppm", ".csv"};
     type = Type(std::ranges::find(known, extension) - known.begin());
     if (type > Type::kCsv)
       throw InputError("{}: expected a .png, .ppm or .csv file", file.string());
-    check_writable(file);
+    claim_output(file, option);
   }
 
   scene::TextureId texture;
@@ -116,7 +125,7 @@ std::vector<PictureFile> dumps_of(const RenderRequest& request, const scene::Sce
       throw InputError("--dump {}: it takes TEXTURE=FILE, for a texture that a pass draws into",
                        dump);
     }
-    files.emplace_back(found - scene.textures.begin(), dump.substr(equals + 1));
+    files.emplace_back(found - scene.textures.begin(), dump.substr(equals + 1), "--dump");
   }
   return files;
 }
@@ -144,6 +153,7 @@ void save(const PictureFile& to, scene::Renderer& renderer) {
 void save_generated_shaders(const fs::path& folder, const scene::Plan& plan) {
   if (folder.empty()) return;
   fs::create_directories(folder);
+  for (const auto& [name, text] : plan.generated) claim_output(folder / name, "--save-shaders");
   for (const auto& [name, text] : plan.generated) write_file(folder / name, text);
 }
 
@@ -182,6 +192,8 @@ Ending draw(scene::Renderer& renderer, const scene::Plan& plan, report::Recorder
         fmt::format("{} --waves-sm {}", units::wave_options_for_failure(wrong.cycle), wrong.sm));
   } catch (const RtlError& error) {
     return stopped(error, "wrong_rtl");
+  } catch (const Interrupted& interrupted) {
+    return stopped(interrupted, "interrupted");
   } catch (const InputError&) {
     recorder.abandon();
     throw;
@@ -203,7 +215,7 @@ std::vector<report::Frame::Picture> page_pictures(const scene::Image& picture,
 int render(const RenderRequest& request) {
   const chip::Properties chip = check_run_options(request);
   const report::Watch watch = watch_of(request);
-  const PictureFile output(scene::kPicture, request.output);
+  const PictureFile output(scene::kPicture, request.output, "-o");
   std::optional<scene::DebugView> view;
   if (!request.view.empty()) {
     view = scene::DebugView(choice_of("--view", request.view, scene::kDebugViewNames));
@@ -216,6 +228,7 @@ int render(const RenderRequest& request) {
   const scene::Plan plan = scene::plan(scene);
   save_generated_shaders(request.shader_dir, plan);
 
+  const SignalDelay until_all_is_written;
   report::Recorder recorder(watch, request.options);
   chip::Options options = request.options;
   options.sink = recorder.sink();

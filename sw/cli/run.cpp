@@ -12,6 +12,7 @@
 
 #include "sc_models/units/library.h"
 #include "sw/cli/program_cache.h"
+#include "sw/cli/run_outputs.h"
 #include "sw/cli/testbed.h"
 #include "sw/cudart/handover.h"
 #include "sw/report/recorder.h"
@@ -35,7 +36,6 @@ void check_waves(const chip::Options& options, const chip::Properties& chip) {
     throw InputError("--waves-sm {}: the last SM of {} is {}", options.waves_sm, chip.name,
                      chip.sms - 1);
   }
-  check_writable(options.waves.file);
 }
 
 void check_l2_trace(const chip::Options& options) {
@@ -43,7 +43,6 @@ void check_l2_trace(const chip::Options& options) {
   if (options.engine == chip::Engine::kFunctional) {
     throw InputError("--l2-trace needs --engine rtl or model");
   }
-  check_writable(options.l2_trace);
 }
 
 void check_launch_choice(const chip::Options& options) {
@@ -132,8 +131,8 @@ void forward_ending_signals(pid_t program) {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaction(number, &action, nullptr);
 }
 
-// Runs the program on this process's own streams, and returns its wait status.
-int run_to_end(const fs::path& program, const Strings& arguments) {
+// Runs the program on this process's own streams. Returns its process and its wait status.
+std::pair<pid_t, int> run_to_end(const fs::path& program, const Strings& arguments) {
   std::vector<const char*> argv = {program.c_str()};
   for (const std::string& argument : arguments) argv.push_back(argument.c_str());
   argv.push_back(nullptr);
@@ -151,7 +150,7 @@ int run_to_end(const fs::path& program, const Strings& arguments) {
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
   running_program = 0;
-  return status;
+  return {child, status};
 }
 
 }  // namespace
@@ -175,7 +174,7 @@ chip::Properties check_run_options(const RunRequest& request) {
   check_waves(request.options, chip);
   check_l2_trace(request.options);
   check_launch_choice(request.options);
-  if (!request.stats_file.empty()) check_writable(request.stats_file);
+  claim_outputs(request);
   return chip;
 }
 
@@ -185,7 +184,8 @@ int run(const RunRequest& request) {
   const fs::path program = executable_of(request);
 
   export_environment(handover);
-  const int status = run_to_end(program, request.arguments);
+  const auto [process, status] = run_to_end(program, request.arguments);
+  const bool lost_output = discard_unfinished(request, process);
   const bool crashed = WIFSIGNALED(status);
   if (crashed) {
     fmt::print(stderr, "warpglass: the program was ended by signal {} ({})\n", WTERMSIG(status),
@@ -206,6 +206,7 @@ int run(const RunRequest& request) {
   }
   if (!verdict.wave_options.empty()) show_capture_command(request, verdict.wave_options);
   if (verdict.status != ExitStatus::kOk) return static_cast<int>(verdict.status);
+  if (lost_output && status == 0) return static_cast<int>(ExitStatus::kBadInput);
   return crashed ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

@@ -24,9 +24,9 @@ int run(const RunRequest& request);
 // Returns the executable, having set this process's environment for it to run in.
 std::filesystem::path prepare_program(const RunRequest& request);
 
-// ---- Shared with `render` ----
+// ---- Shared with `render` and `mps` ----
 
-// Finds the mistakes that need no simulation, and lists the files of --rtl.
+// Finds the mistakes that need no simulation, claims the outputs, and lists the files of --rtl.
 chip::Properties check_run_options(const RunRequest& request);
 
 void show_capture_command(const RunRequest& request, const std::string& wave_options);

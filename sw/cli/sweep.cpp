@@ -6,6 +6,7 @@
 #include "sw/cli/sweep_grid.h"
 #include "sw/support/errors.h"
 #include "sw/support/files.h"
+#include "sw/support/outputs.h"
 #include "sw/support/parallel.h"
 #include "sw/support/text.h"
 #include "sw/sweep/runners.h"
@@ -59,7 +60,7 @@ int sweep_command(const SweepRequest& request) {
     throw InputError("give programs to run, or units to --verify");
   }
   if (request.output.extension() != ".csv") throw InputError("name the results with -o FILE.csv");
-  check_writable(request.output);
+  claim_output(request.output, "-o");
   const auto beside = [&](const char* extension) {
     return fs::path(request.output).replace_extension(extension);
   };

@@ -6,6 +6,7 @@
 #include "sc_models/units/loader/recipe.h"
 #include "sc_models/units/rtl_dispatch.h"
 #include "sw/cli/testbed.h"
+#include "sw/support/outputs.h"
 #include "tb/benches/operations.h"
 #include "tb/synthesis/cost.h"
 
@@ -42,7 +43,6 @@ void write_netlist(std::string text, const units::Design& design,
   }
   const std::string header = "module " + design.top;
   text.insert(text.find(header) + header.size(), " #(" + parameters + ") ");
-  std::filesystem::create_directories(folder);
   write_file(folder / (design.top + ".sv"), text);
 }
 
@@ -58,6 +58,9 @@ int synth(const SynthRequest& request) {
   for (const std::string& name : request.names.empty() ? named_units({}, testbed) : request.names) {
     designs.push_back(design_named(name, testbed, request.lanes));
     tree.used_by(designs.back().top);  // refuses an unknown name before any long work
+    if (request.netlist_dir.empty()) continue;
+    std::filesystem::create_directories(request.netlist_dir);
+    claim_output(request.netlist_dir / (designs.back().top + ".sv"), "--netlist");
   }
   const auto* const family =
       std::ranges::find(synthesis::kFpgaFamilies, request.fpga, &synthesis::FpgaFamily::name);

@@ -68,6 +68,7 @@ int verify(const VerifyRequest& request) {
   if (!request.waves.file.empty() && tasks.size() > 1) {
     throw InputError("--waves takes one unit at a time");
   }
+  claim_outputs(request.waves);
   testbed.options.waves = request.waves;
   testbed.options.approximate_units = request.approximate_units;
   units::Library library(testbed.options);

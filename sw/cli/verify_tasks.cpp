@@ -5,6 +5,7 @@
 #include <fstream>
 #include <map>
 
+#include "sw/support/outputs.h"
 #include "tb/benches/datapath_bench.h"
 #include "tb/benches/dispatch_bench.h"
 #include "tb/benches/operations.h"
@@ -137,6 +138,7 @@ class Planner {
       op = eval::parse_form(request_.op);
       arguments.insert(arguments.end(), {"--op", op->text});
     }
+    if (file != "-") note_input(file);
     return {file, arguments, 0, on_machine([=](eval::Machine& machine) {
               std::ifstream in(file == "-" ? "/dev/stdin" : file);
               if (!in) throw InputError("cannot read {}: {}", file, std::strerror(errno));

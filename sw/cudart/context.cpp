@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "sw/cudart/device_printf.h"
-#include "sw/cudart/signals.h"
+#include "sw/support/signals.h"
 
 namespace warpglass::cudart {
 

@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "sw/cudart/signals.h"
+#include "sw/support/signals.h"
 
 namespace warpglass::cudart {
 namespace {

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "sw/support/signals.h"
+
 namespace warpglass::mps {
 namespace {
 
@@ -236,6 +238,10 @@ void Server::touch(Address page, bool writes) {
       lose(clients_[owner]);
     }
   }
+}
+
+void Server::poll() {
+  if (ending_signal() != 0) throw Interrupted();
 }
 
 chip::Statistics Server::statistics() const {

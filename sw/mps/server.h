@@ -27,6 +27,9 @@ class Server : simt::Host {
   // Until every program has ended.
   void serve_all();
 
+  // Completes the chip's files.
+  void finish() { device_->finish(); }
+
   // What stopped the chip, and with it every program's kernels; null if nothing did.
   std::exception_ptr failure() const { return failure_; }
   chip::Statistics statistics() const;
@@ -55,6 +58,7 @@ class Server : simt::Host {
   std::uint64_t serve(const simt::HostCall& call) override;
   void warn(const std::string& message) override { warnings_.push_back(message); }
   void touch(isa::Address page, bool writes) override;
+  void poll() override;
 
   void hear(Client& client);
   void lose(Client& client);

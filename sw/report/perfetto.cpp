@@ -5,16 +5,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
 
 #include "sw/report/run_report.h"
-#include "sw/support/errors.h"
-#include "sw/support/files.h"
 
 namespace warpglass::report {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr unsigned kChipProcess = 1, kFirstSmProcess = 2;
 constexpr trace::Cycle kCounterCycles = 512;
@@ -36,10 +31,12 @@ PerfettoTrace::PerfettoTrace(const Watch& watch, const chip::Config& config,
     : watch_(watch),
       config_(config),
       tracker_(tracker),
-      draft_(draft_of(watch.trace_file)),
+      draft_(watch.trace_file),
       shows_sm_(config.sms),
       launch_at_(config.sms * config.sm.warps) {
-  file_ = gzopen(draft_.c_str(), watch.trace_file.extension() == ".gz" ? "wbe1" : "wbeT");
+  const std::string mode = fmt::format("{}be{}", draft_.appends() ? 'a' : 'w',
+                                       watch.trace_file.extension() == ".gz" ? '1' : 'T');
+  file_ = gzopen(draft_.path().c_str(), mode.c_str());
   if (file_ == nullptr) give_up();
   fmt::format_to(fmt::appender(pending_),
                  R"({{"traceEvents":[)"
@@ -61,14 +58,14 @@ PerfettoTrace::~PerfettoTrace() { discard(); }
 
 void PerfettoTrace::discard() {
   if (file_ != nullptr) gzclose(std::exchange(file_, nullptr));
-  std::error_code absent;
-  if (draft_ != watch_.trace_file) fs::remove(draft_, absent);
+  draft_.discard();
 }
 
 void PerfettoTrace::give_up() {
   const int cause = errno;
   discard();
-  throw InputError("{}: cannot write: {}", watch_.trace_file.string(), std::strerror(cause));
+  errno = cause;
+  draft_.fail();
 }
 
 void PerfettoTrace::flush() {
@@ -86,11 +83,8 @@ void PerfettoTrace::finish() {
   end_launches();
   pending_.append(std::string_view("\n]}\n"));
   flush();
-  if (gzclose(std::exchange(file_, nullptr)) != Z_OK ||
-      (draft_ != watch_.trace_file &&
-       std::rename(draft_.c_str(), watch_.trace_file.c_str()) != 0)) {
-    give_up();
-  }
+  if (gzclose(std::exchange(file_, nullptr)) != Z_OK) give_up();
+  draft_.commit();
 }
 
 void PerfettoTrace::name(const char* what, unsigned process, unsigned row,
@@ -126,7 +120,7 @@ const PerfettoTrace::Texts& PerfettoTrace::texts(const trace::Track& warp,
   if (found.name.empty()) {
     found = {json_string(isa::info(instruction.opcode).name),
              json_string(fmt::format("{:04x} {}", pc, isa::to_string(instruction))),
-             json_string(fs::path(kernel.place(pc)).filename().string())};
+             json_string(std::filesystem::path(kernel.place(pc)).filename().string())};
   }
   return found;
 }

@@ -11,6 +11,7 @@
 #include "sc_models/chip/config.h"
 #include "sc_models/trace/tracker.h"
 #include "sw/report/watch.h"
+#include "sw/support/output_file.h"
 
 struct gzFile_s;
 
@@ -59,7 +60,7 @@ class PerfettoTrace final : public trace::Observer {
   const Watch& watch_;
   const chip::Config& config_;
   const trace::Tracker& tracker_;
-  std::filesystem::path draft_;
+  Draft draft_;
   gzFile_s* file_ = nullptr;
   fmt::memory_buffer pending_;
 

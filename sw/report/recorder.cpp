@@ -77,9 +77,7 @@ Watch Recorder::prepare(Watch watch, const chip::Options& options) {
   }
   if (!watch.script.empty()) debug::check_script(watch.script);
   for (std::filesystem::path* file : {&watch.page_file, &watch.trace_file}) {
-    if (file->empty()) continue;
-    check_writable(*file);
-    *file = std::filesystem::absolute(*file);
+    if (!file->empty()) *file = std::filesystem::absolute(*file);
   }
   watch.directory = std::filesystem::current_path();
   return watch;

@@ -12,14 +12,27 @@
 
 #include "sw/support/errors.h"
 #include "sw/support/output_file.h"
+#include "sw/support/outputs.h"
 
 extern "C" [[gnu::weak]] const char* warpglass_prefix();  // see client/prefix.cpp
 
 namespace warpglass {
+namespace {
 
 namespace fs = std::filesystem;
 
+fs::path make_folder_in(const fs::path& parent) {
+  std::string name = parent / "warpglass-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw InputError("{}: cannot make a folder here: {}", parent.string(), std::strerror(errno));
+  }
+  return name;
+}
+
+}  // namespace
+
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
+  note_input(path);
   std::ifstream in(path, std::ios::binary);
   std::string contents;
   std::array<char, 1 << 16> chunk;
@@ -39,39 +52,13 @@ std::string read_text(const fs::path& path, std::size_t max_bytes) {
   return text;
 }
 
-fs::path draft_of(const fs::path& path) {
-  std::error_code ignored;
-  const fs::file_status status = fs::symlink_status(path, ignored);
-  const bool replace = !fs::exists(status) || fs::is_regular_file(status);
-  return replace ? fs::path(fmt::format("{}.{}.part", path.string(), getpid())) : path;
-}
-
 void write_file(const fs::path& path, std::string_view contents) {
   OutputFile file(path);
   file.write(contents);
   file.finish();
 }
 
-void check_writable(const fs::path& file) {
-  const fs::path dir = fs::absolute(file).parent_path() / "";
-  errno = EISDIR;
-  if (fs::is_directory(file) || access((fs::exists(file) ? file : dir).c_str(), W_OK) != 0) {
-    throw InputError("{}: cannot write: {}", file.string(), std::strerror(errno));
-  }
-}
-
-TemporaryDir::TemporaryDir(const fs::path& parent) {
-  std::string name = parent / "warpglass-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) {
-    throw InputError("{}: cannot make a folder here: {}", parent.string(), std::strerror(errno));
-  }
-  path_ = name;
-}
-
-TemporaryDir::~TemporaryDir() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
+TemporaryDir::TemporaryDir(const fs::path& parent) : Scratch(make_folder_in(parent)) {}
 
 fs::path install_dir() {
   // This code is linked into bin/warpglass, and into lib/libcudart.so inside a user's program.

@@ -6,11 +6,14 @@
 #include <string>
 #include <string_view>
 
+#include "sw/support/scratch.h"
+
 namespace warpglass {
 
 inline constexpr std::size_t kMaxFileBytes = std::size_t{1} << 30;
 
-// Throws InputError, naming the file, if it cannot be read or is longer than `max_bytes`.
+// Throws InputError, naming the file, if it cannot be read, is longer than `max_bytes`, or is one
+// of the command's outputs.
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes = kMaxFileBytes);
 
 // The same, without a leading UTF-8 byte-order mark.
@@ -19,26 +22,10 @@ std::string read_text(const std::filesystem::path& path, std::size_t max_bytes =
 // Writes the file whole or not at all.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
-// Where to write a file that is renamed to `path` once it is whole. That is `path` itself for a
-// device, a pipe or a link such as /dev/stdout, which is written through, not replaced.
-std::filesystem::path draft_of(const std::filesystem::path& path);
-
-// Throws InputError now, so that a long run does not end by finding that it cannot keep its result.
-void check_writable(const std::filesystem::path& file);
-
 // A new, empty folder that is removed with this object.
-class TemporaryDir {
- public:
+struct TemporaryDir : Scratch {
   explicit TemporaryDir(
       const std::filesystem::path& parent = std::filesystem::temp_directory_path());
-  TemporaryDir(const TemporaryDir&) = delete;
-  TemporaryDir& operator=(const TemporaryDir&) = delete;
-  ~TemporaryDir();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
 };
 
 // The folder that holds bin/, lib/ and share/: the build tree, or an installation.

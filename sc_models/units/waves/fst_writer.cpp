@@ -1,11 +1,10 @@
 #include "sc_models/units/waves/fst_writer.h"
 
 #include <gtkwave/fstapi.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
+#include <cstdio>
 #include <numeric>
 #include <sstream>
 #include <utility>
@@ -29,16 +28,12 @@ std::string WaveSignal::display_name() const {
   return bits > 1 ? fmt::format("{}[{}:0]", name, bits - 1) : name;
 }
 
-FstWriter::FstWriter(const std::filesystem::path& file)
-    : file_(std::filesystem::absolute(file)),
-      draft_(fmt::format("{}.{}.part", file_.string(), getpid())) {
-  std::error_code ignored;
-  if (exists(file_, ignored) && !is_regular_file(file_, ignored)) {
+FstWriter::FstWriter(const std::filesystem::path& file) : draft_(file) {
+  if (!is_replaced_whole(file)) {
     throw InputError("{}: cannot write: waves need a regular file", file.string());
   }
-  fst_ = fstWriterCreate(draft_.c_str(), 1);
-  if (fst_ == nullptr)
-    throw InputError("{}: cannot write: {}", file.string(), std::strerror(errno));
+  fst_ = fstWriterCreate(draft_.path().c_str(), 1);
+  if (fst_ == nullptr) draft_.fail();
   fstWriterSetTimescale(fst_, -12);
   fstWriterSetVersion(fst_, "Warpglass");
   fstWriterSetDate(fst_, "");
@@ -46,7 +41,6 @@ FstWriter::FstWriter(const std::filesystem::path& file)
 
 FstWriter::~FstWriter() {
   if (fst_ != nullptr) fstWriterClose(fst_);
-  std::remove(draft_.c_str());
 }
 
 std::size_t FstWriter::declare(WaveSignal signal) {
@@ -61,23 +55,38 @@ void FstWriter::change(std::uint64_t time, std::size_t signal, std::string value
 void FstWriter::flush_before(std::uint64_t time) {
   for (; !waiting_.empty() && waiting_.begin()->first < time; waiting_.erase(waiting_.begin())) {
     const std::size_t first_new = handles_.size();
-    if (first_new != signals_.size()) write_new_signals();
-    fstWriterEmitTimeChange(fst_, waiting_.begin()->first);
-    // Text starts empty, where GTKWave would show it as undefined.
-    for (std::size_t i = first_new; i < signals_.size(); ++i) {
-      if (signals_[i].bits == 0) emit({i, ""});
-    }
-    for (const Change& change : waiting_.begin()->second) emit(change);
+    if (first_new != signals_.size() && !try_writing([this] { write_new_signals(); })) continue;
+    try_writing([&] {
+      fstWriterEmitTimeChange(fst_, waiting_.begin()->first);
+      // Text starts empty, where GTKWave would show it as undefined.
+      for (std::size_t i = first_new; i < signals_.size(); ++i) {
+        if (signals_[i].bits == 0) emit({i, ""});
+      }
+      for (const Change& change : waiting_.begin()->second) emit(change);
+    });
   }
   flushed_ = std::max(flushed_, time);
 }
 
 void FstWriter::close() {
   flush_before(~std::uint64_t{0});
-  fstWriterClose(std::exchange(fst_, nullptr));
-  if (std::rename(draft_.c_str(), file_.c_str()) != 0) {
-    throw InputError("{}: cannot write: {}", file_.string(), std::strerror(errno));
+  if (!try_writing([this] { fstWriterClose(std::exchange(fst_, nullptr)); })) {
+    errno = error_;
+    draft_.fail();
   }
+  draft_.commit();
+}
+
+// The library reports no failed write, but leaves its cause in errno. After one it is not even
+// closed, since it would map a file that it could not extend.
+bool FstWriter::try_writing(const std::function<void()>& write) {
+  if (error_ != 0) return false;
+  errno = 0;
+  write();
+  if (errno != ENOSPC && errno != EDQUOT && errno != EFBIG && errno != EIO) return true;
+  error_ = errno;
+  fst_ = nullptr;
+  return false;
 }
 
 void FstWriter::emit(const Change& change) {
@@ -115,6 +124,7 @@ void FstWriter::write_new_signals() {
                                      FST_VD_IMPLICIT, bits, leaf.c_str(), 0);
   }
   enter({});
+  std::fflush(nullptr);  // the library's own files, so that a failure shows before they are mapped
 }
 
 }  // namespace warpglass::units

@@ -3,9 +3,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
+
+#include "sw/support/output_file.h"
 
 namespace warpglass::units {
 
@@ -36,7 +39,7 @@ class FstWriter {
   // Promises that no change before `time` will follow.
   void flush_before(std::uint64_t time);
 
-  // Puts the file in place.
+  // Puts the file in place. Throws InputError if any of it could not be written.
   void close();
 
  private:
@@ -45,11 +48,13 @@ class FstWriter {
     std::string value;
   };
 
+  bool try_writing(const std::function<void()>& write);
   void write_new_signals();
   void emit(const Change& change);
 
-  std::filesystem::path file_, draft_;
+  Draft draft_;
   void* fst_;
+  int error_ = 0;  // errno of the first write that failed
   std::vector<WaveSignal> signals_;
   std::vector<std::uint32_t> handles_;
   std::map<std::uint64_t, std::vector<Change>> waiting_;

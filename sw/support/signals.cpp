@@ -1,4 +1,4 @@
-#include "sw/cudart/signals.h"
+#include "sw/support/signals.h"
 
 #include <unistd.h>
 
@@ -8,16 +8,19 @@
 #include <csignal>
 #include <thread>
 
-namespace warpglass::cudart {
+#include "sw/support/scratch.h"
+
+namespace warpglass {
 namespace {
 
 constexpr std::array kCrashes = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-constexpr std::array kRequests = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+constexpr std::array kRequests = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
 
 // A crash may leave the heap or a lock in a state in which the last words never end.
 constexpr unsigned kPatienceSeconds = 20;
 
 std::atomic<int> first_signal = 0;
+std::atomic<const SignalDelay*> signal_delay = nullptr;
 void (*signal_listener)(bool) = nullptr;
 
 void handle_signal(int number) {
@@ -64,9 +67,24 @@ void start_background_thread(void (*function)()) {
 int ending_signal() { return first_signal; }
 
 void die_of_signal() {
+  Scratch::remove_all();
   std::signal(first_signal, SIG_DFL);
   std::raise(first_signal);
   _exit(128 + first_signal);  // this thread has it blocked
 }
 
-}  // namespace warpglass::cudart
+void end_on_signals() {
+  catch_ending_signals([](bool crashed) {
+    const SignalDelay* const delay = signal_delay;
+    if (crashed || delay == nullptr) die_of_signal();
+    for (const pid_t child : delay->children_) kill(child, first_signal);
+  });
+}
+
+SignalDelay::SignalDelay(std::vector<pid_t> children) : children_(std::move(children)) {
+  signal_delay = this;
+}
+
+SignalDelay::~SignalDelay() { signal_delay = nullptr; }
+
+}  // namespace warpglass
