@@ -1,7 +1,5 @@
-find_package(PNG REQUIRED)
-find_package(tinyobjloader REQUIRED)
 find_package(tomlplusplus REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
 warpglass_library(scene warpglass::shader warpglass::chip)
-target_link_libraries(warpglass_scene PRIVATE PNG::PNG tinyobjloader::tinyobjloader
-                      tomlplusplus::tomlplusplus)
+target_link_libraries(warpglass_scene PRIVATE PkgConfig::stb tomlplusplus::tomlplusplus)

@@ -84,7 +84,7 @@ std::array<unsigned, 2> Field::size(unsigned most) const {
 std::size_t Field::choice(const std::vector<std::string>& names) const {
   const std::string word = node_->is_integer() ? std::to_string(node_->as_integer()->get())
                                                : node_->value_or(std::string());
-  const auto found = std::ranges::find(names, word);
+  const auto found = std::ranges::find(names, lower_case(word));
   if (found == names.end()) {
     expected(fmt::format("one of: {}{}", fmt::join(names, ", "),
                          word.empty() ? "" : fmt::format("; not `{:.40}`", word)));

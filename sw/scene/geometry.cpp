@@ -80,6 +80,32 @@ float median(std::vector<float> values) {
   return *middle;
 }
 
+vec3 middle_of(const std::vector<vec3>& points) {
+  if (points.empty()) return {};
+  std::vector<float> values(points.size());
+  vec3 middle;
+  for (const auto axis : {&vec3::x, &vec3::y, &vec3::z}) {
+    std::ranges::transform(points, values.begin(), axis);
+    middle.*axis = median(values);
+  }
+  return middle;
+}
+
+std::vector<vec3> without_strays(std::vector<vec3> points) {
+  constexpr float kWild = 1e6;  // times the usual distance from the middle
+  std::erase_if(points, [](vec3 p) { return !is_finite(p); });
+  const auto distance = [middle = middle_of(points)](vec3 p) {
+    return largest_component(p - middle);
+  };
+  std::vector<float> values(points.size());
+  std::ranges::transform(points, values.begin(), distance);
+  std::erase(values, 0.0F);
+  if (values.empty()) return points;
+  std::erase_if(points,
+                [&, usual = median(values)](vec3 p) { return distance(p) / kWild > usual; });
+  return points;
+}
+
 }  // namespace
 
 bool is_finite(vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
@@ -164,7 +190,8 @@ std::vector<vec4> tangents(const Mesh& mesh) {
 
 Mesh numbered_faces(const Mesh& mesh, std::uint32_t first_number) {
   Mesh result{.materials = {{.colours = {.diffuse = {1, 1, 1, 1}}, .is_lit = false}},
-              .has_colours = true};
+              .has_colours = true,
+              .origin = mesh.origin};
   for (const Element& element : mesh.elements) {
     if (element.kind != Element::Kind::kFace) continue;
     const std::uint32_t n = first_number + result.elements.size();
@@ -181,25 +208,33 @@ Mesh numbered_faces(const Mesh& mesh, std::uint32_t first_number) {
 }
 
 std::vector<vec3> positions_to_frame(const Mesh& mesh) {
-  constexpr float kWild = 1e6;  // times the usual distance from the middle
-  std::vector<vec3> points;
-  for (const MeshVertex& vertex : mesh.vertices) {
-    if (is_finite(vertex.position)) points.push_back(vertex.position);
-  }
-  if (points.empty()) return points;
-  std::vector<float> values(points.size());
-  vec3 middle;
+  std::vector<vec3> points(mesh.vertices.size());
+  std::ranges::transform(mesh.vertices, points.begin(), &MeshVertex::position);
+  return without_strays(std::move(points));
+}
+
+vec3 measured_from(vec3 origin, const ExactPosition& position) {
+  return {float(position[0] - origin.x), float(position[1] - origin.y),
+          float(position[2] - origin.z)};
+}
+
+vec3 origin_for(std::span<const ExactPosition> positions) {
+  constexpr float kFar = 64;  // times their reach, which costs a float six of its bits
+  const auto all_from = [&](vec3 origin) {
+    std::vector<vec3> points;
+    for (const ExactPosition& position : positions)
+      points.push_back(measured_from(origin, position));
+    std::erase_if(points, [](vec3 p) { return !is_finite(p); });
+    return points;
+  };
+  vec3 origin = middle_of(all_from({}));
+  const std::vector<vec3> points = without_strays(all_from(origin));
+  float reach = 0;
+  for (const vec3 p : points) reach = std::max(reach, largest_component(p - points[0]));
   for (const auto axis : {&vec3::x, &vec3::y, &vec3::z}) {
-    std::ranges::transform(points, values.begin(), axis);
-    middle.*axis = median(values);
+    if (std::abs(origin.*axis) / kFar <= reach) origin.*axis = 0;
   }
-  const auto distance = [&](vec3 p) { return largest_component(p - middle); };
-  std::ranges::transform(points, values.begin(), distance);
-  std::erase(values, 0.0F);
-  if (values.empty()) return points;
-  std::erase_if(points,
-                [&, usual = median(values)](vec3 p) { return distance(p) / kWild > usual; });
-  return points;
+  return origin;
 }
 
 }  // namespace warpglass::scene

@@ -31,7 +31,16 @@ Mesh numbered_faces(const Mesh& mesh, std::uint32_t first_number);
 // The positions that a camera should show: not those that are NaN, or wildly far from the rest.
 std::vector<vec3> positions_to_frame(const Mesh& mesh);
 
+using ExactPosition = std::array<double, 3>;
+
+// A point among these, on each axis along which they lie far from 0 for their size; else 0.
+vec3 origin_for(std::span<const ExactPosition> positions);
+
+vec3 measured_from(vec3 origin, const ExactPosition& position);
+
 // For a key of a map: equal positions give equal bits.
 std::array<std::uint32_t, 3> bits_of(vec3 v);
+
+inline bool is_centred(const Mesh& mesh) { return bits_of(mesh.origin) != bits_of({}); }
 
 }  // namespace warpglass::scene

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "sw/support/errors.h"
+
 namespace warpglass::scene {
 
 inline constexpr unsigned kMaxImageSide = 16384;
@@ -16,8 +18,13 @@ struct Image {
   bool has_alpha = false;
 };
 
-// Of any colour type and depth. Throws InputError, naming the file.
-Image read_png(const std::filesystem::path& file);
+struct UnknownImageFormat : InputError {
+  using InputError::InputError;
+};
+
+// A PNG, JPEG, TGA or BMP file, whatever its name, with its colours as they are stored. Throws
+// UnknownImageFormat or another InputError, naming the file.
+Image read_image(const std::filesystem::path& file);
 
 // Both have 8 bits a channel, and no alpha.
 std::string encode_png(const Image& image);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -18,9 +19,19 @@ using Warn = std::function<void(const std::string& message)>;
 
 // A texture as a material file names it.
 struct Map {
+  // How its picture becomes a texture.
+  struct Look {
+    bool clamp = false;
+    bool is_blended = true;       // between texels
+    float base = 0, gain = 1;     // of each value
+    std::optional<char> channel;  // of a mask: r, g, b, m for alpha, or l for luminance
+
+    auto operator<=>(const Look&) const = default;
+  };
+
   std::filesystem::path file;
   std::string place;  // FILE:LINE
-  bool clamp = false;
+  Look look;
   vec4 uv_transform{1, 1, 0, 0};  // scale, then offset
 };
 
@@ -52,6 +63,7 @@ struct Mesh {
   std::vector<Element> elements;       // in the order of the file
   std::vector<Material> materials;     // only those that are used
   bool has_colours = false;
+  vec3 origin;  // what positions are measured from: zeros, unless floats would be too coarse
 
   std::span<const std::uint32_t> corners_of(const Element& element) const {
     return std::span(corners).subspan(element.first, element.count);

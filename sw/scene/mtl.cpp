@@ -1,93 +1,193 @@
-// Material files. tinyobjloader reads each material; this keeps the lines that messages name.
-#include <tiny_obj_loader.h>
-
+// Material files, after Wavefront's specification of 1995 and what exporters make of it.
 #include <algorithm>
-#include <sstream>
 
 #include "sw/scene/wavefront.h"
 #include "sw/support/errors.h"
+#include "sw/support/text.h"
 
 namespace warpglass::scene {
 namespace {
 
-// One material's statements, as the library likes them.
-struct Definition {
-  std::string text = "newmtl only\n";
-  std::map<std::string, unsigned, std::less<>> lines;  // by keyword
+// A map statement: options, and a file's name, which may hold spaces.
+class MapReader {
+ public:
+  MapReader(const Statement& statement, const std::filesystem::path& file, const Warn& warn)
+      : words_(statement.words),
+        folder_(file.parent_path()),
+        warn_(warn),
+        map_{.place = fmt::format("{}:{}", file.string(), statement.line)} {}
 
-  void add(const Statement& statement) {
-    std::string keyword(statement.keyword), arguments(statement.name());
-    if (keyword == "map_kd" || keyword == "map_KD") keyword = "map_Kd";
-    if (keyword == "Kd" || keyword == "Ks" || keyword == "Ke") {
-      std::vector<float> colour = statement.numbers(1);
-      colour.resize(3, colour[0]);
-      arguments = fmt::format("{} {} {}", colour[0], colour[1], colour[2]);
-    } else if (keyword == "Ns" || keyword == "Tr" || keyword == "illum" ||
-               (keyword == "d" && !arguments.starts_with("-halo"))) {
-      statement.numbers(1);
-    } else if (keyword != "map_Kd" && keyword != "map_d") {
-      return;
+  std::optional<Map> read() {
+    std::string_view name;
+    while (!words_.empty()) {
+      const std::string_view word = take();
+      if (!read_option(lower_case(word)))
+        name = {name.empty() ? word.begin() : name.begin(), word.end()};
     }
-    if (arguments.empty()) return;
-    text += keyword + " " + arguments + "\n";
-    lines[keyword] = statement.line;
+    if (name.empty()) {
+      warn_(map_.place + ": this names no file");
+      return std::nullopt;
+    }
+    map_.file = find_named_file(folder_, name);
+    // The file's v runs up, and the mesh's down.
+    map_.uv_transform = {scale_.x, scale_.y, offset_.x, 1 - scale_.y - offset_.y};
+    map_.look.is_blended = blends_u_ || blends_v_;
+    return map_;
+  }
+
+ private:
+  bool read_option(const std::string& option) {
+    if (option == "-s") {
+      take_numbers(option, {&scale_.x, &scale_.y, &scale_.z});
+    } else if (option == "-o") {
+      take_numbers(option, {&offset_.x, &offset_.y, &offset_.z});
+    } else if (option == "-mm") {
+      take_numbers(option, {&map_.look.base, &map_.look.gain});
+    } else if (option == "-t") {
+      vec3 turbulence;
+      take_numbers(option, {&turbulence.x, &turbulence.y, &turbulence.z});
+      if (length(turbulence) != 0) warn_(map_.place + ": turbulence (-t) is not drawn");
+    } else if (option == "-clamp") {
+      map_.look.clamp = take_switch(option);
+    } else if (option == "-blendu" || option == "-blendv") {
+      (option == "-blendu" ? blends_u_ : blends_v_) = take_switch(option);
+    } else if (option == "-imfchan") {
+      const std::string channel = take_value(option);
+      if (channel.size() != 1 || channel.find_first_of("rgbmlz") != 0) {
+        throw InputError("-imfchan takes r, g, b, m, l or z, not `{:.40}`", channel);
+      }
+      if (channel == "z") warn_(map_.place + ": a picture has no depth for -imfchan z");
+      if (channel != "z") map_.look.channel = channel[0];
+    } else if (option == "-bm" || option == "-boost" || option == "-cc" ||
+               option == "-colorspace" || option == "-texres" || option == "-type") {
+      take_value(option);  // for bumps, reflections, or another renderer's filters
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  std::string_view take() {
+    const std::string_view word = words_.front();
+    words_ = words_.subspan(1);
+    return word;
+  }
+
+  std::string take_value(const std::string& option) {
+    if (words_.empty()) throw InputError("{} lacks its value", option);
+    return lower_case(take());
+  }
+
+  bool take_switch(const std::string& option) {
+    const std::string value = take_value(option);
+    if (value != "on" && value != "off") {
+      throw InputError("{} takes on or off, not `{:.40}`", option, value);
+    }
+    return value == "on";
+  }
+
+  // All but the first are optional.
+  void take_numbers(const std::string& option, std::initializer_list<float*> values) {
+    **values.begin() = float(number_in(take_value(option)));
+    for (float* value : std::span(values).subspan(1)) {
+      if (words_.empty() || !looks_like_number(words_.front())) break;
+      *value = float(number_in(take()));
+    }
+  }
+
+  static bool looks_like_number(std::string_view word) {
+    return word.find_first_not_of("+-.,0123456789eE") == word.npos &&
+           word.find_first_of("0123456789") != word.npos;
+  }
+
+  std::span<const std::string_view> words_;
+  std::filesystem::path folder_;
+  const Warn& warn_;
+  Map map_;
+  vec3 scale_{1, 1, 1}, offset_;
+  bool blends_u_ = true, blends_v_ = true;
+};
+
+// Drops the first word if it is this one.
+bool take_qualifier(Statement& statement, std::string_view word) {
+  if (statement.words.empty() || lower_case(statement.words.front()) != word) return false;
+  statement.words.erase(statement.words.begin());
+  return true;
+}
+
+// One number is a grey.
+vec3 colour_in(Statement statement) {
+  const bool is_xyz = take_qualifier(statement, "xyz");
+  std::vector<float> values = statement.numbers(1);
+  values.resize(3, float{values[0]});
+  const vec3 c{values[0], values[1], values[2]};
+  if (!is_xyz) return c;
+  // From CIE XYZ to sRGB's primaries.
+  return {std::max(dot(c, {3.2406F, -1.5372F, -0.4986F}), 0.0F),
+          std::max(dot(c, {-0.9689F, 1.8758F, 0.0415F}), 0.0F),
+          std::max(dot(c, {0.0557F, -0.2040F, 1.0570F}), 0.0F)};
+}
+
+// What one material's statements say. They may come in any order.
+struct Definition {
+  std::optional<vec3> diffuse, specular, emission;
+  std::optional<float> shininess, opacity, transparency;
+  float illumination = 2;
+  std::optional<Map> colour_map, mask;
+
+  void add(Statement statement, const std::filesystem::path& file, const Warn& warn) {
+    const std::string keyword = lower_case(statement.keyword);
+    if (keyword == "kd" || keyword == "ks" || keyword == "ke") {
+      if (take_qualifier(statement, "spectral")) {
+        return warn(
+            fmt::format("{}:{}: a spectral colour is ignored", file.string(), statement.line));
+      }
+      (keyword == "kd" ? diffuse : keyword == "ks" ? specular : emission) = colour_in(statement);
+    } else if (keyword == "ns") {
+      shininess = std::max(statement.numbers(1)[0], 1.0F);
+    } else if (keyword == "d") {
+      take_qualifier(statement, "-halo");
+      opacity = statement.numbers(1)[0];
+    } else if (keyword == "tr") {
+      transparency = statement.numbers(1)[0];
+    } else if (keyword == "illum") {
+      illumination = statement.numbers(1)[0];
+    } else if ((keyword == "map_kd" || keyword == "map_d") && !statement.text.empty()) {
+      if (statement.words.empty()) statement.words = {statement.name()};  // it starts with #
+      (keyword == "map_kd" ? colour_map : mask) = MapReader(statement, file, warn).read();
+    }
+  }
+
+  Material material() const {
+    Material result{.is_lit = illumination >= 1, .colour_map = colour_map, .mask = mask};
+    vec3 colour = diffuse.value_or(result.colours.diffuse.xyz());
+    // Some exporters write a black Kd for "the texture alone".
+    if (colour_map && (!diffuse || length(colour) == 0)) colour = {1, 1, 1};
+    const float alpha = opacity.value_or(1 - transparency.value_or(0));
+    result.colours = {.ambient = with_w(colour, 1),  // exporters do not agree on what Ka means
+                      .diffuse = with_w(colour, std::clamp(alpha, 0.0F, 1.0F)),
+                      .specular = with_w(illumination >= 2 ? specular.value_or(vec3{}) : vec3{},
+                                         shininess.value_or(result.colours.specular.w)),
+                      .emission = with_w(emission.value_or(vec3{}), 0)};
+    return result;
   }
 };
 
-Material material_of(const Definition& definition, const std::filesystem::path& file) {
-  std::map<std::string, int> numbers;
-  std::vector<tinyobj::material_t> read;
-  std::istringstream text(definition.text);
-  std::string ignored;
-  tinyobj::LoadMtl(&numbers, &read, &text, &ignored, &ignored);
-  const tinyobj::material_t& in = read.at(0);
-  const auto has = [&](const char* keyword) { return definition.lines.contains(keyword); };
-  const auto colour = [](const float* rgb) { return vec3{rgb[0], rgb[1], rgb[2]}; };
-  const auto map = [&](const char* keyword, const std::string& name,
-                       const tinyobj::texture_option_t& options) -> std::optional<Map> {
-    if (!has(keyword)) return std::nullopt;
-    const std::string place = fmt::format("{}:{}", file.string(), definition.lines.at(keyword));
-    if (name.empty()) {
-      throw InputError("{}: {} names no file; -o and -s each take three numbers", place, keyword);
-    }
-    const float *scale = options.scale, *offset = options.origin_offset;
-    // The file's v runs up, and the mesh's down.
-    return Map{find_named_file(file.parent_path(), name),
-               place,
-               options.clamp,
-               {scale[0], scale[1], offset[0], 1 - scale[1] - offset[1]}};
-  };
-
-  Material material{.is_lit = !has("illum") || in.illum != 0,
-                    .colour_map = map("map_Kd", in.diffuse_texname, in.diffuse_texopt),
-                    .mask = map("map_d", in.alpha_texname, in.alpha_texopt)};
-  vec3 diffuse = has("Kd") ? colour(in.diffuse) : material.colours.diffuse.xyz();
-  // Some exporters write a black Kd for "the texture alone".
-  if (material.colour_map && (!has("Kd") || length(diffuse) == 0)) diffuse = {1, 1, 1};
-  const bool shines = !has("illum") || in.illum > 1;
-  material.colours = {
-      .ambient = with_w(diffuse, 1),  // exporters do not agree on what Ka means
-      .diffuse = with_w(diffuse, std::clamp(in.dissolve, 0.0F, 1.0F)),
-      .specular = with_w(shines ? colour(in.specular) : vec3{},
-                         has("Ns") ? std::max(in.shininess, 1.0F) : material.colours.specular.w),
-      .emission = with_w(colour(in.emission), 0)};
-  return material;
-}
-
 }  // namespace
 
-void read_mtl(const std::filesystem::path& file, std::map<std::string, Material>& materials) {
+Materials read_mtl(const std::filesystem::path& file, const Warn& warn) {
   std::map<std::string, Definition> definitions;
   Definition* current = nullptr;
   for_each_statement(file, [&](const Statement& statement) {
-    if (statement.keyword == "newmtl") {
+    if (lower_case(statement.keyword) == "newmtl") {
       current = &(definitions[std::string(statement.name())] = {});
     } else if (current != nullptr) {
-      current->add(statement);
+      current->add(statement, file, warn);
     }
   });
-  for (const auto& [name, definition] : definitions)
-    materials[name] = material_of(definition, file);
+  Materials materials;
+  for (const auto& [name, definition] : definitions) materials[name] = definition.material();
+  return materials;
 }
 
 }  // namespace warpglass::scene

@@ -1,13 +1,15 @@
-// OBJ geometry. tinyobjloader's reader is not used for it, since that reads `nan` or a mistyped
-// number as 0, keeps no line for a bad index, and counts a polygon's corners in one byte.
+// OBJ geometry. tinyobjloader is not used, since it reads `nan` or a mistyped number as 0, keeps no
+// line for a bad index, counts a polygon's corners in one byte, and misreads a map's short options.
 #include <algorithm>
 #include <charconv>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "sw/scene/geometry.h"
 #include "sw/scene/wavefront.h"
 #include "sw/support/errors.h"
+#include "sw/support/text.h"
 
 namespace warpglass::scene {
 namespace {
@@ -16,7 +18,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxCorners = 10'000;  // of one face
 constexpr std::size_t kMaxFan = 512;         // faces round one position that are smoothed
-constexpr float kCreaseCosine = 0.64F;       // 50 degrees
+constexpr std::size_t kMaxLibraryWords = 1000;
+constexpr float kCreaseCosine = 0.64F;  // 50 degrees
 constexpr std::int64_t kAbsent = -1, kNoGroup = -1;
 
 using Corner = std::array<std::int64_t, 3>;  // position, texture coordinate and normal, from 0
@@ -27,9 +30,9 @@ class ObjReader {
   ObjReader(const fs::path& file, const Warn& warn) : file_(file), warn_(warn) {}
 
   void read(const Statement& statement) {
-    const std::string_view keyword = statement.keyword;
+    const std::string keyword = lower_case(statement.keyword);
     if (keyword == "v") {
-      read_position(statement.numbers(3));
+      read_position(statement);
     } else if (keyword == "vt") {
       const std::vector<float> uv = statement.numbers(1);
       uvs_.push_back({uv[0], 1 - (uv.size() > 1 ? uv[1] : 0)});
@@ -41,14 +44,17 @@ class ObjReader {
     } else if (keyword == "l" || keyword == "p") {
       read_element(statement, keyword == "l" ? Element::Kind::kLine : Element::Kind::kPoints);
     } else if (keyword == "s") {
-      group_ = statement.name() == "on" ? 1 : std::atoll(std::string(statement.text).c_str());
+      group_ = lower_case(statement.name()) == "on"
+                   ? 1
+                   : std::atoll(std::string(statement.text).c_str());
     } else if (keyword == "usemtl") {
-      material_ = {std::string(statement.name()), statement.line};
+      material_ = {std::string(statement.name()), statement.line, shelves_.size() - 1};
     } else if (keyword == "mtllib") {
-      if (!statement.words.empty()) libraries_.emplace(statement.name(), statement.line);
+      read_libraries(statement);
     } else if (keyword != "o" && keyword != "g" && keyword != "vp" && keyword != "mg") {
-      warn_once("statement", statement.line,
-                fmt::format("`{:.40}` is ignored, like any other unknown statement", keyword));
+      warn_once(
+          "statement", statement.line,
+          fmt::format("`{:.40}` is ignored, like any other unknown statement", statement.keyword));
     }
   }
 
@@ -56,6 +62,7 @@ class ObjReader {
     if (mesh_.elements.empty()) add_point_cloud();
     check_indices();
     load_materials();
+    round_positions();
     make_vertices();
     return std::move(mesh_);
   }
@@ -64,6 +71,12 @@ class ObjReader {
   struct Use {
     std::string name;
     unsigned line = 0;
+    std::size_t shelf = 0;
+  };
+
+  struct Library {
+    fs::path file;
+    unsigned line;
   };
 
   void warn_once(const std::string& kind, unsigned line, const std::string& message) {
@@ -75,8 +88,11 @@ class ObjReader {
   }
 
   // A fourth number alone is a weight for curves. Three or more after the position are a colour.
-  void read_position(const std::vector<float>& v) {
-    positions_.push_back({.position = {v[0], v[1], v[2]}});
+  void read_position(const Statement& statement) {
+    const std::vector<float> v = statement.numbers(3);
+    const std::vector<std::string_view>& words = statement.words;
+    exact_positions_.push_back({number_in(words[0]), number_in(words[1]), number_in(words[2])});
+    positions_.emplace_back();
     if (v.size() < 6) return;
     positions_.back().colour = {v[3], v[4], v[5]};
     mesh_.has_colours = true;
@@ -120,7 +136,8 @@ class ObjReader {
   }
 
   void add_element(Element::Kind kind, std::size_t count, unsigned line) {
-    const auto [entry, is_new] = material_numbers_.try_emplace(material_.name, uses_.size());
+    const auto [entry, is_new] =
+        material_numbers_.try_emplace({material_.name, material_.shelf}, uses_.size());
     if (is_new) uses_.push_back(material_);
     mesh_.elements.push_back(
         {kind, std::uint32_t(corners_.size()), std::uint32_t(count), entry->second});
@@ -155,37 +172,76 @@ class ObjReader {
     }
   }
 
-  // `mtllib` takes one name with spaces in it, or several names.
-  std::vector<fs::path> library_files(const std::string& names) const {
-    const fs::path whole = find_named_file(file_.parent_path(), names);
-    std::error_code absent;
-    if (fs::is_regular_file(whole, absent)) return {whole};
-    std::vector<fs::path> files;
-    for (std::size_t from = 0, end = 0; end != names.npos; from = end + 5) {
-      end = names.find(".mtl ", from);
-      const std::string name = names.substr(from, end == names.npos ? end : end + 4 - from);
-      files.push_back(find_named_file(file_.parent_path(), name));
+  void round_positions() {
+    std::vector<bool> is_used(positions_.size());
+    for (const Corner& corner : corners_) is_used[corner[0]] = true;
+    std::vector<ExactPosition> used;
+    for (std::size_t i = 0; i < is_used.size(); ++i) {
+      if (is_used[i]) used.push_back(exact_positions_[i]);
     }
-    return files;
+    mesh_.origin = origin_for(used);
+    for (std::size_t i = 0; i < positions_.size(); ++i) {
+      positions_[i].position = measured_from(mesh_.origin, exact_positions_[i]);
+    }
+  }
+
+  // `mtllib` takes several names, and a name may hold spaces.
+  void read_libraries(const Statement& statement) {
+    if (material_.line != 0 && material_.shelf == shelves_.size() - 1) shelves_.emplace_back();
+    const auto find = [&](std::string_view name) {
+      return find_named_file(file_.parent_path(), name);
+    };
+    const auto add = [&](std::string_view name) {
+      shelves_.back().push_back(libraries_.size());
+      libraries_.push_back({find(name), statement.line});
+    };
+    std::error_code absent;
+    const auto is_here = [&](std::string_view name) {
+      return fs::is_regular_file(file_.parent_path() / name, absent);
+    };
+    if (statement.words.size() > kMaxLibraryWords) {
+      throw InputError("mtllib takes at most {} words", kMaxLibraryWords);
+    }
+    if (is_here(statement.name())) return add(statement.name());
+    std::string_view name;
+    for (const std::string_view word : statement.words) {
+      name = {name.empty() ? word.begin() : name.begin(), word.end()};
+      const std::string lower = lower_case(word);
+      if (lower.ends_with(".mtl") || lower.ends_with(".mtl\"") || is_here(name))
+        add(std::exchange(name, {}));
+    }
+    if (!name.empty()) add(name);
+  }
+
+  // In the libraries named last before its use, and then in all; each time in the order listed.
+  const Material* find_material(const Use& use) const {
+    const auto in = [&](const Library& library) -> const Material* {
+      const Materials& materials = materials_.at(library.file);
+      const auto found = materials.find(use.name);
+      return found != materials.end() ? &found->second : nullptr;
+    };
+    for (const std::size_t library : shelves_[use.shelf]) {
+      if (const Material* material = in(libraries_[library])) return material;
+    }
+    const auto found = std::ranges::find_if(libraries_, in);
+    return found != libraries_.end() ? in(*found) : nullptr;
   }
 
   void load_materials() {
-    std::map<std::string, Material> defined;
-    for (const auto& [names, line] : libraries_) {
-      for (const fs::path& library : library_files(names)) {
-        if (std::error_code absent; fs::is_regular_file(library, absent)) {
-          read_mtl(library, defined);
-        } else {
-          warn_once("material", line, fmt::format("there is no file {}", library.string()));
-        }
+    for (const auto& [library, line] : libraries_) {
+      const auto [entry, is_new] = materials_.try_emplace(library);
+      if (std::error_code absent; !fs::is_regular_file(library, absent)) {
+        warn_once("material", line, fmt::format("there is no file {}", library.string()));
+      } else if (is_new) {
+        entry->second = read_mtl(library, warn_);
       }
     }
     Material plain;
     if (mesh_.has_colours) plain.colours.ambient = plain.colours.diffuse = {1, 1, 1, 1};
     for (const Use& use : uses_) {
-      const auto found = defined.find(use.name);
-      mesh_.materials.push_back(found != defined.end() ? found->second : plain);
-      if (found == defined.end() && !use.name.empty()) {
+      const Material* found = find_material(use);
+      mesh_.materials.push_back(found != nullptr ? *found : plain);
+      if (found == nullptr && !use.name.empty()) {
         warn_once("material", use.line, fmt::format("material {} is not defined", use.name));
       }
     }
@@ -269,6 +325,7 @@ class ObjReader {
   std::set<std::string> warned_;
   Mesh mesh_;
 
+  std::vector<ExactPosition> exact_positions_;
   std::vector<MeshVertex> positions_;  // with their colours
   float brightest_ = 0;                // colours run to 1, or to 255
   std::vector<vec2> uvs_;
@@ -278,10 +335,13 @@ class ObjReader {
   std::vector<std::int64_t> groups_;  // by element; 0 is flat
   std::int64_t group_ = kNoGroup;
 
-  std::map<std::string, unsigned> libraries_;  // and their lines
+  std::vector<Library> libraries_;
+  // Those named with no `usemtl` between them. A file that was joined from several has several.
+  std::vector<std::vector<std::size_t>> shelves_{1};
+  std::map<fs::path, Materials> materials_;
   Use material_;
   std::vector<Use> uses_;
-  std::map<std::string, std::uint32_t> material_numbers_;
+  std::map<std::pair<std::string, std::size_t>, std::uint32_t> material_numbers_;
 
   std::vector<vec3> face_normals_;
   std::vector<std::uint32_t> places_;       // by position; the same for equal ones

@@ -55,23 +55,64 @@ void check_stages(const Object& object) {
   }
 }
 
+mat4 translation(vec3 by) { return Placement{.translate = by}.matrix(); }
+
+// Where a draw that is not fitted puts its mesh's origin.
+ExactPosition placed_origin(const Object& object) {
+  const mat4 m = object.placement.matrix();
+  const vec3 o = object.mesh->origin;
+  const auto along = [&](vec4 r) {
+    return double{r.x} * o.x + double{r.y} * o.y + double{r.z} * o.z + r.w;
+  };
+  return {along(m.row[0]), along(m.row[1]), along(m.row[2])};
+}
+
+// A pass is worked out about this point, so that far meshes and their camera cancel exactly.
+vec3 anchor_of(const Pass& pass) {
+  for (const Object& object : pass.objects) {
+    if (object.fit || !is_centred(*object.mesh)) continue;
+    return pass.camera.eye.value_or(measured_from({}, placed_origin(object)));
+  }
+  return {};
+}
+
+mat4 model_matrix(const Object& object, std::span<const vec3> points, vec3 anchor) {
+  Placement placement = object.placement;
+  placement.translate =
+      object.fit ? placement.translate - anchor : measured_from(anchor, placed_origin(object));
+  return placement.matrix() * (object.fit ? fitting(points) : mat4{});
+}
+
+// Moves the world, and leaves the picture as it is.
+void move_world(shader::Uniforms& u, vec3 by) {
+  u.model = translation(by) * u.model;
+  u.view = u.view * translation(-by);
+  u.view_projection = u.view_projection * translation(-by);
+  u.eye = translation(by) * u.eye;
+}
+
 class Planner {
  public:
   explicit Planner(const Scene& scene) : scene_(scene) {}
 
   void add(const Pass& pass) {
     result.passes.emplace_back();
+    const vec3 anchor = anchor_of(pass);
+    Camera camera = pass.camera;
+    if (camera.eye) *camera.eye -= anchor;
+    if (camera.target) *camera.target -= anchor;
     std::vector<mat4> models;
     std::vector<vec3> points;
     for (const Object& object : pass.objects) {
       const std::vector<vec3> own = positions_to_frame(*object.mesh);
-      models.push_back(object.placement.matrix() * (object.fit ? fitting(own) : mat4{}));
+      models.push_back(model_matrix(object, own, anchor));
       for (const vec3 p : own) points.push_back((models.back() * with_w(p, 1)).xyz());
     }
     std::erase_if(points, [](vec3 p) { return !is_finite(p); });
 
     const Texture& target = scene_.textures[pass.targets.empty() ? *pass.depth : pass.targets[0]];
     std::map<float, View> views;  // by aspect
+    mat4 view_projection = previous_;
     for (std::size_t i = 0; i < models.size(); ++i) {
       const Object& object = pass.objects[i];
       Job job{.object = &object, .state = object.state};
@@ -80,14 +121,22 @@ class Planner {
       if (object.scissor) job.state.scissor = in_pixels(*object.scissor, target);
       const vec2 size{float(viewport.width), float(viewport.height)};
       const auto [view, is_new] = views.try_emplace(size.x / size.y);
-      if (is_new) view->second = frame(pass.camera, points, view->first);
+      if (is_new) view->second = frame(camera, points, view->first);
       job.uniforms = uniforms_of(models[i], view->second);
+      if (i == 0) view_projection = job.uniforms.view_projection * translation(-anchor);
+      if (object.stages.empty()) {
+        for (shader::Light& light : job.uniforms.lights) {
+          light.position = translation(-anchor) * light.position;
+        }
+      } else {  // a user's shader sees the scene's own world
+        move_world(job.uniforms, anchor);
+      }
       job.uniforms.viewport = {size.x, size.y, 1 / size.x, 1 / size.y};
       job.uniforms.fog = with_w(object.fog.value_or(vec3{}), 1);
       job.state.front_is_clockwise ^= is_mirror(models[i]);
       add_object(pass, job);
     }
-    if (!result.passes.back().empty()) previous_ = result.passes.back()[0].uniforms.view_projection;
+    previous_ = view_projection;
   }
 
   Plan result;
@@ -163,7 +212,7 @@ class Planner {
     }
   }
 
-  shader::FixedFunction fixed_function(const Job& job) const {
+  static shader::FixedFunction fixed_function(const Job& job) {
     const Object& object = *job.object;
     const Finish& finish = *job.finish;
     const bool has_faces =
@@ -182,12 +231,13 @@ class Planner {
     for (const shader::Light& light : std::span(job.uniforms.lights, job.uniforms.light_count)) {
       state.is_point_light.push_back(light.position.w != 0);
     }
+    const vec4 uv_scale{object.uv_scale.x, object.uv_scale.y, 1, 1};
     if (const auto& map = finish.colour_map ? finish.colour_map : finish.mask) {
       state.uv_transform = map->uv_transform;
     }
-    state.uv_transform *= vec4{object.uv_scale.x, object.uv_scale.y, 1, 1};
+    state.uv_transform *= uv_scale;
     if (finish.mask) {
-      state.mask_channel = scene_.textures[finish.textures.back()].has_alpha ? 'w' : 'x';
+      state.mask_uv_transform = finish.mask->uv_transform * uv_scale;
       state.alpha_test = object.alpha_test.value_or(0.5F);
     }
     return state;

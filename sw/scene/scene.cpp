@@ -3,39 +3,11 @@
 #include <strings.h>
 
 #include "sw/scene/geometry.h"
+#include "sw/scene/maps.h"
 #include "sw/support/errors.h"
 
 namespace warpglass::scene {
 namespace {
-
-// Loads each file once.
-class MapLoader {
- public:
-  explicit MapLoader(std::vector<Texture>& textures) : textures_(textures) {}
-
-  void load(Finish& finish) {
-    for (const std::optional<Map>& map : {finish.colour_map, finish.mask}) {
-      if (map) finish.textures.push_back(load(*map));
-    }
-  }
-
- private:
-  TextureId load(const Map& map) {
-    const auto [entry, is_new] = ids_.try_emplace({map.file, map.clamp}, textures_.size());
-    if (!is_new) return entry->second;
-    textures_.push_back(
-        {.name = map.file, .wrap = map.clamp ? isa::Wrap::kClamp : isa::Wrap::kRepeat});
-    try {
-      textures_.back().add_face(read_png(map.file));
-    } catch (const InputError& error) {
-      throw InputError("{}: {}", map.place, error.what());
-    }
-    return entry->second;
-  }
-
-  std::vector<Texture>& textures_;
-  std::map<std::pair<std::filesystem::path, bool>, TextureId> ids_;
-};
 
 std::vector<Finish> finishes_of(const Mesh& mesh) {
   std::vector<Finish> finishes;
@@ -74,6 +46,21 @@ void apply(const Overrides& overrides, Scene& scene) {
   }
 }
 
+// Only a matrix can put a centred mesh back, and these draws need not use one.
+void restore_positions(Scene& scene) {
+  for (Pass& pass : scene.passes) {
+    for (Object& object : pass.objects) {
+      const bool takes_them_as_written = pass.camera.projection == Projection::kNone ||
+                                         object.stages.contains(isa::Stage::kVertex);
+      if (!takes_them_as_written || object.fit || !is_centred(*object.mesh)) continue;
+      Mesh mesh = *object.mesh;
+      for (MeshVertex& vertex : mesh.vertices) vertex.position += mesh.origin;
+      mesh.origin = {};
+      object.mesh = std::make_shared<Mesh>(std::move(mesh));
+    }
+  }
+}
+
 }  // namespace
 
 Scene load(const std::filesystem::path& file, const Overrides& overrides,
@@ -91,16 +78,8 @@ Scene load(const std::filesystem::path& file, const Overrides& overrides,
     throw InputError("{}: expected an .obj or a .toml file", file.string());
   }
   apply(overrides, scene);
-
-  MapLoader maps(scene.textures);
-  for (Pass& pass : scene.passes) {
-    for (Object& object : pass.objects) {
-      for (Finish& finish : object.finishes) {
-        if (!object.textures.empty()) finish.colour_map = finish.mask = std::nullopt;
-        maps.load(finish);
-      }
-    }
-  }
+  restore_positions(scene);
+  load_maps(scene, services.warn);
   return scene;
 }
 

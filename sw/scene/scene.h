@@ -23,7 +23,7 @@ struct StageSource {
 
 // A material with its textures loaded.
 struct Finish : Material {
-  std::vector<TextureId> textures;  // the colour's, then the mask's
+  std::vector<TextureId> textures;  // the colour's, then the mask's, whose value is its alpha
 };
 
 // Which of a mesh's primitives a draw takes.

@@ -88,7 +88,7 @@ void read_faces(const Field& field, Texture& texture) {
   texture.faces = files.size();
   if (files.size() != 1 && files.size() != 6) field.fail("give one file, or six for a cube");
   for (const Field& file : files) {
-    file.located([&, path = file.path()] { texture.add_face(read_png(path)); });
+    file.located([&, path = file.path()] { texture.add_face(read_image(path)); });
   }
   if (files.size() == 6 && texture.width != texture.height) field.fail("a cube's faces are square");
 }

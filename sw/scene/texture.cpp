@@ -58,7 +58,6 @@ void Texture::add_face(const Image& image) {
   }
   width = image.width;
   height = image.height;
-  has_alpha = image.has_alpha;
   texels.insert(texels.end(), image.rgba.begin(), image.rgba.end());
 }
 

@@ -29,7 +29,6 @@ struct Texture {
   unsigned width = 0, height = 0;
   unsigned faces = 1;                // 6 for a cube
   std::vector<std::uint8_t> texels;  // in packed rows, face after face; empty for zeros
-  bool has_alpha = true;
 
   Filtering filtering = Filtering::kTrilinear;
   isa::Wrap wrap = isa::Wrap::kRepeat;

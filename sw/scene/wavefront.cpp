@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "sw/support/errors.h"
 #include "sw/support/files.h"
@@ -33,20 +34,6 @@ std::string_view take_line(std::string_view& text) {
   return trimmed(line);
 }
 
-float number_in(std::string_view word) {
-  // What Microsoft's C library prints for these.
-  if (word.find(".#INF") != word.npos) return word.starts_with('-') ? -INFINITY : INFINITY;
-  if (word.find(".#IND") != word.npos || word.find(".#QNAN") != word.npos) return NAN;
-  const char* const end = word.data() + word.size();
-  double value = 0;
-  const auto [stop, error] = std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, value);
-  if (stop != end || error == std::errc::invalid_argument) {
-    throw InputError("`{:.40}` is not a number{}", word,
-                     word.find(',') != word.npos ? "; decimals take a point, not a comma" : "");
-  }
-  return float(error == std::errc() ? value : std::strtod(std::string(word).c_str(), nullptr));
-}
-
 fs::path in_any_case(fs::path folder, const fs::path& relative) {
   std::error_code absent;
   for (const fs::path& part : relative) {
@@ -64,9 +51,24 @@ fs::path in_any_case(fs::path folder, const fs::path& relative) {
 
 }  // namespace
 
+double number_in(std::string_view word) {
+  // What Microsoft's C library prints for these.
+  if (word.find(".#INF") != word.npos) return word.starts_with('-') ? -INFINITY : INFINITY;
+  if (word.find(".#IND") != word.npos || word.find(".#QNAN") != word.npos) return NAN;
+  const char* const end = word.data() + word.size();
+  double value = 0;
+  const auto [stop, error] = std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, value);
+  if (stop != end || error == std::errc::invalid_argument) {
+    throw InputError("`{:.40}` is not a number{}", word,
+                     word.find(',') != word.npos ? "; decimals take a point, not a comma" : "");
+  }
+  return error == std::errc() ? value : std::strtod(std::string(word).c_str(), nullptr);
+}
+
 std::vector<float> Statement::numbers(std::size_t least) const {
   std::vector<float> values(words.size());
-  std::ranges::transform(words, values.begin(), number_in);
+  std::ranges::transform(words, values.begin(),
+                         [](std::string_view word) { return float(number_in(word)); });
   if (values.size() < least) {
     throw InputError("{} takes {} or more numbers, not {}", keyword, least, values.size());
   }

@@ -19,6 +19,9 @@ struct Statement {
   std::string_view name() const;  // which may hold spaces
 };
 
+// Throws InputError unless it is one.
+double number_in(std::string_view word);
+
 // Joins lines that end in a backslash. Puts FILE:LINE before any InputError of `visit`.
 void for_each_statement(const std::filesystem::path& file,
                         const std::function<void(const Statement&)>& visit);
@@ -27,7 +30,8 @@ void for_each_statement(const std::filesystem::path& file,
 // as written, this looks for it in any case of letters, and then without its leading folders.
 std::filesystem::path find_named_file(const std::filesystem::path& folder, std::string_view name);
 
-// Adds the materials of an MTL file, by name.
-void read_mtl(const std::filesystem::path& file, std::map<std::string, Material>& materials);
+using Materials = std::map<std::string, Material>;  // by name
+
+Materials read_mtl(const std::filesystem::path& file, const Warn& warn);
 
 }  // namespace warpglass::scene

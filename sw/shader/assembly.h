@@ -72,8 +72,12 @@ enum class SamplerKind { k2d, kCube };
 
 using Constant = std::array<float, 4>;
 
+// A generated shader may be longer than its version allows.
+enum class Origin { kUser, kGenerated };
+
 struct Assembly {
   std::string file;
+  Origin origin = Origin::kUser;
   Version version = Version::kVs11;
   std::vector<Instruction> code;
   std::map<int, Constant> definitions;
@@ -81,9 +85,6 @@ struct Assembly {
   std::map<int, SamplerKind> samplers;  // those that it declares
   std::vector<Register> centroid;       // the inputs declared with _centroid
 };
-
-// A generated shader may be longer than its version allows.
-enum class Origin { kUser, kGenerated };
 
 // Throws InputError, naming `file` and the line.
 Assembly parse_assembly(std::string_view text, const std::string& file,

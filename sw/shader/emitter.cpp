@@ -10,6 +10,16 @@
 #include "sw/shader/include/warpglass/uniforms.h"
 
 namespace warpglass::shader {
+namespace {
+
+bool is_literal(const Value& a) { return a.starts_with("0f"); }
+
+// A subnormal counts as 0.
+bool is_nonzero_literal(const Value& a) {
+  return is_literal(a) && (std::stoul(a.substr(2), nullptr, 16) & 0x7f800000) != 0;
+}
+
+}  // namespace
 
 Value literal(float number) {
   return fmt::format("0f{:08X}", std::bit_cast<std::uint32_t>(number));
@@ -40,15 +50,27 @@ Value Emitter::arithmetic(std::string_view name, const std::vector<Value>& opera
   return result;
 }
 
+bool Emitter::is_finite(const Value& a) const { return is_literal(a) || finite_.contains(a); }
+
+Value Emitter::as_finite_as(const Value& result, const std::vector<Value>& operands) {
+  const bool all = std::ranges::all_of(operands, [&](const Value& a) { return is_finite(a); });
+  return all ? finite(result) : result;
+}
+
+Value Emitter::factor(const Value& a, const Value& other) {
+  if (!zero_wins_ || is_finite(a) || a == other || is_nonzero_literal(other)) return a;
+  return select(compare("eq", other, literal(0)), literal(0), a);
+}
+
 Value Emitter::saturate(const Value& a) {
   const auto found = results_.find(a);
   const Arithmetic how =
       found != results_.end() ? found->second : Arithmetic{"add", {a, literal(0)}};
-  return op(fmt::format("{}.rn.ftz.sat.f32", how.name), how.operands);
+  return finite(op(fmt::format("{}.rn.ftz.sat.f32", how.name), how.operands));
 }
 
 Value Emitter::clamp(const Value& a, float bound) {
-  return minimum(maximum(a, literal(-bound)), literal(bound));
+  return finite(minimum(maximum(a, literal(-bound)), literal(bound)));
 }
 
 Value Emitter::dot(std::span<const Value> a, std::span<const Value> b) {
@@ -67,8 +89,8 @@ Value Emitter::compare(std::string_view how, const Value& a, const Value& b) {
 
 Value Emitter::uniform(std::size_t offset, char kind, const Value& index) {
   const Value base = index.empty() ? "uniforms" : op("add.u64", {"%uniforms", index}, 'd');
-  return op(kind == 'd' ? "ld.param.b64" : "ld.param.f32", {fmt::format("[{}+{}]", base, offset)},
-            kind);
+  return finite(op(kind == 'd' ? "ld.param.b64" : "ld.param.f32",
+                   {fmt::format("[{}+{}]", base, offset)}, kind));
 }
 
 Vector Emitter::load_shared(const Value& base, unsigned offset) {

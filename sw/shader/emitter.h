@@ -4,6 +4,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,10 @@ Value literal(float number);
 
 class Emitter {
  public:
+  // In Direct3D 9, 0 times anything is 0. The ALUs follow IEEE 754, so with `zero_wins` a factor
+  // that may be infinite or NaN is first replaced, where the other factor is 0.
+  explicit Emitter(bool zero_wins) : zero_wins_(zero_wins) {}
+
   void set_line(unsigned line);
   void statement(const std::string& text) { body_ += "  " + text + ";\n"; }
 
@@ -27,12 +32,15 @@ class Emitter {
 
   Value add(const Value& a, const Value& b) { return arithmetic("add", {a, b}); }
   Value subtract(const Value& a, const Value& b) { return arithmetic("sub", {a, b}); }
-  Value multiply(const Value& a, const Value& b) { return arithmetic("mul", {a, b}); }
-  Value multiply_add(const Value& a, const Value& b, const Value& c) {
-    return arithmetic("fma", {a, b, c});
+  Value multiply(const Value& a, const Value& b) {
+    return arithmetic("mul", {factor(a, b), factor(b, a)});
   }
-  Value negate(const Value& a) { return op("neg.ftz.f32", {a}); }
-  Value absolute(const Value& a) { return op("abs.ftz.f32", {a}); }
+  Value multiply_add(const Value& a, const Value& b, const Value& c) {
+    return arithmetic("fma", {factor(a, b), factor(b, a), c});
+  }
+  Value ieee_multiply(const Value& a, const Value& b) { return arithmetic("mul", {a, b}); }
+  Value negate(const Value& a) { return as_finite_as(op("neg.ftz.f32", {a}), {a}); }
+  Value absolute(const Value& a) { return as_finite_as(op("abs.ftz.f32", {a}), {a}); }
   Value minimum(const Value& a, const Value& b) { return op("min.ftz.f32", {a, b}); }
   Value maximum(const Value& a, const Value& b) { return op("max.ftz.f32", {a, b}); }
   Value floor(const Value& a) { return op("cvt.rmi.ftz.f32.f32", {a}); }
@@ -42,8 +50,11 @@ class Emitter {
   Value sfu(std::string_view function, const Value& a);
   Value compare(std::string_view how, const Value& a, const Value& b);
   Value select(const Value& condition, const Value& a, const Value& b) {
-    return op("selp.f32", {a, b, condition});
+    return as_finite_as(op("selp.f32", {a, b, condition}), {a, b});
   }
+
+  // Vouches that a product with it needs no care.
+  Value finite(const Value& a) { return *finite_.insert(a).first; }
 
   // Of the kernel's argument, at `offset` bytes plus the register `index`, if there is one.
   Value uniform(std::size_t offset, char kind = 'r', const Value& index = "");
@@ -62,7 +73,12 @@ class Emitter {
     std::vector<Value> operands;
   };
   Value arithmetic(std::string_view name, const std::vector<Value>& operands);
+  bool is_finite(const Value& a) const;
+  Value as_finite_as(const Value& result, const std::vector<Value>& operands);
+  Value factor(const Value& a, const Value& other);
 
+  bool zero_wins_;
+  std::set<Value> finite_;
   std::string body_;
   unsigned registers_ = 0;
   std::map<Value, Arithmetic> results_;  // so that a clamp can join the instruction before it

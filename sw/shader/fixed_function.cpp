@@ -5,7 +5,7 @@
 namespace warpglass::shader {
 namespace {
 
-constexpr unsigned kFirstLight = 20;
+constexpr unsigned kFirstLight = 20, kMaskUv = kFirstLight + 4 * kLights;
 
 // Highlights travel apart only where something must not multiply them.
 bool separates_highlights(const FixedFunction& state) {
@@ -15,6 +15,10 @@ bool separates_highlights(const FixedFunction& state) {
 
 bool lights_both_sides(const FixedFunction& state) {
   return state.lighting != Lighting::kNone && state.two_sided && state.is_whole;
+}
+
+bool mask_has_own_uv(const FixedFunction& state) {
+  return state.mask_uv_transform && state.textured && state.is_whole;
 }
 
 std::string normalise(const std::string& reg) {
@@ -95,8 +99,12 @@ Generated vertex_shader(const FixedFunction& state) {
   std::string& text = result.text =
       "vs.1.1\ndcl_position v0\ndcl_normal v1\ndcl_color v2\ndcl_texcoord v3\n"
       "def c19, 0, 1, 0, 0\nm4x4 oPos, v0, c0\n";
-  if (state.textured || state.mask_channel || !state.is_whole) {
+  if (state.textured || state.mask_uv_transform || !state.is_whole) {
     text += "mad oT0.xy, v3, c18, c18.zw\n";
+  }
+  if (mask_has_own_uv(state)) {
+    result.constants[kMaskUv] = std::vector{*state.mask_uv_transform};
+    text += fmt::format("mad oT3.xy, v3, c{0}, c{0}.zw\n", kMaskUv);
   }
   if (state.lighting != Lighting::kNone || !state.is_whole) {
     text +=
@@ -126,9 +134,9 @@ Generated pixel_shader(const FixedFunction& state) {
   if (separates_highlights(state)) {
     text += has_back ? "cmp r1.xyz, vFace, v1, t2\nadd r0.xyz, r0, r1\n" : "add r0.xyz, r0, v1\n";
   }
-  if (state.mask_channel) {
-    text += fmt::format("texld r2, t0, s{}\nsub r2, r2.{}, c1.x\ntexkill r2\n",
-                        state.textured ? 1 : 0, *state.mask_channel);
+  if (state.mask_uv_transform) {
+    text += fmt::format("texld r2, t{}, s{}\nsub r2, r2.w, c1.x\ntexkill r2\n",
+                        mask_has_own_uv(state) ? 3 : 0, state.textured ? 1 : 0);
   } else if (state.alpha_test) {
     text += "sub r2, r0.w, c1.x\ntexkill r2\n";
   }

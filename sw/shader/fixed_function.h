@@ -18,10 +18,10 @@ struct FixedFunction {
   bool textured = false;          // texture 0 multiplies all but the highlights
   vec4 uv_transform{1, 1, 0, 0};  // scale, then offset
 
-  // Pixels whose alpha is below `alpha_test` are dropped. With a mask, that alpha is one channel of
+  // Pixels whose alpha is below `alpha_test` are dropped. With a mask, that is the alpha of
   // the texture after the colour's.
   std::optional<float> alpha_test;
-  std::optional<char> mask_channel;
+  std::optional<vec4> mask_uv_transform;
 
   // Whether the vertex and the pixel stage are both generated, with nothing between them. If not,
   // oD0 is the colour, oD1 the highlights, oT0 the texture coordinates, and oT1 and oT2 the normal

@@ -116,7 +116,7 @@ std::vector<std::string_view> split_modifiers(std::string_view word) {
 
 class Parser {
  public:
-  Parser(const std::string& file, Origin origin) : result_{.file = file}, origin_(origin) {}
+  Parser(const std::string& file, Origin origin) : result_{.file = file, .origin = origin} {}
 
   void read_line(std::string_view text, unsigned line) {
     in_ = Cursor(text);
@@ -360,7 +360,7 @@ class Parser {
     check_destination(instruction);
     if (paired) {
       check_pair(instruction);
-    } else if (origin_ == Origin::kUser) {
+    } else if (result_.origin == Origin::kUser) {
       count_slots(op);
     }
     result_.code.push_back(std::move(instruction));
@@ -402,7 +402,6 @@ class Parser {
   }
 
   Assembly result_;
-  Origin origin_;
   Cursor in_{""};
   bool has_version_ = false;
   std::array<unsigned, 2> slots_{};  // arithmetic, texture

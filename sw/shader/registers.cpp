@@ -47,7 +47,8 @@ Value Registers::stored(Register reg, unsigned component) {
     return is(Version::kPs11) ? out_.clamp(value, 1) : value;
   }
   if (reg.file == File::kInput) {
-    if (is(Version::kVs11)) return attribute(reg.index, component);
+    // A mesh's NaN is left to spread, so that its triangles are dropped.
+    if (is(Version::kVs11)) return out_.finite(attribute(reg.index, component));
     return out_.saturate(varying(reg, 4 * (kColourSlot + reg.index) + component));
   }
   if (reg.file == File::kTexture && is(Version::kPs20)) return coordinate(reg.index, component);
@@ -61,6 +62,10 @@ Value Registers::stored(Register reg, unsigned component) {
     throw InputError("{}.{} is read before it is written", name_of(reg), kComponents[component]);
   }
   return value;
+}
+
+bool Registers::is_unwritten(Register reg, unsigned component) {
+  return reg.file == File::kTemporary && written_[reg][component].empty();
 }
 
 void Registers::write(Register reg, unsigned component, const Value& value) {
@@ -133,7 +138,7 @@ Value Registers::varying(Register reg, unsigned word) {
   const bool at_centroid = std::ranges::count(assembly_.centroid, reg) != 0;
   Value& w = w_[at_centroid ? 1 : 0];
   if (w.empty()) w = out_.sfu("rcp", interpolate(isa::kInverseWPlane, at_centroid));
-  return value = out_.multiply(interpolate(index, at_centroid), w);
+  return value = out_.ieee_multiply(interpolate(index, at_centroid), w);
 }
 
 Value Registers::coordinate(int index, unsigned component) {

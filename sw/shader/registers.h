@@ -17,6 +17,7 @@ class Registers {
 
   // One component, after the swizzle and the modifiers; of a later register for a matrix's `row`.
   Value read(const Source& source, unsigned component, int row = 0);
+  bool is_unwritten(Register reg, unsigned component);
   void write(Register reg, unsigned component, const Value& value);
 
   Value constant(int index, unsigned component);

@@ -127,9 +127,11 @@ Vector Texturing::reflect(const Instruction& in, const std::vector<Value>& norma
 }
 
 void Texturing::kill(const Destination& tested) {
+  const bool spares_w =
+      tested.mask == 0xf && (version_ == Version::kPs11 || registers_.is_unwritten(tested, 3));
   Value least;
   for (unsigned i = 0; i < 4; ++i) {
-    if ((tested.mask >> i & 1) == 0 || (i == 3 && tested.mask == 0xf)) continue;
+    if ((tested.mask >> i & 1) == 0 || (i == 3 && spares_w)) continue;
     const Value value = version_ == Version::kPs11 ? registers_.coordinate(tested.index, i)
                                                    : registers_.read({tested}, i);
     least = least.empty() ? value : out_.minimum(least, value);

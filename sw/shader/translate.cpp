@@ -46,12 +46,11 @@ class Arithmetic {
       case Op::m3x3: return i < 3 ? dot(0, 1, 3, i) : "";
       case Op::m3x2: return i < 2 ? dot(0, 1, 3, i) : "";
       case Op::crs: return i < 3 ? cross((i + 1) % 3, (i + 2) % 3) : "";
-      case Op::nrm:  // a vector of zeros stays so
-        return out_.multiply(a(), out_.minimum(out_.sfu("rsqrt", dot(0, 0, 3)), literal(FLT_MAX)));
+      case Op::nrm: return out_.multiply(a(), reciprocal_root(dot(0, 0, 3)));
       case Op::dst: return i == 0 ? one_ : i == 1 ? out_.multiply(a(), b()) : i == 2 ? a() : b();
       case Op::lit: return i == 1 ? out_.maximum(source(0, 0), zero_) : i == 2 ? highlight() : one_;
-      case Op::rcp: return out_.sfu("rcp", scalar(0));
-      case Op::rsq: return out_.sfu("rsqrt", out_.absolute(scalar(0)));
+      case Op::rcp: return reciprocal(scalar(0));
+      case Op::rsq: return reciprocal_root(out_.absolute(scalar(0)));
       case Op::exp: return out_.sfu("ex2", scalar(0));
       case Op::log: return log(scalar(0));
       case Op::pow: return power(scalar(0), scalar(1));
@@ -85,11 +84,19 @@ class Arithmetic {
   // Rounded down, or a tiny negative number would give 1.
   Value fraction(const Value& x) { return out_.op("sub.rz.ftz.f32", {x, out_.floor(x)}); }
 
-  Value log(const Value& x) { return out_.sfu("lg2", out_.absolute(x)); }
+  // At 0, these three give the largest float in place of an infinity.
+  Value reciprocal(const Value& x) {
+    return out_.select(out_.compare("eq", x, zero_), literal(FLT_MAX), out_.sfu("rcp", x));
+  }
+  Value reciprocal_root(const Value& x) {
+    return out_.finite(out_.minimum(out_.sfu("rsqrt", x), literal(FLT_MAX)));
+  }
+  Value log(const Value& x) {
+    return out_.maximum(out_.sfu("lg2", out_.absolute(x)), literal(-FLT_MAX));
+  }
 
-  // The logarithm of 0 is kept finite, so that 0 to the power of 0 is 1.
   Value power(const Value& base, const Value& exponent) {
-    return out_.sfu("ex2", out_.multiply(out_.maximum(log(base), literal(-FLT_MAX)), exponent));
+    return out_.sfu("ex2", out_.multiply(log(base), exponent));
   }
 
   Value highlight() {
@@ -149,7 +156,8 @@ Vector evaluate(const Instruction& in, Version version, Registers& registers, Em
 }  // namespace
 
 Program translate(const Assembly& assembly, const Bindings& bindings) {
-  Emitter out;
+  // The generated shaders multiply no infinity by 0, and need not pay for the chance.
+  Emitter out(assembly.origin == Origin::kUser);
   Registers registers(assembly, bindings, out);
   Texturing texturing(assembly.version, registers, out);
   std::vector<std::pair<Destination, Vector>> pending;

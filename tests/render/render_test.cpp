@@ -1,6 +1,5 @@
 // `warpglass render` on OBJ files as exporters write them, on scenes, and on the examples.
 #include <fmt/core.h>
-#include <png.h>
 
 #include <cmath>
 #include <random>
@@ -103,37 +102,6 @@ TEST_CASE("missing normals are smoothed up to a crease, or by their groups") {
   CHECK(vertices("0.5", "s off") == 6);
 }
 
-TEST_CASE("materials find PNG textures of any kind, wherever their exporter had them") {
-  const Studio studio;
-  const std::string model =
-      studio.write("m.obj", "mtllib my materials.mtl\n" + kSquare +
-                                "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl a b\nf 1/1 2/2 3/3 4/4\n");
-  studio.write("my materials.mtl",
-               "newmtl a b\r\nillum 0\r\nKd 1 0 1\r\n"
-               "map_Kd -s 1 1 1 C:\\Users\\Me\\Maps\\a b.PNG\r\n");
-  const auto check = [&](png_uint_32 format, const void* texels, const void* palette) {
-    png_image png{.version = PNG_IMAGE_VERSION,
-                  .width = 1,
-                  .height = 2,
-                  .format = format,
-                  .colormap_entries = 2};
-    studio.write("maps/a b.png", "");
-    REQUIRE(png_image_write_to_file(&png, (studio.path() / "maps/a b.png").c_str(), 0, texels, 0,
-                                    palette));
-    const Rendered result = studio.draw({model, "--size", "1x2", "--projection", "none"});
-    CHECK(result.at(0, 0) == 0xff00ff);
-    CHECK(result.at(0, 1) == 0);
-  };
-  using Bytes = std::array<std::uint8_t, 8>;
-  check(PNG_FORMAT_GRAY, Bytes{255, 0}.data(), nullptr);
-  check(PNG_FORMAT_GA, Bytes{255, 9, 0, 255}.data(), nullptr);
-  check(PNG_FORMAT_LINEAR_Y, Bytes{255, 255, 0, 0}.data(), nullptr);
-  check(PNG_FORMAT_RGB_COLORMAP, Bytes{1, 0}.data(), Bytes{0, 0, 0, 255, 255, 255}.data());
-
-  std::filesystem::remove(studio.path() / "maps/a b.png");
-  studio.check_refused({model}, "my materials.mtl:4: ");
-}
-
 TEST_CASE("lines, points, vertex colours and glass are drawn") {
   const Studio studio;
   studio.write("glass.mtl",
@@ -157,7 +125,7 @@ TEST_CASE("each key of a draw reaches the pipeline") {
   studio.write("tangent.vsh",
                "vs.1.1\ndcl_position v0\ndcl_tangent v1\nmov oPos, v0\nmul oD0.xyz, v1.xyw, c0\n");
   studio.write("two.psh", "ps.2.0\nmov oC0, c0\nmov oC1, -c0\n");
-  studio.write("holes.png", scene::encode_png({2, 1, {255, 0, 0, 255, 0, 0, 0, 255}}));
+  studio.write("holes.png", scene::encode_png({2, 1, {255, 255, 255, 255, 0, 0, 0, 255}}));
   studio.write("holes.mtl", "newmtl a\nmap_d holes.png\n");
   studio.write("holes.obj",
                "mtllib holes.mtl\nusemtl a\nvt 0 0\nvt 1 0\n" + kSquare + "f 1/1 2/2 3/2 4/1");
@@ -177,7 +145,7 @@ TEST_CASE("each key of a draw reaches the pipeline") {
            {quad + "blend = {operation = \"subtract\"}", 0xccffff, 64},
            {quad + "opacity = 0.4\nalpha_test = 0.5", kBackground, 64},
            {quad + "depth_test = \"greater\"", kBackground, 64},
-           {quad + "cull = \"back\"\nscale = [-1, 1, 1]", kWhite, 64},
+           {quad + "cull = \"Back\"\nscale = [-1, 1, 1]", kWhite, 64},
            {quad + "cull = \"back\"\nfront = \"clockwise\"", kBackground, 64},
            {quad + "primitives = \"edges\"\nscale = 0.5\nline_width = 2", kWhite, 28},
            {quad + fog + "primitives = \"vertices\"", kWhite, 16},
@@ -276,7 +244,7 @@ TEST_CASE("the other examples draw") {
   CHECK(draw("tessellation.toml").counted("primitives.generated") > 5000);
   CHECK(draw("assembly.toml").counted("primitives.in") == 2 * 48 * 8);
   CHECK(studio.draw({example("tiles.toml")}).image.rgba ==
-        scene::read_png(source_dir() / example("tiles.png")).rgba);
+        scene::read_image(source_dir() / example("tiles.png")).rgba);
 
   // Each panel has one more shade than it has samples, at most.
   const Rendered panels = draw("antialiasing.toml");

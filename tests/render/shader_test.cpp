@@ -1,6 +1,7 @@
 // Each instruction of shader assembly, and each stage in CUDA, against values worked out on paper.
 #include <fmt/format.h>
 
+#include <cfloat>
 #include <cmath>
 
 #include "sw/shader/program.h"
@@ -145,12 +146,52 @@ TEST_CASE("ps.2.0 instructions") {
                {"texldb r0, t0, s0", {0.5, 0.25, 0.5, 0.25}},
                {"texld r0, t0, s1", {1, 0, 0, 1}},
                {"texkill t0", {9, 9, 9, 9}},
-               {"mov r1, c1.zzzw|texkill r1", {0, 0, 1, 1}},
+               {"mov r1, c1.zzzw|texkill r1", {9, 9, 9, 9}},
+               {"mov r1, c1.zzzw|texkill r1.xyz", {0, 0, 1, 1}},
+               {"mov r1.xyz, c0|texkill r1", {0, 0, 1, 1}},
                {"mov oDepth, c0.x", {9, 9, 9, 9}},
                {"mov oDepth, c1.y", {0, 0, 1, 1}}},
               "mov oC0, r0",
               kFeed + "textures = ['ramp', 'cube']\npixel = {{file = '{0}', " + kNumbers + "}}",
               studio);
+}
+
+// r1 is infinite, r2 is NaN, and r3 is a 0 that the compiler cannot see.
+TEST_CASE("0 times anything is 0, and the functions are finite at 0") {
+  const Studio studio;
+  write_feed(studio);
+  studio.write("show.psh", "ps.2.0\nmov oC0, t0");
+  const std::string start =
+      "|def c9, 1e30, 0, 1e-30, 200|mul r1, c9.x, c9.x|sub r2, r1, r1|mov r3, c2.x|mov r0, c3";
+  const float most = FLT_MAX * 1e-30F;
+  std::vector<ShaderCase> cases = {
+      {"mul r0.x, r1, r3|mul r0.y, r3, r1|mul r0.z, r2, c9.y|mul r0.w, c2.x, -r2", {0, 0, 0, 0}},
+      {"mad r0.xy, r1, r3, c0|mad r0.zw, r3, r2, c0", {1, 2, 3, 4}},
+      {"mov r1.y, c0.z|dp3 r0.x, r1, c2|dp4 r0.y, c2, r1", {3, 3, 1, 1}},
+      {"mov r1.y, c0.z|m3x2 r0.xy, r1, c2|min r0, r0, c0.w", {3, 4, 1, 1}},
+      {"rcp r0.x, r3.x|rcp r0.y, -r3.x|rsq r0.z, r3.x|log r0.w, r3.x|mul r0, r0, c9.z",
+       {most, most, most, -most}},
+      {"rcp r0.x, r1.x|rsq r0.y, r1.x|rcp r0.z, c0.x|rsq r0.w, c0.x", {0, 0, 1, 1}},
+      {"rsq r0, r3.x|add r0, r0, r0|mad r0, r0, r3, c0", {1, 2, 3, 4}},
+      {"exp r0, c9.w|mul r0, r0, r3", {0, 0, 0, 0}}};
+  std::vector<ShaderCase> of_vertices = cases;
+  of_vertices.insert(of_vertices.end(),
+                     {{"dst r0, r3, r1.y|mov r0.w, c0", {1, 0, 0, 4}},
+                      {"logp r0, r3.x|mul r0.xz, r0, c9.z", {-most, 1, -most, 1}},
+                      {"mov r1.x, c0|mov r1.w, r3|lit r0, r1", {1, 1, 1, 1}}});
+  check_cases("vs.1.1|mov oPos, v0" + start, of_vertices, "mov oT0, r0",
+              "pixel = 'show.psh'\nvertex = {{file = '{0}', " + kNumbers + "}}", studio);
+  cases.insert(
+      cases.end(),
+      {{"pow r0.x, r1.x, r3.x|pow r0.y, c0.x, r1.x|pow r0.z, r3.x, c0.y|pow r0.w, r2.x, r3.x",
+        {1, 1, 0, 1}},
+       {"lrp r0, r3, r1, c0", {1, 2, 3, 4}},
+       {"dp2add r0, r1, r3, c0.y", {2, 2, 2, 2}},
+       {"crs r0.xyz, r1, r3", {0, 0, 0, 1}},
+       {"mul_sat r0, r2, r3|add r0, r0, c0", {1, 2, 3, 4}},
+       {"texldp r0, r3, s0", {0, 0, 0.5, 0.25}}});
+  check_cases("ps.2.0" + start, cases, "mov oC0, r0",
+              kFeed + "textures = 'ramp'\npixel = {{file = '{0}', " + kNumbers + "}}", studio);
 }
 
 TEST_CASE("ps.1.1 instructions") {
@@ -171,6 +212,7 @@ TEST_CASE("ps.1.1 instructions") {
                {"mov r0, v0|mov r0.rgb, r0.a|+mov r0.a, r0.b", {1, 1, 1, 0.75}},
                {"texcoord t0|mov r0, t0", {0.6, 0.3, 0, 1}},
                {"texkill t3|mov r0, v0", {9, 9, 9, 9}},
+               {"texkill t1|mov r0, c2", {0, 1, 0, 0}},
                {"tex t3|mov r0, t3", {0.2, 0, 0, 1}},
                {"tex t0|texreg2ar t1, t0|mov r0, t1", {0.25, 0.5, 0.5, 0.25}},
                {"texcoord t0|texreg2gb t1, t0|mov r0, t1", {0.25, 0, 0.5, 0.25}},

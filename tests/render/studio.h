@@ -45,7 +45,7 @@ class Studio : public TemporaryDir {
     words.insert(words.begin(), {"render", "-o", picture, "--stats", stats});
     Rendered result{{warpglass(words)}};
     if (std::filesystem::exists(stats)) result.stats = read_file(stats);
-    if (std::filesystem::exists(picture)) result.image = scene::read_png(picture);
+    if (std::filesystem::exists(picture)) result.image = scene::read_image(picture);
     return result;
   }
 
