@@ -13,11 +13,7 @@ target_link_libraries(warpglass PRIVATE warpglass_handover warpglass::report war
                       warpglass::ptx)
 target_link_libraries(warpglass PRIVATE warpglass::claims warpglass::signoff warpglass::sweep)
 add_dependencies(warpglass cudart)
-# A folder in the shape of NVIDIA's toolkit, for makefiles that take its path.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/cuda/bin)
-file(CREATE_LINK ../../bin/warpglass ${PROJECT_BINARY_DIR}/cuda/bin/nvcc SYMBOLIC)
-file(CREATE_LINK ../share/warpglass/include ${PROJECT_BINARY_DIR}/cuda/include SYMBOLIC)
-file(CREATE_LINK ../lib ${PROJECT_BINARY_DIR}/cuda/lib64 SYMBOLIC)
+include(${PROJECT_SOURCE_DIR}/cmake/Toolkit.cmake)
 list(JOIN WARPGLASS_CUDA_FLAGS "\",\"" cuda_flags)
 set_property(SOURCE toolchain.cpp PROPERTY COMPILE_DEFINITIONS
              WARPGLASS_CLANG="${WARPGLASS_CLANG}" WARPGLASS_CUDA_FLAGS="${cuda_flags}")

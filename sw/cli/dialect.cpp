@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <regex>
 #include <sstream>
 
@@ -134,6 +135,14 @@ void name_surface_reference(Lines& lines, const Place& place) {
   rewrite(lines[place.line], R"(\bsurface(?=\s*<))", "__surface_reference");
 }
 
+// Programs define for themselves what their architecture lacks, and the headers here have all of
+// Volta's. The attribute makes the program's function an overload that is preferred.
+void prefer_own_function(Lines& lines, const Place& place) {
+  const std::string& line = lines[place.line];
+  if (line.find('(', place.column) != std::string::npos)
+    qualify(lines, place, R"( __attribute__((enable_if(true, ""))) )");
+}
+
 struct Rule {
   const char* complaint;
   Remedy remedy;
@@ -168,19 +177,26 @@ std::map<Place, Remedy, std::greater<>> remedies_for(const std::string& messages
       located(R"(^(\S.*?):(\d{1,9}):(\d{1,9}): (.*))");
   std::map<Place, Remedy, std::greater<>> remedies;
   Remedy last = nullptr;
+  std::optional<Place> redefinition;
   for (const std::string& coloured : lines_of(messages)) {
     const std::string message = std::regex_replace(coloured.substr(0, kLongestLine), colour, "");
     std::smatch parts;
     if (!std::regex_match(message, parts, located)) continue;
     const std::string text = parts[4];
+    const Place place{parts[1], std::stoul(parts[2]) - 1, std::stoul(parts[3]) - 1};
+    if (redefinition && text.starts_with("note: previous") &&
+        place.file.starts_with((share_dir() / "include").string())) {
+      remedies[*redefinition] = prefer_own_function;
+    }
+    redefinition =
+        text.starts_with("error: redefinition of '") ? std::optional(place) : std::nullopt;
     const auto* rule = std::ranges::find_if(kRules, [&](const Rule& each) {
       return text.starts_with("error") && text.find(each.complaint) != std::string::npos;
     });
     const bool is_other_place = (last == run_anywhere && text.starts_with("note: previous")) ||
                                 (last == escape_registers && text.starts_with("note: expanded"));
     last = rule != kRules.end() ? rule->remedy : is_other_place ? last : nullptr;
-    if (last != nullptr)
-      remedies[{parts[1], std::stoul(parts[2]) - 1, std::stoul(parts[3]) - 1}] = last;
+    if (last != nullptr) remedies[place] = last;
   }
   return remedies;
 }

@@ -252,9 +252,6 @@ void add_render(CLI::App& app, Action& action, const std::vector<std::string>& o
 
 void add_cc(CLI::App& app, Action& action, const std::vector<std::string>& words) {
   auto [command, request] = add_command(app, action, "cc", "Compile and link, as nvcc does", cc);
-  command.footer(
-      "warpglass cc [nvcc's usual options] -o EXECUTABLE FILE...\n"
-      "The executable runs on any chip: give it to `warpglass run`, or start it by itself.");
   request.words = words;
 }
 
@@ -454,7 +451,7 @@ std::pair<char**, char**> split_off_foreign_words(std::span<char*> argv) {
   const auto is = [&](std::size_t i, std::string_view word) {
     return i < argv.size() && argv[i] == word;
   };
-  if (is(1, "cc") && !is(2, "-h") && !is(2, "--help")) return {argv.data() + 2, argv.data() + 2};
+  if (is(1, "cc")) return {argv.data() + 2, argv.data() + 2};
   char** const dashes =
       is(1, "run") || is(1, "debug") || is(1, "mps") || is(1, "eval") || is(1, "sweep")
           ? std::find(argv.data(), end, std::string_view("--"))

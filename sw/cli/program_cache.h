@@ -5,8 +5,8 @@
 
 namespace warpglass::cli {
 
-// Compiles the sources unless the cache has the result for their present contents, those of every
-// header they include, and these flags.
+// Compiles the sources unless the cache has what that would make. Either way, the compiler's
+// warnings are shown, and every file that it read is noted as an input.
 std::filesystem::path cached_executable(const Strings& sources, const Flags& flags);
 
 }  // namespace warpglass::cli

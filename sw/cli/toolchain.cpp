@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <cstdio>
 #include <regex>
-#include <set>
+#include <sstream>
+#include <utility>
 
+#include "sw/cli/advice.h"
 #include "sw/cli/rewrite.h"
+#include "sw/cli/unset_variables.h"
 #include "sw/support/errors.h"
-#include "sw/support/process.h"
+#include "sw/support/outputs.h"
 #include "sw/support/text.h"
 
 namespace warpglass::cli {
@@ -80,49 +83,59 @@ std::string with_common_registration(const std::string& assembly) {
                             ".local __fatbinwrap__nv_");
 }
 
-// Whether it uses a function or variable that neither it nor the runtime defines.
-bool needs_other_files(std::string_view ptx) {
-  static const std::regex supplied(R"(\.shared|\s(vprintf|malloc|free|__assertfail)$)");
-  for (std::size_t at = 0; (at = ptx.find("\n.extern ", at)) != std::string_view::npos;) {
-    const std::string_view line = ptx.substr(at + 1, ptx.find('\n', at + 1) - at - 1);
-    if (!std::regex_search(line.begin(), line.end(), supplied)) return true;
-    at += line.size();
+// The functions and variables that device code shares with that of other files.
+struct DeviceSymbols {
+  Strings defined, needed;
+};
+
+DeviceSymbols device_symbols(const std::string& ptx) {
+  static const std::regex declaration(
+      R"(^\.(extern|visible|weak|common)\s+(?:\.\w+\s+|\d+\s+|\([^)]*\)\s+)*([\w$]{1,2000}))");
+  static const std::regex supplied("vprintf|malloc|free|__assertfail");  // by the runtime
+  DeviceSymbols symbols;
+  std::istringstream in(ptx);
+  std::smatch part;
+  for (std::string line; std::getline(in, line);) {
+    if (!std::regex_search(line, part, declaration, std::regex_constants::match_continuous) ||
+        line.find(".shared") != std::string::npos || std::regex_match(part.str(2), supplied)) {
+      continue;
+    }
+    (part[1] == "extern" ? symbols.needed : symbols.defined).push_back(part[2]);
   }
-  return false;
+  return symbols;
 }
 
-// Device code may need a member of an archive that no host code does.
-Strings as_linked(const std::string& word, const Strings& link_options) {
-  fs::path file = word;
-  for (const std::string& option : word.starts_with("-l") ? link_options : Strings()) {
-    if (!option.starts_with("-L") || fs::is_regular_file(file)) continue;
-    file = fs::path(option.substr(2)) / ("lib" + word.substr(2) + ".a");
+// Device code may need a member of an archive that no host code does. These stand-ins for its
+// symbols make any linker take that member.
+std::string host_stand_ins(const DeviceSymbols& symbols) {
+  std::string assembly = "\n.section .rodata\n";
+  for (const std::string& name : symbols.defined) {
+    assembly +=
+        fmt::format(".weak __device.{0}\n.ifndef __device.{0}\n__device.{0}:\n.endif\n", name);
   }
-  if (file.extension() != ".a" || !fs::is_regular_file(file) ||
-      read_file(file).find(kRegisterRelocatable) == std::string::npos) {
-    return {word};
+  for (const std::string& name : symbols.needed) {
+    assembly += fmt::format(".globl __device.{}\n", name);
   }
-  return {"-Wl,--whole-archive", word, "-Wl,--no-whole-archive"};
+  return assembly;
+}
+
+// With a barrier to the optimiser before each, only accesses to plain local variables can go.
+std::string with_accesses_kept(const std::string& ir) {
+  std::string result;
+  std::istringstream in(ir);
+  for (std::string line; std::getline(in, line);) {
+    if (line.starts_with("  store ") ||
+        (line.starts_with("  %") && line.find(" = load ") != std::string::npos)) {
+      result += "  call void asm sideeffect \"\", \"~{memory}\"() nounwind\n";
+    }
+    (result += line) += '\n';
+  }
+  return result;
 }
 
 // So that clang does not take the name for an option, or for a file of options.
 std::string as_input(const fs::path& file) {
   return file.string().find_first_of("-@") == 0 ? "." / file : file;
-}
-
-ProcessResult try_clang(const Strings& options) {
-  const char* colours =
-      isatty(STDERR_FILENO) != 0 ? "-fcolor-diagnostics" : "-fno-color-diagnostics";
-  return run_process({Strings{Toolchain::clang(), colours, "-Qunused-arguments"} + options});
-}
-
-void pass_on(const ProcessResult& result, const std::string& failure) {
-  std::fputs((result.out + result.err).c_str(), stderr);
-  if (result.status != 0) throw InputError("{}", failure);
-}
-
-void run_clang(const Strings& options, const std::string& failure) {
-  pass_on(try_clang(options), failure);
 }
 
 // The prerequisites in a makefile rule as clang writes it.
@@ -142,14 +155,9 @@ Strings prerequisites(std::string_view rule) {
   return files;
 }
 
-// For what clang would otherwise report as a mistake in the program.
-std::string explanation_of(const std::string& messages) {
-  static const std::regex nested(R"(__global__ function '[^']{1,200}' in __(global|device)__ )");
-  static const std::regex library(
-      R"('(thrust/|cub/|cuda/|cublas|cufft|cusparse|cusolver|cudnn|nvrtc)[\w./]{1,80}' file not found)");
-  if (std::regex_search(messages, nested)) return ": kernels that launch kernels are not supported";
-  if (std::regex_search(messages, library)) return ": NVIDIA's libraries are not supported";
-  return "";
+std::string without_colour(const std::string& messages) {
+  static const std::regex colour("\033\\[[0-9;]*m");
+  return std::regex_replace(messages, colour, "");
 }
 
 }  // namespace
@@ -166,14 +174,85 @@ bool is_source(const fs::path& file) {
   return type == ".cu" || type == ".cpp" || type == ".cc" || type == ".cxx" || type == ".c";
 }
 
+bool is_library(const fs::path& file) {
+  static const std::regex name(R"(.*\.(a|so(\.\d+)*))");
+  return std::regex_match(file.filename().string(), name);
+}
+
+void show_compiler_messages(const std::string& messages) {
+  std::fputs((isatty(STDERR_FILENO) != 0 ? messages : without_colour(messages)).c_str(), stderr);
+}
+
 fs::path Toolchain::clang() { return WARPGLASS_CLANG; }
 
-Strings Toolchain::cuda_options(const fs::path& source) {
+fs::path Toolchain::runtime_library() { return install_dir() / "lib" / "libcudart.so.13"; }
+
+std::string Toolchain::library_option() {
+  return "-L" + (install_dir() / "lib" / "stubs").string();
+}
+
+ProcessResult Toolchain::try_clang(const Strings& options) const {
+  const Strings words = Strings{clang(), "-fcolor-diagnostics", "-Qunused-arguments"} + options;
+  if (flags_.verbose) fmt::print(stderr, "#$ {}\n", shell_command(words));
+  return run_process({words});
+}
+
+// A source may be compiled twice, and its warnings are shown once.
+void Toolchain::show(const std::string& messages) {
+  if (messages_.find(messages) != std::string::npos) return;
+  messages_ += messages;
+  show_compiler_messages(messages);
+}
+
+void Toolchain::pass_on(const ProcessResult& result, const std::string& failure) {
+  show(result.out + result.err);
+  if (result.status == 0) return;
+  throw InputError("{}{}", failure,
+                   advice_on(without_colour(result.err), flags_.ptxas.architecture));
+}
+
+void Toolchain::warn_of_unset_reads(const std::string& ir) {
+  for (const char* silencer : {"-w", "-Wno-uninitialized"}) {
+    if (std::ranges::count(flags_.common, silencer) != 0) return;
+  }
+  for (const std::string& place : unset_reads(ir)) {
+    bool is_named = false;  // by clang
+    std::istringstream in(without_colour(messages_));
+    for (std::string line; std::getline(in, line);) {
+      is_named |= line.starts_with(place + ':') && line.ends_with("uninitialized]");
+    }
+    if (!is_named) show(place + ": warning: a variable is uninitialized when used here\n");
+  }
+}
+
+// "cu", "c++" or "c"; or nothing for a file that goes to the linker.
+std::string Toolchain::language_of(const fs::path& file) const {
+  const fs::path type = file.extension();
+  if (!flags_.language.empty()) return type == ".o" ? "" : flags_.language;
+  return !is_source(file) ? "" : type == ".cu" ? "cu" : type == ".c" ? "c" : "c++";
+}
+
+Strings Toolchain::cuda_options(const fs::path& source) const {
   Strings options =
-      Strings{WARPGLASS_CUDA_FLAGS} + Strings{"-include", include_dir() / "cuda_runtime.h"};
+      Strings{WARPGLASS_CUDA_FLAGS} + Strings{"-D__CUDA_ARCH_LIST__=" + flags_.architecture_list,
+                                              "-include", include_dir() / "cuda_runtime.h"};
   // The identifier keeps the static names of different files apart.
   const std::string unit = digest(fs::absolute(source).string() + shell_command(flags_.common));
   return flags_.relocatable ? options + Strings{"-fgpu-rdc", "-cuid=" + unit} : options;
+}
+
+// The instructions are Volta's, whatever __CUDA_ARCH__ says.
+Strings Toolchain::device_options(const fs::path& source) const {
+  return cuda_options(source) +
+         Strings{"--cuda-device-only", "-O3", "-U__CUDA_ARCH__",
+                 fmt::format("-D__CUDA_ARCH__={}0", flags_.ptxas.architecture)} +
+         options_for_rewriting(flags_.common + flags_.device);
+}
+
+// nvcc does not optimise host code unless asked, and programs get away with unset variables and
+// with signed overflow.
+Strings Toolchain::host_options() const {
+  return Strings{"-O2", "-ftrivial-auto-var-init=zero", "-fwrapv"} + flags_.common + flags_.host;
 }
 
 void Toolchain::compile(const fs::path& source, Strings options, const fs::path& output) {
@@ -184,7 +263,14 @@ void Toolchain::compile(const fs::path& source, Strings options, const fs::path&
   std::erase_if(options, [&](const std::string& option) {
     return option.starts_with("-std=") && is_c != (option.find("++") == std::string::npos);
   });
-  const Strings words = Strings{"-isystem", include_dir(), "-MD", "-MT", "output", "-MF", rule} +
+  const Strings words = Strings{"-isystem",
+                                include_dir(),
+                                "-Wuninitialized",
+                                flags_.lists_system_headers ? "-MD" : "-MMD",
+                                "-MT",
+                                "output",
+                                "-MF",
+                                rule} +
                         kLenient + options + Strings{as_input(source), "-o", output};
   const auto attempt = [&] { return try_clang(words + dialect_.options(scratch_.path())); };
   const bool is_cuda = std::ranges::count(options, "-xcuda") != 0;
@@ -194,9 +280,24 @@ void Toolchain::compile(const fs::path& source, Strings options, const fs::path&
        ++round) {
     result = attempt();
   }
-  pass_on(result, fmt::format("{}: cannot compile{}", source.string(),
-                              result.status != 0 ? explanation_of(result.err) : ""));
-  dependencies_ = std::move(dependencies_) + prerequisites(read_file(rule));
+  pass_on(result, fmt::format("{}: cannot compile", source.string()));
+  for (const std::string& file : prerequisites(read_file(rule))) {
+    note_input(file);
+    dependencies_.push_back(file);
+  }
+}
+
+std::string Toolchain::preprocessed(const fs::path& source) {
+  const fs::path output = scratch_.path() / "preprocessed";
+  const std::string language = language_of(source);
+  const Strings host = (language == "c" ? kLenientC : Strings{"-xc++"}) + host_options();
+  if (language == "cu") {
+    // The text is the device's, as nvcc's is, but the host may include other headers.
+    compile(source, cuda_options(source) + host_options() + Strings{"--cuda-host-only", "-w", "-E"},
+            output);
+  }
+  compile(source, (language == "cu" ? device_options(source) : host) + Strings{"-E"}, output);
+  return read_file(output);
 }
 
 std::string Toolchain::ptx(const fs::path& source) {
@@ -204,55 +305,59 @@ std::string Toolchain::ptx(const fs::path& source) {
   const bool flushes = std::ranges::count(flags_.device, kFlushSubnormals) != 0;
   const fs::path math = share_dir() / (flushes ? "math_flushed.bc" : "math_kept.bc");
   compile(source,
-          cuda_options(source) +
-              Strings{"--cuda-device-only", "-S", "-O3", "-gline-tables-only", "-emit-llvm",
-                      "-Xclang", "-disable-llvm-passes", "-fdebug-compilation-dir=.", "-Xclang",
-                      "-mlink-builtin-bitcode", "-Xclang", math} +
-              options_for_rewriting(flags_.common + flags_.device),
+          device_options(source) + Strings{"-S", "-gline-tables-only", "-emit-llvm", "-Xclang",
+                                           "-disable-llvm-passes", "-fdebug-compilation-dir=.",
+                                           "-Xclang", "-mlink-builtin-bitcode", "-Xclang", math},
           ir);
-  dependencies_.push_back(math);
-  write_file(ir, rewritten_ir(read_file(ir)));
-  run_clang(kIrToPtx + flags_.device + Strings{ir, "-o", output},
-            fmt::format("{}: cannot compile", source.string()));
-  const std::string text = read_file(output);
-  needs_linking_ |= needs_other_files(text);
-  return rewritten_ptx(text, flushes) + flags_.ptx_suffix;
+  note_input(math);
+  if (flags_.lists_system_headers) dependencies_.push_back(math);
+  const std::string first_ir = read_file(ir), final_ir = rewritten_ir(first_ir);
+  warn_of_unset_reads(first_ir);
+  write_file(ir, flags_.keeps_accesses ? with_accesses_kept(final_ir) : final_ir);
+  pass_on(try_clang(kIrToPtx + flags_.device + Strings{ir, "-o", output}),
+          fmt::format("{}: cannot compile", source.string()));
+  return with_ptxas_options(rewritten_ptx(read_file(output), flushes), flags_.ptxas);
 }
 
 void Toolchain::object(const fs::path& source, const fs::path& output) {
-  // nvcc does not optimise host code unless asked, and programs get away with unset variables and
-  // with signed overflow.
-  const Strings host =
-      Strings{"-O2", "-ftrivial-auto-var-init=zero", "-fwrapv"} + flags_.common + flags_.host;
-  if (source.extension() != ".cu" && !flags_.all_cuda) {
-    return compile(source,
-                   Strings{"-c"} + (source.extension() == ".c" ? kLenientC : Strings()) + host,
-                   output);
+  const std::string language = language_of(source);
+  if (language.empty()) {
+    throw InputError("{}: this is not named as a source; -x cu, c++ or c says what it is",
+                     source.string());
   }
+  if (language != "cu") {
+    return compile(
+        source, (language == "c" ? kLenientC : Strings{"-xc++"}) + host_options() + Strings{"-c"},
+        output);
+  }
+  const std::string device_code = ptx(source);
+  const DeviceSymbols symbols = device_symbols(device_code);
+  needs_linking_ |= !symbols.needed.empty();
   // clang embeds the file as it is, so the text needs its own terminator.
   const fs::path image = scratch_.path() / "image";
-  write_file(image, ptx(source) + '\0');
+  write_file(image, device_code + '\0');
   // The device's pass has given the warnings.
   const Strings options =
-      cuda_options(source) + host +
+      cuda_options(source) + host_options() +
       Strings{"--cuda-host-only", "-w", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image};
   if (!flags_.relocatable) return compile(source, options + Strings{"-c"}, output);
 
   const fs::path assembly = scratch_.path() / "host.s";
   compile(source, options + Strings{"-S"}, assembly);
-  write_file(assembly, with_common_registration(read_file(assembly)));
-  run_clang({"-c", assembly, "-o", output}, fmt::format("{}: cannot assemble", source.string()));
+  write_file(assembly, with_common_registration(read_file(assembly)) + host_stand_ins(symbols));
+  pass_on(try_clang({"-c", "-Wa,--no-warn", assembly, "-o", output}),
+          fmt::format("{}: cannot assemble", source.string()));
 }
 
 void Toolchain::empty_object(const fs::path& output) {
-  run_clang({"-c", "-xc", "/dev/null", "-o", output},
-            fmt::format("{}: cannot write", output.string()));
+  pass_on(try_clang({"-c", "-xc", "/dev/null", "-o", output}),
+          fmt::format("{}: cannot write", output.string()));
 }
 
 Strings Toolchain::objects_of(const Strings& inputs) {
   Strings objects;
   for (const fs::path input : inputs) {
-    if (is_source(input)) {
+    if (!language_of(input).empty()) {
       objects.push_back(scratch_.path() /
                         fmt::format("{}.{}.o", objects.size(), input.stem().string()));
       object(input, objects.back());
@@ -271,19 +376,18 @@ void Toolchain::archive(const Strings& inputs, const fs::path& output) {
 }
 
 void Toolchain::executable(const Strings& inputs, const fs::path& output) {
-  // First, so that it is this libcudart that a makefile's own -L and -lcudart find.
-  const fs::path lib = install_dir() / "lib";
-  Strings words = {"-L", lib, "-Xlinker", "-rpath", "-Xlinker", lib};
   Strings objects = objects_of(inputs);
   if (needs_linking_ && inputs.size() > 1 && !std::exchange(flags_.relocatable, true)) {
     objects = objects_of(inputs);
   }
-  std::set<std::string> whole;  // archives, which may be taken only once
-  for (const std::string& word : objects + flags_.link) {
-    const Strings linked = as_linked(word, flags_.link);
-    if (linked.size() == 1 || whole.insert(word).second) words = std::move(words) + linked;
-  }
-  run_clang(words + Strings{"-lcudart", "-pthread", "-o", output}, "cannot link the program");
+  // The runtime comes first, so that no other is taken. The rest is nvcc's line, which CMake reads.
+  const Strings runtime = {
+      runtime_library(), "-Xlinker", "-rpath", "-Xlinker", runtime_library().parent_path(),
+      library_option()};
+  pass_on(try_clang(runtime + Strings{"-Wl,--start-group"} + objects + flags_.link +
+                    Strings{"-lcudadevrt", "-lcudart_static", "-Wl,--end-group", "-pthread", "-o",
+                            output}),
+          "cannot link the program");
 }
 
 }  // namespace warpglass::cli

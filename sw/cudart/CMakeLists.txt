@@ -61,4 +61,6 @@ function(add_cudart target version)
 endfunction()
 add_cudart(cudart 13 SOVERSION 13)
 add_cudart(cudart12 12 OUTPUT_NAME cudart SUFFIX .so.12)  # for programs built by nvcc 12
-add_dependencies(cudart cudart12)
+# See cmake/Toolkit.cmake.
+add_cudart(cudart_by_path 13 OUTPUT_NAME cudart SUFFIX .so.13.by-path NO_SONAME ON)
+add_dependencies(cudart cudart12 cudart_by_path)

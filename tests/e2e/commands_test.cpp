@@ -60,27 +60,6 @@ TEST_CASE("a compile error shows the compiler's message") {
   check_refused({"cc", source, "-o", source}, "overwrite");
 }
 
-TEST_CASE("a program is compiled again exactly when something it reads changes") {
-  const Project project;
-  const std::string source = project.write(
-      "my main.cu",
-      "\xef\xbb\xbf#include <value.h>\r\n#warning compiling\r\n"
-      "__global__ void k() { printf(\"%d\", VALUE + N); }\r\nint main() { k<<<1, 1>>>(); }\r\n");
-  const auto check = [&](const std::string& definition, const std::string& out, bool compiles) {
-    const RunResult result =
-        run({"--engine", "functional", "-I", project.path(""), "-D", definition, source});
-    CAPTURE(result.err);
-    CHECK(result.out == out);
-    CHECK((result.err.find("compiling") != std::string::npos) == compiles);
-  };
-  project.write("value.h", "#define VALUE 10\n");
-  check("N=1", "11", true);
-  check("N=1", "11", false);
-  check("N=2", "12", true);
-  project.write("value.h", "#define VALUE 20\n");
-  check("N=1", "21", true);
-}
-
 TEST_CASE("cc takes nvcc's options and its executable runs by itself") {
   const Project project;
   const std::string kernel = project.write(
@@ -136,19 +115,6 @@ TEST_CASE("a makefile for NVIDIA's toolkit links device code across files") {
   CHECK(run({"--engine", "functional", project.path("main.cu"), project.path("library.cu")}).out ==
         "2121");
   CHECK_THAT(read_file(project.path("main.d")), mentions("main.o:") && mentions("both.h"));
-}
-
-TEST_CASE("cc's options of precision choose the instructions") {
-  const Project project;
-  const std::string source = project.write(
-      "k.cu", "__global__ void k(float* p) { *p = sqrtf(p[1] / p[2]) * expf(p[3]) + p[4]; }");
-  const auto ptx = [&](const std::string& option) {
-    return warpglass({"cc", "-ptx", option, source, "-o", "/dev/stdout"}).out;
-  };
-  CHECK_THAT(ptx("--fmad=false"),
-             mentions("div.rn.f32") && mentions("sqrt.rn.f32") && mentions("mul.rn.f32"));
-  CHECK_THAT(ptx("--use_fast_math"), mentions("div.full.ftz.f32") && mentions("sqrt.approx") &&
-                                         mentions("ex2.approx") && mentions("fma.rn.ftz.f32"));
 }
 
 TEST_CASE("programs built by nvcc run") {

@@ -6,6 +6,7 @@ function(package_test name script)
 endfunction()
 
 package_test("A moved, read-only installation runs, verilates, synthesizes and links" installed.sh)
+package_test("A CMake project in CUDA builds with the toolkit folder" toolkit.sh)
 package_test("The FuseSoC core lists all the RTL" core_file.sh)
 
 # These take minutes or need daemons, so they run only with `scripts/test.sh -C Long`.

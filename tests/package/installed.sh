@@ -27,4 +27,7 @@ cmake -S "$share/examples/library" -B client -DCMAKE_PREFIX_PATH="$prefix" >/dev
 cmake --build client >/dev/null
 client/one_fma | grep -F '31 * 2 + 0.5 = 62.5, after 5 clocks'
 
+"$1/tests/package/toolkit.sh" "$1" "$prefix" -G Ninja -DCMAKE_BUILD_TYPE=Release \
+  -DCMAKE_CUDA_ARCHITECTURES=native -DCMAKE_CUDA_RUNTIME_LIBRARY=Shared
+
 if find "$prefix" -newer installed | grep .; then exit 1; fi # root could have written there
