@@ -89,6 +89,7 @@ void DispatchCoverage::sample(const DispatchInputs& inputs, std::span<const isa:
   if (sharing_ != nullptr) sample_sharing(views);
   if (exclusive_ != nullptr) sample_exclusive(views);
 
+  state_.overrule(issues);  // a policy of the user's need not choose as the golden one does
   state_.commit();
   last_issued_ = 0;
   for (const isa::Issue issue : issues) last_issued_ |= std::uint64_t{1} << issue.warp;
