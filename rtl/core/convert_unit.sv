@@ -33,7 +33,7 @@ module convert_unit #(
   end
 
 `ifndef SYNTHESIS
-  // This fails if convert_lane has gained or lost a stage and Depth has not.
+  // This fails if convert_lane gives its valid bit another depth than its data.
   always @(posedge clk_i) if (rst_ni) begin
     lanes_keep_step_with_their_tag: assert (lane_valid == '0 || valid_o);
   end

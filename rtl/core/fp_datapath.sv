@@ -26,7 +26,7 @@ module fp_datapath #(
   output logic [Values*Width-1:0] d_o,
   output logic [Lanes-1:0]        p_o
 );
-  localparam int Depth = 4;  // that of fp_fma
+  localparam int Depth = 4;  // that of fp_fma; under --rtl, it is measured
 
   logic             comparing;
   logic [Lanes-1:0] computing;  // an inactive lane's multiply-add stays still
@@ -92,16 +92,20 @@ module fp_datapath #(
 
   assign predicates = high_half_q ? outcomes[Values-1 -: Lanes] : outcomes[Lanes-1:0];
 
-  delay_line #(.Depth(Depth - 1), .Width(Lanes + Values * Width)) u_comparisons (
-    .clk_i, .rst_ni,
-    .valid_i (comparing_q),
-    .data_i  ({predicates, compare_results}),
-    .valid_o (delayed_valid),
-    .data_o  ({p_o, delayed_results})
-  );
+  if (Depth > 1) begin : g_wait
+    delay_line #(.Depth(Depth - 1), .Width(Lanes + Values * Width)) u_comparisons (
+      .clk_i, .rst_ni,
+      .valid_i (comparing_q),
+      .data_i  ({predicates, compare_results}),
+      .valid_o (delayed_valid),
+      .data_o  ({p_o, delayed_results})
+    );
+  end else begin : g_no_wait
+    assign {delayed_valid, p_o, delayed_results} = {comparing_q, predicates, compare_results};
+  end
 
 `ifndef SYNTHESIS
-  // This fails if fp_fma drops a result, or has gained or lost a stage and Depth has not. It waits
+  // This fails if fp_fma drops a result, or its valid bit and its data differ in depth. It waits
   // for no clock, so that it speaks before a scoreboard sees the wrong d_o.
   logic [Depth-1:0] active_q;  // of lane 0
   logic             fma_due;

@@ -20,7 +20,9 @@ module int32_unit #(
   output logic [Lanes*64-1:0] d_o,
   output logic [Lanes-1:0]    p_o
 );
-  delay_line #(.Depth(2), .Width(8)) u_tags (
+  localparam int Depth = 2;  // that of int32_lane
+
+  delay_line #(.Depth(Depth), .Width(8)) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
   );
 

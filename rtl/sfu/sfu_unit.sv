@@ -16,7 +16,9 @@ module sfu_unit #(
   output logic [7:0]          tag_o,
   output logic [Lanes*32-1:0] d_o
 );
-  delay_line #(.Depth(6), .Width(8)) u_tags (
+  localparam int Depth = 6;  // that of sfu_lane
+
+  delay_line #(.Depth(Depth), .Width(8)) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
   );
 

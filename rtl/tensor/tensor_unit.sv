@@ -17,7 +17,9 @@ module tensor_unit #(
   output logic [7:0]           tag_o,
   output logic [Cores*512-1:0] d_o
 );
-  delay_line #(.Depth(4), .Width(8)) u_tags (
+  localparam int Depth = 4;  // that of tensor_core
+
+  delay_line #(.Depth(Depth), .Width(8)) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
   );
 

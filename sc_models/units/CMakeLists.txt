@@ -47,6 +47,15 @@ warpglass_library(units warpglass::lockstep Threads::Threads)
 target_link_libraries(warpglass_units PRIVATE warpglass_loader warpglass_fst)
 add_dependencies(warpglass_units warpglass_verilated)
 
+# A cached design also depends on the code that checked and built it, and on the runtime.
+set(loader_digest "")
+foreach(part loader/diagnostics.cpp loader/guard.cpp loader/recipe.cpp loader/tokens.cpp
+             shim/runtime.cpp.in)
+  file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${part} part_digest)
+  string(SHA256 loader_digest "${loader_digest}${part_digest}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})
+endforeach()
+
 # Designs are built, when they are first needed, with the tools that built the runtime.
 set(compile_command ${CMAKE_CXX_COMPILER_LAUNCHER} ${CMAKE_CXX_COMPILER})
 list(JOIN compile_command "\",\"" compile_command)
@@ -57,4 +66,5 @@ target_compile_definitions(warpglass_loader PRIVATE
   WARPGLASS_MARCH_FLAG=$<$<BOOL:${WARPGLASS_MARCH}>:"-march=${WARPGLASS_MARCH}">
   WARPGLASS_COMPILER="${CMAKE_CXX_COMPILER}"
   WARPGLASS_COMPILE_COMMAND="${compile_command}"
+  WARPGLASS_LOADER_DIGEST="${loader_digest}"
   WARPGLASS_TOOL_VERSIONS="${verilator_version} ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR}")

@@ -1,9 +1,13 @@
 #include "sc_models/units/library.h"
 
+#include <algorithm>
 #include <bit>
+#include <limits>
 #include <map>
 #include <mutex>
+#include <set>
 
+#include "sc_models/units/loader/lane_depth.h"
 #include "sc_models/units/loader/rtl_module.h"
 #include "sc_models/units/rtl_unit.h"
 #include "sc_models/units/twin_unit.h"
@@ -11,6 +15,20 @@
 #include "tb/golden/sfu_tables.h"
 
 namespace warpglass::units {
+namespace {
+
+struct FilesInUse {
+  std::mutex mutex;
+  std::set<std::string> paths;
+};
+
+// It is never destroyed, since a CUDA program's run is concluded as the program exits.
+FilesInUse& files_in_use() {
+  static auto* const files = new FilesInUse;
+  return *files;
+}
+
+}  // namespace
 
 struct Library::Rtl {
   explicit Rtl(const LibraryOptions& options)
@@ -21,6 +39,7 @@ struct Library::Rtl {
   std::mutex mutex;
   Loader loader;
   std::map<Design, unsigned> depths;
+  std::set<std::string> used_designs;
   unsigned instances = 0;
 };
 
@@ -32,9 +51,9 @@ Design unit_design(isa::Unit unit, unsigned lanes) {
 Library::Library(const LibraryOptions& options)
     : options_(options), datapaths_(options.sfu_tables), rtl_(std::make_unique<Rtl>(options)) {
   if (options.rtl && !options.sfu_tables.empty()) {
-    sources().generate("sfu_rom.sv", golden::sfu_rom_source(datapaths_.sfu_tables()));
+    sources().generate("sfu_rom", golden::sfu_rom_source(datapaths_.sfu_tables()));
   }
-  for (const auto& [name, text] : options.mutated_files) sources().generate(name, text);
+  for (const auto& [name, text] : options.mutated_files) sources().edit(name, text);
   if (!options.rtl && !options.rtl_dir.empty()) throw InputError("--rtl needs the rtl engine");
   if (options.waves.file.empty()) return;
   if (!options.rtl) throw InputError("--waves shows the RTL, so it needs the rtl engine");
@@ -45,13 +64,55 @@ Library::~Library() = default;
 
 SourceTree& Library::sources() { return rtl_->loader.sources(); }
 
-const std::vector<std::string>& Library::replaced_files() const {
-  return rtl_->loader.sources().replaced_files();
+std::vector<std::string> Library::replaced_files() const {
+  std::vector<std::string> files;
+  for (const Source* source : rtl_->loader.sources().users_sources()) {
+    if (!source->roles.empty()) files.push_back(source->path);
+  }
+  return files;
+}
+
+std::vector<std::string> Library::used_files() {
+  const std::lock_guard lock(files_in_use().mutex);
+  return {files_in_use().paths.begin(), files_in_use().paths.end()};
+}
+
+void require_users_rtl(const std::filesystem::path& rtl_dir, std::uint64_t cycles) {
+  if (rtl_dir.empty() || (cycles != 0 && !Library::used_files().empty())) return;
+  throw InputError(
+      "{}: none of the folder's files took part in this run, which says nothing of them",
+      rtl_dir.string());
+}
+
+bool Library::has_unknowns(const Design& design) {
+  const std::lock_guard lock(rtl_->mutex);
+  return options_.rtl && std::ranges::any_of(sources().used_by(design.top), &Source::is_users) &&
+         rtl_->loader.load(design, options_.probes || waves_).object->has_unknowns;
+}
+
+SourceList Library::sources_of(const Design& design, const Design& unit) {
+  const std::lock_guard lock(rtl_->mutex);
+  const SourceList used = sources().used_by(design.top);
+  if (!is_execution_unit(unit) || !has_depth_to_fit(used)) return used;
+  return with_depth_changed(used, rtl_->loader.load(unit, false).depth_change, sources());
+}
+
+std::vector<Warning> Library::lint(const Design& design) {
+  const std::lock_guard lock(rtl_->mutex);
+  return rtl_->loader.lint(design);
+}
+
+void Library::note_use(const Design& design) {
+  if (options_.rtl_dir.empty() || !rtl_->used_designs.insert(design.top).second) return;
+  const std::lock_guard lock(files_in_use().mutex);
+  for (const Source* source : sources().used_by(design.top)) {
+    if (source->in_users_folder) files_in_use().paths.insert(source->path);
+  }
 }
 
 bool Library::has_users_policy() const {
   const SourceTree& sources = rtl_->loader.sources();
-  return sources.is_users("warp_policy.sv") || sources.is_users("warp_queue.sv");
+  return sources.is_users("warp_policy") || sources.is_users("warp_queue");
 }
 
 std::optional<lockstep::Difference> Library::check(const Job& job) {
@@ -85,7 +146,9 @@ unsigned Library::depth_of(const Design& design, isa::Unit unit, const std::stri
   unsigned& depth = rtl_->depths[design];
   if (depth == 0) {
     const bool probes = options_.probes || waves_of(instance) != nullptr;
-    RtlModule module(rtl_->loader.load(design, probes), instance, {.mutant = options_.mutant});
+    note_use(design);
+    RtlModule module(rtl_->loader.load(design, probes), instance,
+                     {.quiet = options_.uniform_state.has_value(), .mutant = options_.mutant});
     depth = measure_depth(module, unit);
   }
   return depth;
@@ -96,8 +159,12 @@ std::unique_ptr<Module> Library::load(const Design& design, const std::string& i
   RtlModule::Start start{
       .assertions = options_.check,
       .seed = options_.random_state ? std::int32_t(*options_.random_state % kSeeds + 1) : 0,
+      .quiet = options_.uniform_state.has_value(),
       .mutant = options_.mutant};
+  if (options_.uniform_state)
+    start.seed = *options_.uniform_state ? shim::kAllOnes : shim::kAllZeros;
   const std::lock_guard lock(rtl_->mutex);
+  note_use(design);
   if (!options_.coverage_dir.empty()) {
     start.coverage_file = options_.coverage_dir / fmt::format("{}.dat", rtl_->instances++);
   }

@@ -23,13 +23,17 @@ namespace warpglass::units {
 struct LibraryOptions {
   bool rtl = true;                   // false: the twins
   bool check = true;                 // false: RTL assertions are off
-  std::filesystem::path rtl_dir;     // its files replace those of the same name
+  std::filesystem::path rtl_dir;     // its modules and packages replace the project's
   std::filesystem::path sfu_tables;  // empty: the project's own coefficients
-  // Seeds the state that has no reset, which otherwise starts as zero.
+  // Seeds the state that has no reset, and each 'x, which otherwise are zero.
   std::optional<std::uint32_t> random_state;
   bool probes = false;  // lets Module::probe() read the RTL's internal signals
   WaveOptions waves;
   unsigned approximate_units = 0;  // one bit an isa::Unit: its errors are counted, and stop nothing
+
+  // For repeating a failed run: each bit of that state gets this value, whatever the seed, and what
+  // the RTL prints is dropped.
+  std::optional<bool> uniform_state;
 
   // For sign-off.
   std::filesystem::path coverage_dir;                // each instance leaves Verilator's counts here
@@ -38,6 +42,8 @@ struct LibraryOptions {
 };
 
 class SourceTree;
+struct Source;
+struct Warning;
 
 // The RTL of an execution unit of that many lanes (for the tensor unit, cores).
 Design unit_design(isa::Unit unit, unsigned lanes);
@@ -72,8 +78,22 @@ class Library {
   // The RTL that it builds from. Not for use beside another thread.
   SourceTree& sources();
 
-  // The files of `rtl_dir` that stand in for the project's.
-  const std::vector<std::string>& replaced_files() const;
+  // The files of `rtl_dir` that stand in for the project's, whether or not anything uses them.
+  std::vector<std::string> replaced_files() const;
+
+  // The files of a user's that are part of an instance that this process has made, in name order.
+  // It spans libraries, since a program that resets its device has several in turn.
+  static std::vector<std::string> used_files();
+
+  // Whether a design with a file of the user's in it holds an 'x, which each instance draws once.
+  bool has_unknowns(const Design& design);
+
+  // What a design is built from. It may take a build to fit a unit to the depth of a user's lane;
+  // `unit` is the one that is measured.
+  std::vector<const Source*> sources_of(const Design& design, const Design& unit);
+
+  // Verilator's warnings for all of a design's files.
+  std::vector<Warning> lint(const Design& design);
 
   // `lanes` is a power of two up to 32; for the tensor unit it counts cores.
   std::unique_ptr<ExecutionUnit> make_unit(isa::Unit unit, unsigned lanes,
@@ -93,6 +113,7 @@ class Library {
  private:
   struct Rtl;
 
+  void note_use(const Design& design);
   bool has_users_policy() const;
   unsigned depth_of(const Design& design, isa::Unit unit, const std::string& instance);
 
@@ -102,5 +123,9 @@ class Library {
   std::unique_ptr<Rtl> rtl_;
   std::unique_ptr<Waves> waves_;
 };
+
+// For the end of a run: throws InputError if `rtl_dir` is given, and none of its files took part.
+// A dispatch unit is made with its chip, so it counts only if the chip has run for some `cycles`.
+void require_users_rtl(const std::filesystem::path& rtl_dir, std::uint64_t cycles);
 
 }  // namespace warpglass::units

@@ -29,7 +29,7 @@ class Module {
   virtual Port input(std::string_view port, unsigned bits) = 0;
   virtual Port output(std::string_view port, unsigned bits) = 0;
 
-  // Throws the same for an input that nobody has asked for, and so nobody would drive.
+  // Throws the same for a port that nobody has asked for, and so nobody would drive or read.
   virtual void require_all_inputs_driven() const = 0;
 
   // One rising edge; the outputs then hold what follows it. Throws RtlError for a failed assertion,

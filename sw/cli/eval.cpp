@@ -90,7 +90,7 @@ int eval_command(const EvalRequest& request) {
   }
 
   units::Library library(testbed.options);
-  list_replaced_files(library);
+  announce_users_files(library, testbed.designs(program));
   benches::Result counts;
   eval::Machine machine(library, testbed.chip, eval::Machine::Check::kNone, counts);
   if (request.operands.empty()) {
@@ -98,6 +98,7 @@ int eval_command(const EvalRequest& request) {
   } else {
     eval_operands(machine, program, request);
   }
+  if (counts.cases != 0) units::require_users_rtl(request.rtl_dir, counts.cycles);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw InputError("cannot write the results");
   }

@@ -15,6 +15,7 @@
 #include "sw/cli/disasm.h"
 #include "sw/cli/eval.h"
 #include "sw/cli/gpus.h"
+#include "sw/cli/lint.h"
 #include "sw/cli/mps.h"
 #include "sw/cli/plugins.h"
 #include "sw/cli/render.h"
@@ -68,7 +69,7 @@ void add_chip_options(CLI::App& command, std::string& gpu, std::vector<std::stri
 }
 
 void add_rtl_option(CLI::App& command, std::filesystem::path& folder) {
-  command.add_option("--rtl", folder, "Its files replace the RTL's of the same name")
+  command.add_option("--rtl", folder, "Its modules and packages replace the RTL's")
       ->type_name("DIR");
 }
 
@@ -325,6 +326,14 @@ void add_verify(CLI::App& app, Action& action) {
   add_wave_options(command, request.waves);
 }
 
+void add_lint(CLI::App& app, Action& action) {
+  auto [command, request] =
+      add_command(app, action, "lint", "Show Verilator's warnings about the RTL", lint);
+  command.add_option("UNIT", request.units, "As for verify (default: all)");
+  add_chip_options(command, request.gpu, request.settings);
+  add_rtl_option(command, request.rtl_dir);
+}
+
 void add_synth(CLI::App& app, Action& action) {
   auto [command, request] =
       add_command(app, action, "synth", "Synthesize the RTL: gates, depth and FPGA cells", synth);
@@ -477,6 +486,7 @@ int dispatch(int argc, char** argv) {
   add_mps(app, action, foreign_words);
   add_eval(app, action, foreign_words);
   add_verify(app, action);
+  add_lint(app, action);
   add_synth(app, action);
   add_signoff(app, action);
   add_sweep(app, action, foreign_words);

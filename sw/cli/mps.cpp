@@ -1,4 +1,5 @@
 #include "sw/cli/mps.h"
+#include "sc_models/units/library.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -179,6 +180,8 @@ int share_chip(const MpsRequest& request) {
   report::Run run{config.name, options.engine, ending_signal() != 0 ? "interrupted" : "ok"};
   run.add(server.statistics(), server.finished_kernels());
   const int failed = server.failure() ? explain_failure(server.failure(), run) : 0;
+  if (failed == 0 && run.outcome == "ok")
+    units::require_users_rtl(options.rtl_dir, run.totals.cycles);
   fmt::print(stderr, "{}", summary(run, config.sm.hot_mhz));
   if (!request.stats_file.empty() && failed != static_cast<int>(ExitStatus::kBadInput)) {
     write_file(request.stats_file, to_json(run));

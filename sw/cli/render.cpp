@@ -1,4 +1,5 @@
 #include "sw/cli/render.h"
+#include "sc_models/units/library.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -244,6 +245,7 @@ int render(const RenderRequest& request) {
 
   report::Run run{.gpu = chip.name, .engine = options.engine, .outcome = ending.outcome};
   run.add(device->statistics(), {});
+  if (run.outcome == "ok") units::require_users_rtl(options.rtl_dir, run.totals.cycles);
   fmt::print(stderr, "{}{}", summary(run, chip.hot_mhz), summary(drawing));
   report::Frame frame{.steps = steps_of(drawing)};
   if (ending.status == ExitStatus::kOk) {

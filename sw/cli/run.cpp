@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "sc_models/chip/config.h"
 #include "sc_models/units/library.h"
 #include "sw/cli/program_cache.h"
 #include "sw/cli/run_outputs.h"
@@ -26,7 +27,9 @@ namespace fs = std::filesystem;
 void list_replaced_rtl(const chip::Options& options) {
   if (options.rtl_dir.empty()) return;
   if (options.engine != chip::Engine::kRtl) throw InputError("--rtl needs --engine rtl");
-  list_replaced_files(units::Library({.rtl_dir = options.rtl_dir}));
+  const chip::Config config = chip::load_config(options.gpu, options.settings);
+  units::Library library({.rtl_dir = options.rtl_dir, .sfu_tables = config.sfu_tables});
+  announce_users_files(library, chip::designs_of(config));
 }
 
 void check_waves(const chip::Options& options, const chip::Properties& chip) {
@@ -194,6 +197,7 @@ int run(const RunRequest& request) {
 
   cudart::Verdict verdict = cudart::Verdict::read(handover.verdict_file);
   if (!verdict.was_sent) {  // the program never used the device
+    if (!crashed) units::require_users_rtl(request.options.rtl_dir, 0);
     report::Recorder recorder(handover.watch, request.options);
     const report::Run nothing = {chip.name, request.options.engine, crashed ? "interrupted" : "ok"};
     verdict.statistics = recorder.statistics(nothing);

@@ -27,9 +27,15 @@ struct Score {
   }
 };
 
-units::LibraryOptions options_of(const SignoffRequest& request) {
+// `subjects` are proofs or benches.
+units::LibraryOptions options_for(const SignoffRequest& request, const auto& subjects) {
   units::LibraryOptions options{.rtl_dir = request.rtl_dir};
-  list_replaced_files(units::Library(options));
+  units::Library library(options);
+  signoff::add_properties(library);
+  std::vector<units::Design> designs;
+  designs.reserve(subjects.size());
+  for (const auto& subject : subjects) designs.push_back(subject.design);
+  announce_users_files(library, designs);
   return options;
 }
 
@@ -37,12 +43,13 @@ units::LibraryOptions options_of(const SignoffRequest& request) {
 
 int prove(const SignoffRequest& request) {
   const std::vector<signoff::Proof> proofs = signoff::named_proofs(request.names);
-  const units::LibraryOptions options = options_of(request);
+  const units::LibraryOptions options = options_for(request, proofs);
   bool all_hold = true;
   std::mutex mutex;
   for_each_in_parallel(proofs.size(), [&](std::size_t i) {
     units::Library library(options);
-    const signoff::Verdict verdict = signoff::prove(proofs[i], library.sources());
+    signoff::add_properties(library);
+    const signoff::Verdict verdict = signoff::prove(proofs[i], library);
     const std::lock_guard lock(mutex);
     fmt::print("{}: {}\n", proofs[i].name, verdict.text);
     std::fflush(stdout);
@@ -53,9 +60,10 @@ int prove(const SignoffRequest& request) {
 
 int mutate(const SignoffRequest& request) {
   constexpr unsigned kLanes = 2;  // so that one lane can be mistaken for another
+  const std::vector<signoff::Bench> suite =
+      signoff::suite(named_units(request.names), kLanes, {1, request.cases});
   std::vector<signoff::Fate> fates =
-      try_mutants(signoff::suite(named_units(request.names), kLanes, {1, request.cases}),
-                  options_of(request), request.mutants, request.seed);
+      try_mutants(suite, options_for(request, suite), request.mutants, request.seed);
   std::ranges::sort(fates, {}, [](const signoff::Fate& fate) {
     return std::tie(fate.file, fate.line, fate.name);
   });
@@ -88,8 +96,8 @@ int coverage(const SignoffRequest& request) {
   const benches::Plan plan = {request.seed, request.cases != 0 ? request.cases : kCases};
   std::map<std::string, std::array<Score, 2>> scores;  // of lines and of toggles
   std::array<Score, 2> total;
-  for (const auto& [point, hits] :
-       measure_coverage(signoff::suite(named_units(request.names), 1, plan), options_of(request))) {
+  const std::vector<signoff::Bench> suite = signoff::suite(named_units(request.names), 1, plan);
+  for (const auto& [point, hits] : measure_coverage(suite, options_for(request, suite))) {
     scores[point.file][point.is_toggle ? 1 : 0].add(hits != 0);
     total[point.is_toggle ? 1 : 0].add(hits != 0);
     if (hits != 0 || (point.is_toggle && !request.lists_all)) continue;

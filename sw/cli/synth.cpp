@@ -51,7 +51,6 @@ void write_netlist(std::string text, const units::Design& design,
 int synth(const SynthRequest& request) {
   const Testbed testbed = load_testbed(request.gpu, request.settings, request.rtl_dir);
   units::Library library(testbed.options);
-  list_replaced_files(library);
   units::SourceTree& tree = library.sources();
 
   std::vector<units::Design> designs;
@@ -62,13 +61,15 @@ int synth(const SynthRequest& request) {
     std::filesystem::create_directories(request.netlist_dir);
     claim_output(request.netlist_dir / (designs.back().top + ".sv"), "--netlist");
   }
+  announce_users_files(library, designs);
   const auto* const family =
       std::ranges::find(synthesis::kFpgaFamilies, request.fpga, &synthesis::FpgaFamily::name);
   for (const units::Design& design : designs) {
     fmt::print("{}\n", units::Recipe{design}.describe());
     std::fflush(stdout);
-    const synthesis::Yosys yosys(tree, design);
+    const synthesis::Yosys yosys(tree, library.sources_of(design, design), design);
     const synthesis::Mappings gates = map_to_gates(yosys);
+    fmt::print(stderr, "{}", gates.warnings);
     print_gates("area", gates.small);
     print_gates("speed", gates.fast);
     if (!request.netlist_dir.empty()) write_netlist(gates.netlist, design, request.netlist_dir);

@@ -1,8 +1,11 @@
 #include "sw/cli/testbed.h"
 
 #include <algorithm>
+#include <set>
 
 #include "sc_models/chip/config.h"
+#include "sc_models/units/loader/sources.h"
+#include "sc_models/units/rtl_dispatch.h"
 #include "sw/support/text.h"
 #include "tb/benches/operations.h"
 
@@ -18,6 +21,25 @@ Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& set
     testbed.chip.lanes[unit] = config.sm.units[unit].lanes;
   }
   return testbed;
+}
+
+std::vector<units::Design> Testbed::designs(const std::vector<std::string>& names) const {
+  std::vector<units::Design> all;
+  for (const std::string& name : names) {
+    const isa::Unit unit = benches::unit_named(name);
+    all.push_back(name == kDispatch ? units::dispatch_design(dispatch)
+                                    : units::unit_design(unit, chip.lanes_of(unit)));
+  }
+  return all;
+}
+
+std::vector<units::Design> Testbed::designs(const eval::Program& program) const {
+  std::vector<std::string> names;
+  for (const isa::Operation operation : program.operations()) {
+    const isa::Unit unit = isa::info(operation.opcode).unit();
+    if (unit != isa::Unit::kNone) names.emplace_back(isa::name(unit));
+  }
+  return designs(names);
 }
 
 std::vector<std::string> named_units(const std::vector<std::string>& names) {
@@ -41,10 +63,25 @@ std::vector<std::string> named_units(const std::vector<std::string>& names,
   return units;
 }
 
-void list_replaced_files(const units::Library& library) {
-  for (const std::string& file : library.replaced_files()) {
-    fmt::print(stderr, "warpglass: using {}\n", file);
+void announce_users_files(units::Library& library, const std::vector<units::Design>& designs) {
+  const std::filesystem::path& folder = library.options().rtl_dir;
+  if (folder.empty()) return;
+  std::set<const units::Source*> used;
+  std::string tops;
+  for (const units::Design& design : designs) {
+    for (const units::Source* source : library.sources().used_by(design.top)) used.insert(source);
+    if (tops.find(design.top) == std::string::npos) tops += (tops.empty() ? "" : ", ") + design.top;
   }
+  for (const units::Source* source : library.sources().users_sources()) {
+    if (used.contains(source)) {
+      fmt::print(stderr, "warpglass: using {}\n", source->path.string());
+    } else if (source->is_users) {
+      fmt::print(stderr, "warpglass: {} is no part of what is tested\n", source->path.string());
+    }
+  }
+  if (std::ranges::any_of(used, &units::Source::in_users_folder)) return;
+  throw InputError("{}: none of the folder's files is part of {}", folder.string(),
+                   tops.empty() ? "this, which needs no unit" : tops);
 }
 
 }  // namespace warpglass::cli

@@ -13,6 +13,10 @@ struct Testbed {
   eval::Chip chip;
   isa::DispatchShape dispatch;
   units::LibraryOptions options;
+
+  // Of the units with these names, and of those that the program can use.
+  std::vector<units::Design> designs(const std::vector<std::string>& names) const;
+  std::vector<units::Design> designs(const eval::Program& program) const;
 };
 
 // Throws InputError.
@@ -27,7 +31,8 @@ std::vector<std::string> named_units(const std::vector<std::string>& names);
 // The same, of the units that this chip has.
 std::vector<std::string> named_units(const std::vector<std::string>& names, const Testbed& testbed);
 
-// On standard error.
-void list_replaced_files(const units::Library& library);
+// Says on standard error which of the user's files are part of these designs, and which are not.
+// Throws InputError if none is.
+void announce_users_files(units::Library& library, const std::vector<units::Design>& designs);
 
 }  // namespace warpglass::cli

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <future>
 #include <optional>
+#include <utility>
 
 #include "sw/cli/verify_report.h"
 #include "sw/support/progress.h"
@@ -25,6 +26,34 @@ std::string progress_text(const Task& task, std::uint64_t done, Seconds elapsed)
 
 std::string module_name(isa::Unit unit) {
   return fmt::format("{}_unit", unit == isa::Unit::kNone ? "dispatch" : isa::name(unit));
+}
+
+constexpr const char* kResetHint =
+    "\nThis failure depends on the random start-up state: a register probably lacks a reset. An "
+    "'x\n"
+    "or an undriven wire that reaches a result has the same effect.";
+
+// Repeats a failed task with all zeros, and then all ones, for what started at random. A fault in
+// the logic shows in the same way each time.
+bool depends_on_start(const Task& task, units::LibraryOptions options, std::uint64_t seed,
+                      const benches::Result& failed, const std::string& why) {
+  options.probes = !std::exchange(options.waves, {}).file.empty();  // that build is at hand
+  for (const bool state : {false, true}) {
+    options.uniform_state = state;
+    units::Library library(options);
+    benches::Result again;
+    again.seed = seed;
+    if (failed.seed == seed) again.last_cycle = failed.cycles;
+    try {
+      task.run(library, again);
+      return true;
+    } catch (const benches::PastLastCycle&) {
+      return true;
+    } catch (const RtlError& error) {
+      if (error.what() != why || again.cycles != failed.cycles) return true;
+    }
+  }
+  return false;
 }
 
 // Watches from outside a task that runs on another thread, since one clock of wrong RTL can take
@@ -53,6 +82,11 @@ class Watchdog {
     }
   }
 
+  // For other work, within the same limit. Returns whether it ended.
+  bool wait_for(const std::future<bool>& running) const {
+    return limit_.count() == 0 || running.wait_for(limit_) == std::future_status::ready;
+  }
+
  private:
   static constexpr std::chrono::milliseconds kInterval{50};
 
@@ -72,7 +106,11 @@ int verify(const VerifyRequest& request) {
   testbed.options.waves = request.waves;
   testbed.options.approximate_units = request.approximate_units;
   units::Library library(testbed.options);
-  list_replaced_files(library);
+  std::vector<units::Design> designs;
+  for (const Task& task : tasks) {
+    designs.insert(designs.end(), task.designs.begin(), task.designs.end());
+  }
+  announce_users_files(library, designs);
 
   VerifyReport report(request);
   Watchdog watchdog{Seconds(request.timeout_seconds)};
@@ -88,10 +126,23 @@ int verify(const VerifyRequest& request) {
     }
     try {
       running.get();
+      // Which units a vector file uses is known only now.
+      if (!request.vectors.empty()) units::require_users_rtl(request.rtl_dir, result.cycles);
       library.errors().report(result.errors);
       report.add(task, result, Outcome::kPassed, "");
     } catch (const RtlError& error) {
-      report.add(task, result, Outcome::kFailed, error.what());
+      if (!request.vectors.empty()) units::require_users_rtl(request.rtl_dir, 1);
+      const std::string why = error.what();
+      std::future<bool> repeating = std::async(std::launch::async, [&] {
+        return task.can_be_repeated &&
+               depends_on_start(task, testbed.options, request.seed, result, why);
+      });
+      const bool hangs = !watchdog.wait_for(repeating);
+      report.add(task, result, Outcome::kFailed,
+                 !hangs && repeating.get()
+                     ? why.substr(0, why.find_last_not_of('\n') + 1) + kResetHint
+                     : why);
+      if (hangs) std::_Exit(report.finish());
     }
   }
   if (library.waves() != nullptr) library.waves()->finish();

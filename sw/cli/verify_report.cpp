@@ -107,6 +107,7 @@ std::string VerifyReport::json(Outcome overall) const {
                     {"gpu", request_.gpu},
                     {"seed", request_.seed},
                     {"outcome", name_of(overall)},
+                    {"files", units::Library::used_files()},
                     {"benches", benches}};
   return all.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

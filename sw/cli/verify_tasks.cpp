@@ -74,7 +74,11 @@ class Planner {
     const isa::Unit unit = isa::info(operations.front().opcode).unit();
     const unsigned lanes = testbed_.chip.lanes_of(unit);
     const benches::Plan plan = plan_with(benches::default_count(unit));
-    return {name, arguments, plan.count, [=](Library& library, Result& result) {
+    return {name,
+            arguments,
+            plan.count,
+            {units::unit_design(unit, lanes)},
+            [=](Library& library, Result& result) {
               run_datapath_bench(library, operations, lanes, plan, result);
             }};
   }
@@ -85,6 +89,7 @@ class Planner {
     return {name,
             {name},
             plan.count,
+            testbed_.designs(std::vector{name}),
             [plan, shape = testbed_.dispatch](Library& library, Result& result) {
               run_dispatch_bench(library, shape, plan, result);
             }};
@@ -110,9 +115,11 @@ class Planner {
     if (request_.exhaustive) return exhaustive_task(program);
     if (operations.size() > 1) {
       const benches::Plan plan = plan_with(kExpansionCases);
-      return {op, {"--op", op}, plan.count, on_machine([=](eval::Machine& machine) {
-                sweep_random(machine, program, plan);
-              })};
+      return {op,
+              {"--op", op},
+              plan.count,
+              testbed_.designs(program),
+              on_machine([=](eval::Machine& machine) { sweep_random(machine, program, plan); })};
     }
     if (program.is_dot_product()) {
       const isa::Type type = operations.front().mods.type;
@@ -127,6 +134,7 @@ class Planner {
     return {op,
             {"--op", op, "--exhaustive"},
             case_count(program.form),
+            testbed_.designs(program),
             on_machine([=](eval::Machine& machine) { sweep_all(machine, program); })};
   }
 
@@ -139,12 +147,21 @@ class Planner {
       arguments.insert(arguments.end(), {"--op", op->text});
     }
     if (file != "-") note_input(file);
-    return {file, arguments, 0, on_machine([=](eval::Machine& machine) {
+    std::vector<std::string> units = named_units({}, testbed_);
+    std::erase(units, kDispatch);
+    const std::vector<units::Design> designs =
+        op ? testbed_.designs(compile(*op, testbed_.chip.target)) : testbed_.designs(units);
+    return {file,
+            arguments,
+            0,
+            designs,
+            on_machine([=](eval::Machine& machine) {
               std::ifstream in(file == "-" ? "/dev/stdin" : file);
               if (!in) throw InputError("cannot read {}: {}", file, std::strerror(errno));
               eval::CaseReader reader(in, file == "-" ? "standard input" : file);
               check_vectors(machine, reader, op);
-            })};
+            }),
+            file != "-" && std::filesystem::is_regular_file(file)};
   }
 
   const VerifyRequest& request_;

@@ -15,7 +15,9 @@ struct Task {
   std::string name;
   std::vector<std::string> arguments;  // that make `verify` run this task alone
   std::uint64_t cases;                 // 0 if that is not known
+  std::vector<units::Design> designs;  // all that it may use
   std::function<void(units::Library&, benches::Result&)> run;
+  bool can_be_repeated = true;
 };
 
 // Both must outlive the tasks. Throws InputError.

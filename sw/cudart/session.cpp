@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "sc_models/units/library.h"
 #include "sw/support/signals.h"
 
 namespace warpglass::cudart {
@@ -248,6 +249,16 @@ void Session::conclude() {
   if (std::exchange(concluded_, true)) return;
   std::fflush(nullptr);
   const report::Run run = report();
+  try {
+    // Without a verdict file the chip may be another process's.
+    if (status_ == ExitStatus::kOk && run.outcome == "ok" && handover_ &&
+        !handover_->verdict_file.empty()) {
+      units::require_users_rtl(handover_->options.rtl_dir, run.totals.cycles);
+    }
+  } catch (const InputError& error) {
+    tell_user(error.what());
+    status_ = error.status();
+  }
   if (status_ != ExitStatus::kBadInput)
     std::fputs(summary(run, properties().hot_mhz).c_str(), stderr);
   try {

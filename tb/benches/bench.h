@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 
 #include "sc_models/units/library.h"
 #include "tb/benches/coverage.h"
@@ -19,6 +20,8 @@ struct Plan {
   std::uint64_t count = 0;  // cases: a lane's result in a datapath, an issue in the dispatch unit
 };
 
+struct PastLastCycle : std::exception {};
+
 // Kept up to date while the bench runs, so that it stands when the bench throws. Another thread
 // watches the atomic members.
 struct Result {
@@ -29,6 +32,13 @@ struct Result {
   std::atomic<bool> building = false;  // Verilator is at work, which a time limit leaves out
   Coverage coverage;
   trace::Counters errors;  // of approximate units
+
+  // For repeating a run only as far as it got before: a clock beyond this one throws PastLastCycle.
+  std::uint64_t last_cycle = UINT64_MAX;
+
+  void count_clock() {
+    if (cycles++ > last_cycle) throw PastLastCycle();
+  }
 };
 
 // Builds the design, unless it is built already.

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "tb/benches/driver.h"
+#include "tb/benches/other_starts.h"
 #include "tb/benches/scoreboard.h"
 #include "tb/benches/stimulus.h"
 #include "tb/benches/traffic_coverage.h"
@@ -23,19 +24,29 @@ std::unique_ptr<UnitBench> bench_of(isa::Unit unit, Coverage& coverage) {
   }
 }
 
-// State that has no reset starts at random, so one start shows a missing reset only half the time.
-void try_other_starts(units::Library& library, isa::Unit unit, unsigned lanes, const Plan& plan,
-                      Result& result) {
-  constexpr unsigned kStarts = 16;
-  const std::uint64_t cycles = result.cycles;
-  for (result.seed = plan.seed + 1; result.seed != plan.seed + kStarts; ++result.seed) {
-    library.set_random_state(result.seed);
-    result.cycles = 0;
-    Driver driver(library, unit, lanes, result, {});
-    driver.idle(driver.unit().depth());
+void run_from_one_start(units::Library& library, std::span<const isa::Operation> operations,
+                        unsigned lanes, const Plan& plan, Result& result, Coverage& coverage) {
+  const isa::Unit unit = isa::info(operations.front().opcode).unit();
+  const std::unique_ptr<UnitBench> bench = bench_of(unit, coverage);
+  Driver driver(library, unit, lanes, result, [&](const units::Job& job) {
+    check_result(library, job);
+    bench->sample(job);
+    result.cases += std::popcount(job.active);
+  });
+
+  const unsigned depth = driver.unit().depth();
+  TrafficCoverage traffic(coverage, operations, depth);
+  // A job is one beat, except that a tensor core works on the whole warp.
+  Stimulus stimulus(*bench, operations, unit == isa::Unit::kTensor ? isa::kWarpSize : lanes, plan);
+
+  while (const units::Job* job = stimulus.next_job()) {
+    const unsigned gap = stimulus.next_gap(depth);
+    driver.idle(gap);
+    driver.issue(*job);
+    traffic.sample(job->operation, gap);
   }
-  result.seed = plan.seed;
-  result.cycles = cycles;
+  driver.idle(2 * depth);  // past the last result, in case there is one too many
+  traffic.sample_corners(stimulus.corners_done());
 }
 
 }  // namespace
@@ -49,30 +60,17 @@ std::uint64_t default_count(isa::Unit unit) {
 void run_datapath_bench(units::Library& library, std::span<const isa::Operation> operations,
                         unsigned lanes, const Plan& plan, Result& result) {
   const isa::Unit unit = isa::info(operations.front().opcode).unit();
-  const std::unique_ptr<UnitBench> bench = bench_of(unit, result.coverage);
   result.seed = plan.seed;
   library.set_random_state(plan.seed);
-  Driver driver(library, unit, lanes, result, [&](const units::Job& job) {
-    check_result(library, job);
-    bench->sample(job);
-    result.cases += std::popcount(job.active);
-  });
+  run_from_one_start(library, operations, lanes, plan, result, result.coverage);
 
-  const unsigned depth = driver.unit().depth();
-  TrafficCoverage traffic(result.coverage, operations, depth);
-  // A job is one beat, except that a tensor core works on the whole warp.
-  Stimulus stimulus(*bench, operations, unit == isa::Unit::kTensor ? isa::kWarpSize : lanes, plan);
-
-  while (const units::Job* job = stimulus.next_job()) {
-    const unsigned gap = stimulus.next_gap(depth);
-    driver.idle(gap);
-    driver.issue(*job);
-    traffic.sample(job->operation, gap);
-  }
-  driver.idle(2 * depth);  // past the last result, in case there is one too many
-  traffic.sample_corners(stimulus.corners_done());
-
-  try_other_starts(library, unit, lanes, plan, result);
+  // An approximate unit's errors are counted over the main run alone.
+  const bool is_approximate = (library.options().approximate_units >> isa::mode(unit) & 1) != 0;
+  try_other_starts(library, units::unit_design(unit, lanes),
+                   {plan.seed, is_approximate ? 0 : plan.count}, result,
+                   [&](const Plan& other, Coverage& coverage) {
+                     run_from_one_start(library, operations, lanes, other, result, coverage);
+                   });
 }
 
 }  // namespace warpglass::benches

@@ -9,6 +9,7 @@
 #include "sw/support/errors.h"
 #include "tb/benches/dispatch_coverage.h"
 #include "tb/benches/dispatch_stimulus.h"
+#include "tb/benches/other_starts.h"
 
 namespace warpglass::benches {
 namespace {
@@ -46,6 +47,21 @@ isa::DispatchShape with_policy(isa::DispatchShape shape, isa::IssuePolicy policy
   return shape;
 }
 
+void run_both_policies(units::Library& library, const isa::DispatchShape& shape, const Plan& plan,
+                       Result& result, Coverage& coverage) {
+  Random seeds(plan.seed);
+  DispatchDriver greedy(library, with_policy(shape, isa::IssuePolicy::kGreedyThenOldest), "greedy",
+                        seeds.next(), coverage);
+  DispatchDriver round_robin(library, with_policy(shape, isa::IssuePolicy::kRoundRobin),
+                             "round_robin", seeds.next(), coverage);
+  while (result.cases < plan.count) {
+    if (library.waves() != nullptr) library.waves()->set_cycle(result.cycles);
+    result.cases += greedy.clock();
+    result.cases += round_robin.clock();
+    result.count_clock();
+  }
+}
+
 // An arbiter's first turn shows only if the very first clock has a contest, and then only for some
 // of the states in which a register without a reset can start.
 void try_first_contests(units::Library& library, const isa::DispatchShape& shape, const Plan& plan,
@@ -69,18 +85,13 @@ void run_dispatch_bench(units::Library& library, const isa::DispatchShape& shape
   for (const auto policy : {isa::IssuePolicy::kGreedyThenOldest, isa::IssuePolicy::kRoundRobin}) {
     prepare(library, units::dispatch_design(with_policy(shape, policy)), result);
   }
-  Random seeds(plan.seed);
-  DispatchDriver greedy(library, with_policy(shape, isa::IssuePolicy::kGreedyThenOldest), "greedy",
-                        seeds.next(), result.coverage);
-  DispatchDriver round_robin(library, with_policy(shape, isa::IssuePolicy::kRoundRobin),
-                             "round_robin", seeds.next(), result.coverage);
-  while (result.cases < plan.count) {
-    if (library.waves() != nullptr) library.waves()->set_cycle(result.cycles);
-    result.cases += greedy.clock();
-    result.cases += round_robin.clock();
-    ++result.cycles;
-  }
+  run_both_policies(library, shape, plan, result, result.coverage);
   try_first_contests(library, shape, plan, result);
+  if (library.waves() != nullptr) return;
+  try_other_starts(library, units::dispatch_design(shape), plan, result,
+                   [&](const Plan& other, Coverage& coverage) {
+                     run_both_policies(library, shape, other, result, coverage);
+                   });
 }
 
 }  // namespace warpglass::benches

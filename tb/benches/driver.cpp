@@ -37,7 +37,7 @@ void Driver::clock() {
     exit.job->widths = isa::widths(exit.job->operation);
     monitor_(*exit.job);
   }
-  ++result_.cycles;
+  result_.count_clock();
 }
 
 }  // namespace warpglass::benches

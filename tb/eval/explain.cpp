@@ -57,8 +57,9 @@ std::string explain(Machine& machine, const Program& program, const Inputs& inpu
   if (machine.library().options().probes && !trace.empty()) {
     const units::Job& job = trace.front().job;
     const unsigned values = form.operands.front().kind == ValueType::Kind::kHalfPair ? 2 : 1;
-    text += stages_text(machine.driver(isa::info(job.operation.opcode).unit()), job, values,
-                        machine.library().options().rtl_dir);
+    const isa::Unit unit = isa::info(job.operation.opcode).unit();
+    text += stages_text(machine.driver(unit), job, values,
+                        machine.library().sources().used_by(units::unit_design(unit, 1).top));
   }
   return text + fmt::format("result {}\n", describe(result, form.result)) +
          error_text(form, inputs, result);

@@ -51,7 +51,7 @@ class Machine {
   // Counts clocks and cases in `result`.
   Machine(units::Library& library, Chip chip, Check check, benches::Result& result);
 
-  const units::Library& library() const { return library_; }
+  units::Library& library() const { return library_; }
   const Chip& chip() const { return chip_; }
   benches::Driver& driver(isa::Unit unit);
 

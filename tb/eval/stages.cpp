@@ -8,28 +8,15 @@
 
 #include "sc_models/units/loader/tokens.h"
 #include "sw/support/errors.h"
-#include "sw/support/files.h"
 
 namespace warpglass::eval {
 namespace {
 
-namespace fs = std::filesystem;
 using Signals = std::vector<units::Signal>;
 using Lines = std::vector<std::string>;
 constexpr std::size_t kNone = std::string::npos;
 
 // ---- What the RTL's text says about a stage and its signals ----
-
-std::vector<std::string> read_rtl(const fs::path& users_rtl) {
-  std::vector<std::string> texts;
-  for (const fs::path& folder : {users_rtl, share_dir() / "rtl"}) {
-    if (folder.empty()) continue;
-    for (const fs::path& file : std::set<fs::path>(fs::recursive_directory_iterator(folder), {})) {
-      if (file.extension() == ".sv") texts.push_back(read_text(file));
-    }
-  }
-  return texts;
-}
 
 // "s2_add.aligned" is the variable `aligned` of a block; "s2_finish_q.ftz" is part of a register.
 bool is_register(const std::string& name) { return (name + ".").find("_q.") != kNone; }
@@ -174,7 +161,7 @@ std::string instance_text(const std::string& instance, const Signals& signals, u
 }  // namespace
 
 std::string stages_text(benches::Driver& driver, const units::Job& job, unsigned values,
-                        const fs::path& users_rtl) {
+                        const units::SourceList& sources) {
   std::vector<Signals> snapshots;
   driver.after_clock = [&] { snapshots.push_back(driver.unit().module()->probe()); };
   units::Job first_beat = job;
@@ -183,7 +170,8 @@ std::string stages_text(benches::Driver& driver, const units::Job& job, unsigned
   driver.drain();
   driver.after_clock = nullptr;
 
-  const std::vector<std::string> rtl = read_rtl(users_rtl);
+  std::vector<std::string> rtl;
+  for (const units::Source* source : sources) rtl.push_back(source->text);
   const std::set<std::string> idle = idle_instances(snapshots);
   std::string text;
   for (unsigned stage = 1; stage <= snapshots.size(); ++stage) {

@@ -4,9 +4,9 @@
 // registers alike, have a name that starts with sN_. So it also shows a student's own pipeline.
 #pragma once
 
-#include <filesystem>
 #include <string>
 
+#include "sc_models/units/loader/sources.h"
 #include "tb/benches/driver.h"
 
 namespace warpglass::eval {
@@ -14,6 +14,6 @@ namespace warpglass::eval {
 // Sends the job's first lane through the driver's unit, which needs probes. `values` is how many
 // pipelines that lane has side by side. The stages' descriptions come from the RTL's comments.
 std::string stages_text(benches::Driver& driver, const units::Job& job, unsigned values,
-                        const std::filesystem::path& users_rtl);
+                        const units::SourceList& sources);
 
 }  // namespace warpglass::eval

@@ -13,7 +13,7 @@ module fma_proof #(
   input logic [Width-1:0] a_i, b_i, c_i
 );
   localparam int Sign  = Width - 1;
-  localparam int Depth = 4;
+  localparam int Depth = 4;  // that of fp_fma
 
   // ---- The lane, and beside it the case that each result belongs to ----
 

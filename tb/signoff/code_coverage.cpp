@@ -1,7 +1,9 @@
 #include "tb/signoff/code_coverage.h"
 
+#include <algorithm>
 #include <mutex>
 
+#include "sc_models/units/loader/sources.h"
 #include "sw/support/files.h"
 #include "sw/support/lines.h"
 #include "sw/support/parallel.h"
@@ -10,7 +12,8 @@ namespace warpglass::signoff {
 namespace {
 
 // A record is "C '", its fields, "' " and the count. A field is \1, a name, \2 and a value.
-void add_records(std::string_view text, std::map<CodePoint, std::uint64_t>& hits) {
+void add_records(std::string_view text, const units::SourceList& sources,
+                 std::map<CodePoint, std::uint64_t>& hits) {
   for (const std::string_view record : split_lines(text)) {
     if (!record.starts_with("C '")) continue;
     const std::size_t end = record.rfind('\'');
@@ -18,7 +21,9 @@ void add_records(std::string_view text, std::map<CodePoint, std::uint64_t>& hits
       const std::size_t start = record.find('\1' + name + '\2') + name.size() + 2;
       return std::string(record.substr(start, std::min(record.find('\1', start), end) - start));
     };
-    const CodePoint point = {field("f"), unsigned(std::stoul(field("l"))),
+    const auto source = std::ranges::find(sources, field("f"), &units::Source::name);
+    if (source == sources.end()) continue;  // it is one of Verilator's own
+    const CodePoint point = {(*source)->path.filename(), unsigned(std::stoul(field("l"))),
                              unsigned(std::stoul(field("n"))),
                              field("page").starts_with("v_toggle"), field("o")};
     hits[point] += std::stoull(std::string(record.substr(end + 1)));
@@ -40,7 +45,7 @@ std::map<CodePoint, std::uint64_t> measure_coverage(const std::vector<Bench>& su
 
     const std::lock_guard lock(mutex);
     for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
-      add_records(read_file(file), hits);
+      add_records(read_file(file), library.sources().used_by(suite[i].design.top), hits);
     }
   });
   return hits;

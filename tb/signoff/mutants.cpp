@@ -138,14 +138,19 @@ std::string with_mutants(const units::Source& source, const std::vector<Mutant>&
     choices.insert(0, fmt::format("isa_pkg::mutant == {} ? ({}) : ", i + 1, mutant.expression));
     insertions[mutant.end] = ")";
   }
-  const auto insert_before = [&](std::string_view word, const char* text) {
-    const auto token = std::ranges::find(source.tokens, word, &units::Token::text);
+  // Before the first such word of a module or package.
+  const auto insert_before = [&](const units::Token& unit, std::string_view word,
+                                 const char* text) {
+    const auto token = std::ranges::find_if(source.tokens, [&](const units::Token& each) {
+      return each.text.data() > unit.text.data() && each.text == word;
+    });
     if (token != source.tokens.end()) insertions[token->text.data() - source.text.data()] = text;
   };
-  if (source.name == "isa_pkg.sv") insert_before("endpackage", "logic [15:0] mutant; ");
-  if (source.name.ends_with("_unit.sv")) {
-    insert_before("input", "input logic [15:0] mutant_i, ");
-    insert_before("endmodule", "always_comb isa_pkg::mutant = mutant_i; ");
+  for (const units::Token& role : source.roles) {
+    if (role.text == "isa_pkg") insert_before(role, "endpackage", "logic [15:0] mutant; ");
+    if (!role.text.ends_with("_unit")) continue;
+    insert_before(role, "input", "input logic [15:0] mutant_i, ");
+    insert_before(role, "endmodule", "always_comb isa_pkg::mutant = mutant_i; ");
   }
 
   std::string text = source.text;

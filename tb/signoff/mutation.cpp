@@ -16,14 +16,14 @@ namespace warpglass::signoff {
 namespace {
 
 // The ROM is generated, and its constants would outnumber all other mutants.
-constexpr std::string_view kGeneratedFile = "sfu_rom.sv";
+constexpr std::string_view kGeneratedModule = "sfu_rom";
 
 // They are drawn by a hash of their names, so an edit to the RTL leaves most of the draw alone.
 std::vector<Mutant> draw_mutants(const std::set<const units::Source*>& sources, std::size_t count,
                                  std::uint64_t seed) {
   std::map<std::string, Mutant> by_lot;
   for (const units::Source* source : sources) {
-    if (source->name == kGeneratedFile) continue;
+    if (source->declares(kGeneratedModule)) continue;
     for (Mutant& mutant : find_mutants(*source)) {
       const std::string lot = digest(digest(fmt::format("{} {}", seed, mutant.name)));
       by_lot.emplace(lot, std::move(mutant));
@@ -66,7 +66,7 @@ std::vector<Fate> try_mutants(const std::vector<Bench>& suite, units::LibraryOpt
   const std::vector<std::string_view> equivalents = split_lines(reasons);
   std::vector<Fate> fates;
   for (const Mutant& mutant : mutants) {
-    fates.push_back({mutant.name, mutant.source->name, mutant.line, false,
+    fates.push_back({mutant.name, mutant.source->path.filename(), mutant.line, false,
                      std::ranges::count(equivalents, mutant.name) != 0});
   }
 

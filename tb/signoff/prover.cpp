@@ -13,9 +13,9 @@
 namespace warpglass::signoff {
 namespace {
 
-// A pipeline forgets its past, so induction over its depth will do. The dispatch unit does not, and
-// needs an invariant, which property-directed reachability finds.
-constexpr const char* kInduction = "orpos; ind -F 7 -C 0";
+// A pipeline forgets its past, so induction over its depth, at most 64, will do. The dispatch unit
+// does not, and needs an invariant, which property-directed reachability finds.
+constexpr const char* kInduction = "orpos; ind -F 67 -C 0";
 constexpr const char* kReachability = "scorr; dc2; pdr";
 
 // To and-gates and flip-flops, with an output for each property. What is undefined is the solver's
@@ -113,11 +113,16 @@ std::vector<Proof> named_proofs(const std::vector<std::string>& names) {
   return named;
 }
 
-Verdict prove(const Proof& proof, units::SourceTree& tree) {
-  const std::filesystem::path folder = share_dir() / "formal";
-  tree.add_folder(folder);
-  const synthesis::Yosys yosys(tree, proof.design, true);
-  copy_file(folder / "properties.techmap", yosys.folder() / "properties.techmap");
+void add_properties(units::Library& library) {
+  library.sources().add_folder(share_dir() / "formal");
+}
+
+Verdict prove(const Proof& proof, units::Library& library) {
+  // Only the FMA's proof has a depth to fit.
+  const units::SourceList sources =
+      library.sources_of(proof.design, units::unit_design(isa::Unit::kFp32, 1));
+  const synthesis::Yosys yosys(library.sources(), sources, proof.design, true);
+  copy_file(share_dir() / "formal" / "properties.techmap", yosys.folder() / "properties.techmap");
   yosys.run(kToAiger);
 
   const Properties assertions(yosys, ".fails"), covers(yosys, ".reached");

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sc_models/units/design.h"
-#include "sc_models/units/loader/sources.h"
+#include "sc_models/units/library.h"
 
 namespace warpglass::signoff {
 
@@ -23,6 +22,10 @@ struct Verdict {
   std::string text;
 };
 
-Verdict prove(const Proof& proof, units::SourceTree& tree);
+// Adds the modules that hold the properties, as a proof's design needs.
+void add_properties(units::Library& library);
+
+// The library must have them.
+Verdict prove(const Proof& proof, units::Library& library);
 
 }  // namespace warpglass::signoff

@@ -149,7 +149,7 @@ class Netlist {
 
 // A scoreboard's memories have so many ports that the `share` pass, which tries them in pairs, does
 // not finish. Such a design does without it, and each module is mapped once for all its instances.
-bool is_mapped_by_module(const Yosys& yosys) { return yosys.has_source("dispatch_pkg.sv"); }
+bool is_mapped_by_module(const Yosys& yosys) { return yosys.has_package("dispatch_pkg"); }
 
 }  // namespace
 
@@ -162,13 +162,16 @@ Mappings map_to_gates(const Yosys& yosys) {
                 "design -pop; {}; flatten",
                 kForArea)
           : fmt::format("synth -flatten; write_json fast.json; {}", kForArea);
-  yosys.run(mapping +
-            "; opt_clean; write_json small.json; "
-            "opt_clean -purge; splitnets; write_verilog -noattr netlist.out");
+  // Yosys would go on to remove all the logic that an undriven wire reaches.
+  const std::string warnings =
+      yosys.run("logger -werror has.no.driver; " + mapping +
+                "; opt_clean; write_json small.json; "
+                "opt_clean -purge; splitnets; write_verilog -noattr netlist.out");
   const auto cost_of = [&yosys](const std::string& file) {
     return Netlist(Json::parse(yosys.read(file))["modules"].front(), yosys).cost();
   };
-  return {cost_of("fast.json"), cost_of("small.json"), yosys.read("netlist.out")};
+  return {cost_of("fast.json"), cost_of("small.json"), yosys.read("netlist.out"),
+          yosys.with_paths(warnings)};
 }
 
 FpgaCost map_to_fpga(const Yosys& yosys, const FpgaFamily& family) {

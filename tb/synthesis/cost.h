@@ -29,10 +29,12 @@ struct GateCost {
 // carries ripple.
 struct Mappings {
   GateCost fast, small;
-  std::string netlist;  // of the small one, in Verilog
+  std::string netlist;   // of the small one, in Verilog
+  std::string warnings;  // Yosys's
 };
 
-// Two-input gates, inverters and multiplexers. Throws RtlError for a latch or a combinational loop.
+// Two-input gates, inverters and multiplexers. Throws RtlError for a latch or a combinational loop,
+// and InputError for a wire that nothing drives.
 Mappings map_to_gates(const Yosys& yosys);
 
 struct FpgaFamily {

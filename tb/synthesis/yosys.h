@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sc_models/units/design.h"
 #include "sc_models/units/loader/sources.h"
@@ -14,16 +15,19 @@ namespace warpglass::synthesis {
 class Yosys {
  public:
   // With `formal`, it keeps the assertions that do not stand under `ifndef SYNTHESIS.
-  Yosys(units::SourceTree& tree, const units::Design& design, bool formal = false);
+  Yosys(const units::SourceTree& tree, units::SourceList sources, const units::Design& design,
+        bool formal = false);
 
-  // Elaborates the design and runs the commands on it, in a folder of their own. Throws InputError,
-  // with the user's file and line, if Yosys cannot take the source.
-  void run(const std::string& commands) const;
+  // Elaborates the design and runs the commands on it, in a folder of their own. Returns Yosys's
+  // warnings. Throws InputError, with the user's file and line, if Yosys cannot take the source or
+  // finds a name that is not declared.
+  std::string run(const std::string& commands) const;
 
   const std::filesystem::path& folder() const { return folder_.path(); }
 
-  bool has_source(std::string_view name) const {
-    return std::ranges::count(sources_, name, &units::Source::name) != 0;
+  bool has_package(std::string_view name) const {
+    return std::ranges::any_of(sources_,
+                               [&](const auto* source) { return source->declares(name); });
   }
 
   // A file that the commands wrote.
@@ -35,8 +39,12 @@ class Yosys {
   }
 
  private:
+  void copy_memory_files(const units::SourceTree& tree, const std::string& expansion) const;
+  std::string place_of_wire(const std::string& message) const;
+
   units::SourceList sources_;
   TemporaryDir folder_;
+  std::vector<std::string> files_;
   std::string reader_, elaborate_;
 };
 

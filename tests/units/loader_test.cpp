@@ -210,14 +210,15 @@ TEST_CASE("a folder that cannot stand in is refused") {
 
   fs::create_directory(copy.folder / "old");
   fs::copy(copy.top, copy.folder / "old");
-  CHECK_THAT(error(), mentions("has the same name"));
+  CHECK_THAT(error(), mentions("convert_unit is declared here and at"));
   fs::remove_all(copy.folder / "old");
 
   edit(copy.top, "module convert_unit", "module my_unit");
   CHECK_THAT(error(), mentions("must declare convert_unit"));
 
-  fs::rename(copy.top, copy.folder / "convert_unt.sv");
-  CHECK_THAT(error(), mentions("replaces nothing") && mentions("the nearest is convert_unit.sv"));
+  edit(copy.top, "module my_unit", "module convert_unt");
+  fs::rename(copy.top, copy.folder / "a.sv");
+  CHECK_THAT(error(), mentions("replaces nothing") && mentions("the nearest is convert_unit"));
 
   fs::remove_all(copy.folder);
   CHECK_THAT(error(), mentions("cannot read the folder"));

@@ -14,11 +14,12 @@ namespace {
 constexpr unsigned kMaxErrorsShown = 5;
 
 // Lines of Verilator's that say nothing about the design.
-constexpr std::array kNoise = {"verilator.org/", "and lint_on around source",
+constexpr std::array kNoise = {"verilator.org/", "and lint_on around source", "n instance ",
                                "%Error: Exiting due to", "%Error: Cannot continue"};
 
 struct Diagnostic {
   bool is_error;
+  std::string kind;  // of a warning, as in "LATCH"
   std::string text;  // from "NAME:LINE:" on, with the lines that follow
   const Source* source = nullptr;
   unsigned line = 0;
@@ -28,6 +29,16 @@ struct Diagnostic {
     return mentions("in not found") || mentions("missing pin") || mentions("port connection") ||
            mentions("Parameter not found");
   }
+  // "… expects 32 bits on the pin connection, but … generates 64 bits."
+  bool is_about_a_narrow_port() const {
+    const auto number_after = [&](std::string_view word) {
+      return std::strtoul(&text[text.find(word) + word.size()], nullptr, 10);
+    };
+    return mentions(" expects ") && mentions(" generates ") &&
+           number_after(" expects ") < number_after(" generates ");
+  }
+  // It would show the text of a file that is none of the design's.
+  bool is_foreign() const { return source == nullptr && text.find(" | ") != std::string::npos; }
   std::string quoted_name() const {
     const std::size_t start = text.find('\'') + 1;
     return text.substr(start, text.find('\'', start) - start);
@@ -35,7 +46,9 @@ struct Diagnostic {
 };
 
 Diagnostic start_diagnostic(const std::string& line, const SourceList& sources) {
-  Diagnostic diagnostic{line.starts_with("%Error"), line.substr(line.find(' ') + 1)};
+  const std::string head = line.substr(0, line.find(':'));
+  Diagnostic diagnostic{line.starts_with("%Error"), head.substr(head.find('-') + 1),
+                        line.substr(line.find(' ') + 1)};
   for (const Source* source : sources) {
     if (!diagnostic.text.starts_with(source->name + ':')) continue;
     diagnostic.source = source;
@@ -64,30 +77,36 @@ struct Instance {
   std::string_view module;
 };
 
-// The user's module, if that is what a file of the project's instantiates at the diagnostic's line.
+// The user's replacement of a module, if that is what is instantiated at the diagnostic's line.
 std::optional<Instance> users_instance_at(const Diagnostic& diagnostic, const SourceList& sources) {
-  if (diagnostic.source == nullptr || diagnostic.source->is_users) return {};
+  if (diagnostic.source == nullptr) return {};
   std::optional<Instance> last;
   for (const Token& token : diagnostic.source->tokens) {
     if (token.line > diagnostic.line) break;
     if (token.text.ends_with("_pkg")) continue;
-    const auto home = std::ranges::find(sources, std::string(token.text) + ".sv", &Source::name);
-    if (home != sources.end()) last = {*home, token.text};
+    for (const Source* home : sources) {
+      if (home->declares(token.text)) last = {home, token.text};
+    }
   }
-  return last && last->source->is_users ? last : std::nullopt;
+  const bool replaces = last && last->source->is_users &&
+                        std::ranges::count(last->source->roles, last->module, &Token::text) != 0;
+  return replaces ? last : std::nullopt;
 }
 
 void refuse_port_mismatch(const Diagnostic& diagnostic, const SourceList& sources) {
   if (!diagnostic.is_about_a_pin()) return;
   const std::optional<Instance> instance = users_instance_at(diagnostic, sources);
   if (!instance) return;
+  // Between two files of the user's, the ports are theirs to change, but not to lose bits in.
+  if (diagnostic.source->is_users && !diagnostic.is_about_a_narrow_port()) return;
   const std::string pin = diagnostic.quoted_name();
   if (diagnostic.mentions("missing pin") && instance->source->has_output(instance->module, pin)) {
     return;  // an output of the user's own, which may stay open
   }
   throw InputError("{}: {} does not fit its place in {}, at {}:\n{}",
                    instance->source->place_of(instance->module, pin), instance->module,
-                   diagnostic.source->name, pin, with_paths(diagnostic.text, sources));
+                   diagnostic.source->path.filename().string(), pin,
+                   with_paths(diagnostic.text, sources));
 }
 
 // What to say first if Verilator noticed a fault of the user's only in a file of the project's.
@@ -97,18 +116,10 @@ std::string blame(const Diagnostic& first, const SourceList& sources) {
   if (any == sources.end()) return "";
   const std::optional<Instance> instance = users_instance_at(first, sources);
   const Source& source = instance ? *instance->source : **any;
-  return source.place_of(source.path.stem().string()) +
+  return source.place_of(instance                ? instance->module
+                         : !source.roles.empty() ? source.roles.front().text
+                                                 : "") +
          ": this does not fit the rest of the RTL:\n";
-}
-
-bool has_side_effects(std::string_view word) {
-  constexpr std::array<std::string_view, 13> kPrefixes = {
-      "$system", "$fopen", "$fclose", "$fdisplay", "$fwrite", "$fstrobe", "$fmonitor",
-      "$fget",   "$fread", "$fscanf", "$writemem", "$dump",   "`systemc_"};
-  const bool is_inline_cpp =
-      word.starts_with("$c") && word.find_first_not_of("0123456789", 2) == std::string_view::npos;
-  return is_inline_cpp ||
-         std::ranges::any_of(kPrefixes, [&](auto prefix) { return word.starts_with(prefix); });
 }
 
 }  // namespace
@@ -125,6 +136,10 @@ void check_verilator(const ProcessResult& run, const SourceList& sources) {
   std::erase_if(diagnostics, [](const Diagnostic& one) { return !one.is_error; });
   if (diagnostics.empty())
     throw InputError("verilator failed with status {}\n{}", run.status, run.err);
+  if (std::ranges::any_of(diagnostics, &Diagnostic::is_foreign)) {
+    throw InputError("{}: this design makes Verilator read a file outside its folder",
+                     sources.back()->path.string());
+  }
   std::string message = blame(diagnostics.front(), sources);
   for (unsigned i = 0; i < diagnostics.size() && i < kMaxErrorsShown; ++i) {
     if (i != 0) message += '\n';
@@ -144,22 +159,16 @@ shim::Place circular_logic(const ProcessResult& run, const SourceList& sources) 
   return place;
 }
 
-void refuse_side_effects(std::string_view preprocessed, const SourceList& sources) {
-  const std::vector<Token> tokens = tokenize(preprocessed);
-  std::string_view file;
-  long line_offset = 0;
-  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-    const auto [word, line] = tokens[i];
-    if (word == "`line") {  // `line NUMBER "FILE" LEVEL gives the place of the next line
-      line_offset = std::atol(std::string(tokens[i + 1].text).c_str()) - line - 1;
-      file = unquoted(tokens[i + 2]);
-    }
-    const bool is_dpi = (word == "import" || word == "export") && !unquoted(tokens[i + 1]).empty();
-    if (!is_dpi && !has_side_effects(word)) continue;
-    throw InputError("{} {} is not allowed: RTL may not run programs or C++, or use files",
-                     with_paths(fmt::format("{}:{}:", file, line + line_offset), sources),
-                     is_dpi ? "DPI" : word);
+std::vector<Warning> warnings_in(const std::string& output, const SourceList& sources) {
+  std::vector<Warning> warnings;
+  for (const Diagnostic& diagnostic : parse(output, sources)) {
+    if (diagnostic.source == nullptr) continue;
+    const std::size_t place_end = diagnostic.text.find(": ") + 2;
+    const std::string key = diagnostic.text.substr(0, place_end) + diagnostic.kind + ": ";
+    warnings.push_back({diagnostic.source, with_paths(key, sources),
+                        with_paths(key + diagnostic.text.substr(place_end), sources)});
   }
+  return warnings;
 }
 
 }  // namespace warpglass::units

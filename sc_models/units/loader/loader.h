@@ -5,7 +5,9 @@
 #include <map>
 #include <span>
 #include <utility>
+#include <vector>
 
+#include "sc_models/units/loader/diagnostics.h"
 #include "sc_models/units/loader/recipe.h"
 #include "sc_models/units/shim/model.h"
 
@@ -13,7 +15,9 @@ namespace warpglass::units {
 
 struct LoadedDesign {
   Recipe recipe;
-  shim::MakeModel* make_model;
+  const shim::Design* object;
+  const SourceTree* tree;
+  int depth_change = 0;  // of a user's lane, against the project's
 };
 
 class Loader {
@@ -23,15 +27,21 @@ class Loader {
 
   SourceTree& sources() { return sources_; }
 
+  // It shows the lint warnings of the user's files, each once in a process.
   const LoadedDesign& load(const Design& design, bool probes);
+
+  // Verilator's warnings, for all of the design's files. Throws InputError for its errors.
+  std::vector<Warning> lint(const Design& design);
 
   // As those of Library.
   void prepare(std::span<const Design> designs, bool probes);
   void prebuild(std::span<const Design> designs, const std::filesystem::path& folder);
 
  private:
+  Recipe recipe_of(const Design& design, bool probes);
   // One for each design that differs from the others.
   std::vector<Recipe> recipes(std::span<const Design> designs, bool probes);
+  void show_warnings(const Design& design);
 
   SourceTree sources_;
   Instruments instruments_;

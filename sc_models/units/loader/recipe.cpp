@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "sc_models/units/loader/diagnostics.h"
+#include "sc_models/units/loader/guard.h"
 #include "sw/support/errors.h"
 #include "sw/support/files.h"
 #include "sw/support/process.h"
@@ -33,27 +34,22 @@ const std::string& shim_source() {
   return text;
 }
 
-Arguments verilator_flags(const Recipe& recipe) {
-  // Assertions and random initial state are always compiled in; each instance turns them on or off.
-  Arguments flags = {"--cc",
-                     "-O3",
-                     "--prefix",
-                     "Vtop",
-                     "--assert",
-                     "--no-timing",
-                     "-Wno-fatal",
-                     "-Werror-INFINITELOOP",
-                     "--x-assign",
-                     "fast",
-                     "--x-initial",
-                     "unique",
-                     "--timescale-override",
-                     "1ps/1ps",
-                     "--top-module",
-                     recipe.design.top};
-  for (const auto& [name, value] : recipe.design.parameters) {
+// How the design is read, be it for lint or for a build.
+Arguments reading_flags(const Design& design) {
+  Arguments flags = {
+      "--assert", "--no-timing",  "-Wno-fatal", "-Werror-INFINITELOOP", "--timescale-override",
+      "1ps/1ps",  "--top-module", design.top};
+  for (const auto& [name, value] : design.parameters) {
     flags.push_back(fmt::format("-G{}={}", name, value));
   }
+  return flags;
+}
+
+// Assertions, and random values for 'x and for initial state, are always compiled in; each instance
+// turns them on or off.
+Arguments verilator_flags(const Recipe& recipe) {
+  Arguments flags = reading_flags(recipe.design) +
+                    Arguments{"-O3", "--x-assign", "unique", "--x-initial", "unique"};
   if (recipe.instruments == Instruments::kCoverage) {
     // Verilator 5.006 splits counters off from their conditions. Wider signals are rows of lanes.
     flags = flags + Arguments{"--coverage-line", "--coverage-toggle", "-fno-split",
@@ -84,32 +80,37 @@ Arguments compiler_flags(const Recipe& recipe) {
 }
 
 // Verilator drops a package that has no variable, and its counters with it.
-std::string text_to_verilate(const Recipe& recipe, const Source& source) {
+std::string with_counters_kept(const Source& source) {
   std::string text = source.text;
   const auto end = std::ranges::find(source.tokens, "endpackage", &Token::text);
-  if (recipe.instruments != Instruments::kCoverage || end == source.tokens.end()) return text;
+  if (end == source.tokens.end()) return text;
   return text.insert(end->text.data() - source.text.data(),
                      "int keeps_counters /*verilator public*/; ");
 }
 
+// With the list of the files that it read, which it leaves only if it succeeds.
+ProcessResult run_verilator(const Arguments& arguments, const fs::path& folder) {
+  return run_process(
+      {.arguments = Arguments{WARPGLASS_VERILATOR, "--MMD", "--prefix", "Vtop"} + arguments,
+       .directory = folder});
+}
+
+void check_run(const ProcessResult& run, const fs::path& folder, const SourceList& sources) {
+  check_verilator(run, sources);
+  guard_files_read(read_file(folder / "obj_dir" / "Vtop__ver.d"), sources);
+}
+
 // Verilator works on copies, so that nothing of a user's paths or later edits reaches the object.
-// Returns where it saw circular logic.
-shim::Place verilate(const Recipe& recipe, const fs::path& folder) {
-  Arguments files;
+ProcessResult verilate(const Recipe& recipe, const Arguments& flags, const std::string& mode,
+                       const fs::path& folder) {
+  const Arguments files = stage_sources(recipe.sources, folder, flags).files;
   for (const Source* source : recipe.sources) {
-    write_file(folder / source->name, text_to_verilate(recipe, *source));
-    if (source->is_header()) continue;
-    const bool like_an_option = source->name.starts_with('-') || source->name.starts_with('+');
-    files.push_back(like_an_option ? "./" + source->name : source->name);
+    if (recipe.instruments != Instruments::kCoverage) break;
+    write_file(folder / source->name, with_counters_kept(*source));
   }
-  const auto run = [&](const Arguments& flags) {
-    ProcessResult result = run_process(
-        {.arguments = Arguments{WARPGLASS_VERILATOR} + flags + files, .directory = folder});
-    check_verilator(result, recipe.sources);
-    return result;
-  };
-  refuse_side_effects(run({"-E", "-Wno-fatal"}).out, recipe.sources);
-  return circular_logic(run(verilator_flags(recipe)), recipe.sources);
+  const ProcessResult run = run_verilator(Arguments{mode} + flags + files, folder);
+  check_run(run, folder, recipe.sources);
+  return run;
 }
 
 // All of Verilator's output as one text, which compiles in less time than its parts.
@@ -145,13 +146,21 @@ std::string port_list(const fs::path& header) {
     if (std::sscanf(line.c_str(), " VL_%7[A-Z0-9](&%255[^,],%d,%d", kind.data(), name.data(), &msb,
                     &lsb) == 4) {
       list += fmt::format("PORT({}, {}, {})\n", name.data(), msb - lsb + 1, kind[0] == 'I');
+    } else if (std::sscanf(line.c_str(), " VL_%7[A-Z0-9]((&%255[^)]", kind.data(), name.data()) ==
+               2) {
+      list +=
+          fmt::format("PORT({}, 0, {})\n", name.data(), kind[0] == 'I');  // an array fits nothing
     }
   }
   return list;
 }
 
 void compile(const Recipe& recipe, const fs::path& folder, shim::Place loop) {
-  write_file(folder / "design.inc", design_code(folder));
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    guard_generated(read_file(file), recipe.sources);
+  }
+  const std::string code = design_code(folder);
+  write_file(folder / "design.inc", code);
   write_file(folder / "ports.inc", port_list(folder / "Vtop.h"));
   write_file(folder / "model.h", shim_header());
   write_file(folder / "model.cpp", shim_source());
@@ -166,6 +175,7 @@ void compile(const Recipe& recipe, const fs::path& folder, shim::Place loop) {
   run(Arguments{WARPGLASS_COMPILE_COMMAND} + compiler_flags(recipe) +
       Arguments{"-I", include, "-I", include / "vltstd",
                 fmt::format("-DRUNTIME_VERSION={}", WARPGLASS_VERILATOR_VERSION),
+                fmt::format("-DHAS_UNKNOWNS={}", code.find("__Vxrand") != std::string::npos),
                 fmt::format("-DCIRCULAR_LOGIC={{{},{}}}", loop.source, loop.line), "-c",
                 "model.cpp"});
   run({WARPGLASS_COMPILER, "-shared", "-s", "-o", "model.so", "model.o", runtime_library()});
@@ -182,23 +192,45 @@ std::string Recipe::describe() const {
 }
 
 std::string Recipe::file_name() const {
-  std::string all = WARPGLASS_TOOL_VERSIONS + shim_header() + shim_source();
+  std::string all = WARPGLASS_TOOL_VERSIONS WARPGLASS_LOADER_DIGEST + shim_header() + shim_source();
   for (const std::string& flag : verilator_flags(*this) + compiler_flags(*this)) all += flag + '\n';
   for (const Source* source : sources) {
-    all += fmt::format("{} {}\n", source->name, source->text.size());
+    all += fmt::format("{} {} {} {}\n", source->name, source->is_users, source->is_header,
+                       source->text.size());
     all += source->text;
   }
   return fmt::format("{}-{}.so", design.top, digest(all));
 }
 
+std::string Recipe::lint() const {
+  const TemporaryDir folder;
+  // Circular logic is mostly harmless, and is named where it fails to settle.
+  const Arguments warnings = {"-Wwarn-UNDRIVEN", "-Wno-UNOPTFLAT"};
+  return verilate(*this, reading_flags(design) + warnings, "--lint-only", folder.path()).err;
+}
+
 void Recipe::build(const fs::path& object) const {
   const TemporaryDir folder;
-  const shim::Place loop = verilate(*this, folder.path());
-  compile(*this, folder.path() / "obj_dir", loop);
+  const ProcessResult run = verilate(*this, verilator_flags(*this), "--cc", folder.path());
+  compile(*this, folder.path() / "obj_dir", circular_logic(run, sources));
   // write_file keeps processes apart, but not threads.
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   write_file(object, read_file(folder.path() / "obj_dir" / "model.so"));
+}
+
+Staged stage_sources(const SourceList& sources, const fs::path& folder, const Arguments& flags) {
+  Arguments files;
+  for (const Source* source : sources) {
+    write_file(folder / source->name, source->text);
+    if (source->is_header) continue;
+    const bool like_an_option = source->name.starts_with('-') || source->name.starts_with('+');
+    files.push_back(like_an_option ? "./" + source->name : source->name);
+  }
+  const ProcessResult expansion = run_verilator(Arguments{"-E"} + flags + files, folder);
+  guard_preprocessed(expansion.out, sources);
+  check_run(expansion, folder, sources);
+  return {files, expansion.out};
 }
 
 fs::path runtime_library() { return install_dir() / "lib" / "libwarpglass_verilated.so"; }

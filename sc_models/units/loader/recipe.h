@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "sc_models/units/design.h"
 #include "sc_models/units/loader/sources.h"
@@ -24,9 +25,22 @@ struct Recipe {
   // It changes with anything that goes into the object: sources, parameters, flags and tools.
   std::string file_name() const;
 
+  // What Verilator warns of. Throws InputError for RTL that it cannot build.
+  std::string lint() const;
+
   // Writes `object` whole or not at all. Throws InputError for RTL that cannot be built.
   void build(const std::filesystem::path& object) const;
 };
+
+struct Staged {
+  std::vector<std::string> files;  // to give a tool in that folder
+  std::string expansion;           // their text, with its macros expanded
+};
+
+// Writes a copy of each source into `folder`. Throws InputError for RTL that the guard refuses;
+// `flags` define the macros with which the tool will read it.
+Staged stage_sources(const SourceList& sources, const std::filesystem::path& folder,
+                     const std::vector<std::string>& flags);
 
 // Verilator's runtime, which every such object needs.
 std::filesystem::path runtime_library();

@@ -9,10 +9,10 @@ namespace warpglass::units {
 namespace {
 
 // One at a time, since Verilator keeps its random seed in a global.
-shim::Model* make_model(const LoadedDesign& design, std::int32_t seed) {
+shim::Model* make_model(const LoadedDesign& design, std::int32_t seed, shim::Host& host) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
-  return design.make_model(seed);
+  return design.object->make_model(seed, host);
 }
 
 }  // namespace
@@ -20,12 +20,12 @@ shim::Model* make_model(const LoadedDesign& design, std::int32_t seed) {
 RtlModule::RtlModule(const LoadedDesign& design, const std::string& instance, const Start& start)
     : recipe_(design.recipe),
       name_(fmt::format("{} ({})", instance, design.recipe.design.top)),
-      model_(make_model(design, start.seed)),
+      host_(*design.tree, start.quiet),
+      model_(make_model(design, start.seed, host_)),
       coverage_file_(start.coverage_file) {
   for (const shim::PortInfo& port : model_->ports()) {
-    if (!port.is_input) continue;
-    Port(port.data, port.bits).clear();
-    undriven_.push_back(&port);
+    if (port.is_input) Port(port.data, port.bits).clear();
+    unclaimed_.push_back(&port);
   }
   if (find("mutant_i") != nullptr) claim("mutant_i", 16, true).set(start.mutant);
   try {
@@ -52,6 +52,8 @@ void RtlModule::reset() {
 void RtlModule::tick() {
   try {
     model_->tick();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", name_, error.what());
   } catch (const std::runtime_error& error) {
     fail(error.what());
   }
@@ -60,6 +62,8 @@ void RtlModule::tick() {
 void RtlModule::settle() {
   try {
     model_->settle();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", name_, error.what());
   } catch (const std::runtime_error& error) {
     fail(error.what());
   }
@@ -71,10 +75,17 @@ const std::vector<Signal>& RtlModule::probe() {
 }
 
 void RtlModule::require_all_inputs_driven() const {
-  if (undriven_.empty()) return;
-  const char* const port = undriven_.front()->name;
-  throw InputError("{}: {} has an input {}, which nothing drives", place_of(port),
-                   recipe_.describe(), port);
+  if (unclaimed_.empty()) return;
+  const shim::PortInfo& port = *unclaimed_.front();
+  throw InputError(
+      "{}: {} has an {} {}, which nothing {}", place_of(port.name), recipe_.describe(),
+      port.is_input ? "input" : "output", port.name,
+      port.is_input ? "drives" : "reads: a unit has just the ports of the one it replaces");
+}
+
+unsigned RtlModule::bits_of(std::string_view port) const {
+  const shim::PortInfo* const found = find(port);
+  return found != nullptr ? found->bits : 0;
 }
 
 const shim::PortInfo* RtlModule::find(std::string_view port) const {
@@ -97,7 +108,7 @@ Port RtlModule::claim(std::string_view port, unsigned bits, bool is_input) {
                      recipe_.describe(), describe(found->bits, found->is_input),
                      describe(bits, is_input));
   }
-  std::erase(undriven_, found);
+  std::erase(unclaimed_, found);
   return {found->data, bits};
 }
 

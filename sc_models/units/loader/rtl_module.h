@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "sc_models/units/loader/loader.h"
+#include "sc_models/units/loader/rtl_host.h"
 #include "sc_models/units/loader/vcd_reader.h"
 #include "sc_models/units/module.h"
 
@@ -13,7 +14,8 @@ class RtlModule : public Module {
  public:
   struct Start {
     bool assertions = false;
-    std::int32_t seed = 0;                // of the state that has no reset; 0 clears it
+    std::int32_t seed = shim::kAllZeros;  // of the state that has no reset, and of each 'x
+    bool quiet = false;                   // what the RTL prints is dropped
     unsigned mutant = 0;                  // for the port mutant_i, if there is one
     std::filesystem::path coverage_file;  // written when the module ends
   };
@@ -29,6 +31,8 @@ class RtlModule : public Module {
   void settle() override;
   const std::vector<Signal>& probe() override;
 
+  unsigned bits_of(std::string_view port) const;  // 0 if there is no such port
+
  private:
   void reset();
   const shim::PortInfo* find(std::string_view port) const;
@@ -38,8 +42,9 @@ class RtlModule : public Module {
 
   const Recipe& recipe_;
   std::string name_;
+  RtlHost host_;
   std::unique_ptr<shim::Model> model_;
-  std::vector<const shim::PortInfo*> undriven_;
+  std::vector<const shim::PortInfo*> unclaimed_;
   VcdReader vcd_;
   std::filesystem::path coverage_file_;
 };

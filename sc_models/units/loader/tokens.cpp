@@ -30,7 +30,10 @@ std::size_t item_length(std::string_view text) {
   // An escaped identifier may hold quotes and slashes.
   if (first == '\\') return std::min(text.find_first_of(" \t\r\n"), text.size());
   if (first != '`' && !in_word(first)) return 1;
-  return std::find_if_not(text.begin() + 1, text.end(), in_word) - text.begin();
+  // A name may hold a $, but after a number that starts a system task.
+  const bool is_number = first >= '0' && first <= '9';
+  const auto goes_on = [&](char c) { return in_word(c) && !(is_number && c == '$'); };
+  return std::find_if_not(text.begin() + 1, text.end(), goes_on) - text.begin();
 }
 
 }  // namespace
@@ -39,7 +42,8 @@ std::vector<Token> tokenize(std::string_view text, bool with_punctuation) {
   std::vector<Token> tokens;
   for (unsigned line = 1; !text.empty();) {
     const std::string_view item = text.substr(0, item_length(text));
-    const bool is_word = in_word(item[0]) || item[0] == '`' || item[0] == '"';
+    const bool is_word = in_word(item[0]) || item[0] == '`' || item[0] == '"' ||
+                         (item[0] == '\\' && item.size() > 1);
     if (is_word || (with_punctuation && item.size() == 1 && item[0] > ' ')) {
       tokens.push_back({item, line});
     }
@@ -52,6 +56,26 @@ std::vector<Token> tokenize(std::string_view text, bool with_punctuation) {
 std::string_view unquoted(const Token& token) {
   const std::string_view text = token.text;
   return text.size() >= 2 && text.front() == '"' ? text.substr(1, text.size() - 2) : "";
+}
+
+std::vector<Token> declarations(const std::vector<Token>& tokens) {
+  std::vector<Token> names;
+  std::string_view before;
+  bool declaring = false, inside = false;
+  for (const Token& token : tokens) {
+    const std::string_view word = token.text;
+    if (word == "automatic" || word == "static") continue;
+    if (declaring && word != "class" && word[0] != '"' && word[0] != '`') {
+      names.push_back(token);
+      inside = true;
+    }
+    // Inside a module, `interface` is the type of a port or a variable.
+    declaring = before != "extern" && (word == "module" || word == "macromodule" ||
+                                       word == "package" || (word == "interface" && !inside));
+    if (word == "endmodule" || word == "endpackage" || word == "endinterface") inside = false;
+    before = word;
+  }
+  return names;
 }
 
 }  // namespace warpglass::units

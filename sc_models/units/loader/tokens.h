@@ -7,7 +7,7 @@
 namespace warpglass::units {
 
 struct Token {
-  std::string_view text;  // a word, with its $ or ` if it has one; or a string, with its quotes
+  std::string_view text;  // a word, with its $, ` or \ if it has one; or a string, in quotes
   unsigned line;
 };
 
@@ -17,5 +17,8 @@ std::vector<Token> tokenize(std::string_view text, bool with_punctuation = false
 
 // What stands between the quotes of a string, or nothing if the token is not one.
 std::string_view unquoted(const Token& token);
+
+// The tokens that name a module, package or interface where it is declared.
+std::vector<Token> declarations(const std::vector<Token>& tokens);
 
 }  // namespace warpglass::units

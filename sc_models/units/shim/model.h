@@ -20,6 +20,21 @@ struct Place {
   unsigned line = 0;
 };
 
+// All that the RTL can reach outside its ports.
+class Host {
+ public:
+  // For $display and its kin. Text that would not be taken is not even formatted.
+  virtual bool takes_text() const = 0;
+  virtual void print(const std::string& text) = 0;
+
+  // The path of the file that $readmemh or $readmemb names. It throws for one that is out of
+  // bounds.
+  virtual std::string memory_file(const std::string& name) = 0;
+
+ protected:
+  ~Host() = default;
+};
+
 // Whatever stops the RTL is thrown as a std::runtime_error that starts with "FILE:LINE: ".
 class Model {
  public:
@@ -43,8 +58,14 @@ class Model {
   virtual void write_coverage(const char* file) = 0;
 };
 
-// State that has no reset is random, or zero if `seed` is.
-using MakeModel = Model*(std::int32_t seed);
-inline constexpr const char* kMakeModel = "warpglass_make_model";
+// Seeds that make state without a reset, and each 'x, all zeros or all ones. With a positive seed
+// they are random.
+inline constexpr std::int32_t kAllZeros = 0, kAllOnes = -1;
+
+struct Design {
+  Model* (*make_model)(std::int32_t seed, Host& host);
+  bool has_unknowns;  // an 'x, or a select that could be out of range
+};
+inline constexpr const char* kDesignSymbol = "warpglass_design";
 
 }  // namespace warpglass::shim

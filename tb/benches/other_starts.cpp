@@ -1,0 +1,26 @@
+#include "tb/benches/other_starts.h"
+
+namespace warpglass::benches {
+
+void try_other_starts(units::Library& library, const units::Design& design, const Plan& plan,
+                      Result& result, const std::function<void(const Plan&, Coverage&)>& run) {
+  constexpr unsigned kStarts = 16;
+  if (!library.options().rtl) return;
+  // A missing reset shows early, but an 'x may lie on a path that few cases take. Waves are of the
+  // main run alone.
+  const std::uint64_t count =
+      library.waves() != nullptr ? 0 : plan.count / (library.has_unknowns(design) ? 8 : 256);
+  const std::uint64_t cases = result.cases, cycles = result.cycles;
+  for (std::uint64_t seed = plan.seed + 1; seed != plan.seed + kStarts; ++seed) {
+    library.set_random_state(seed);
+    result.seed = seed;
+    result.cases = result.cycles = 0;
+    Coverage unused;
+    run({seed, count}, unused);
+  }
+  result.seed = plan.seed;
+  result.cases = cases;
+  result.cycles = cycles;
+}
+
+}  // namespace warpglass::benches
