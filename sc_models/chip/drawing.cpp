@@ -15,34 +15,28 @@ graphics::ChipShape graphics_shape(const Config& config) {
 }
 
 void add_shared_loads(graphics::Report& report, const Config& config, const trace::Counters& before,
-                      const trace::Counters& after) {
+                      const trace::Counters& after, std::uint64_t dram_clocks) {
   const auto count = [&](const std::string& name) {
     const auto now = after.find(name), then = before.find(name);
     return (now == after.end() ? 0 : now->second) - (then == before.end() ? 0 : then->second);
   };
   const sm::Config& sm = config.sm;
   const memory::Config& memory = config.memory;
-  const auto beats = [&](isa::Unit unit) {
-    return count(fmt::format("{}.instructions", isa::name(unit))) * isa::kWarpSize /
-           sm.unit(unit).lanes;
-  };
-  std::uint64_t core_beats = 0;
-  for (const isa::Unit unit : {isa::Unit::kInt32, isa::Unit::kFp32, isa::Unit::kConvert}) {
-    if (sm.unit(unit).port == sm::Port::kCore) core_beats += beats(unit);
-  }
   const std::uint64_t hot_clocks = report.cycles * config.sms;  // of all the SMs
-  const std::uint64_t dram_clocks = report.cycles * memory.dram_mhz / sm.hot_mhz;
+  report.stages.push_back({"cores", count("sm.core_beats"), hot_clocks * sm.schedulers});
+  if (after.contains("sm.int_beats")) {
+    report.stages.push_back({"integer units", count("sm.int_beats"), hot_clocks * sm.schedulers});
+  }
   report.stages.insert(
       report.stages.end(),
-      {{"cores", core_beats, hot_clocks * sm.schedulers},
-       {"SFUs", beats(isa::Unit::kSfu), hot_clocks * (sm.sfu_shared ? 1 : sm.schedulers)},
+      {{"SFUs", count("sm.sfu_beats"), hot_clocks * (sm.sfu_shared ? 1 : sm.schedulers)},
        {"shared memory", count("shared.passes") * memory.shared.pass_clocks, hot_clocks},
        {"texture units", count("texture.busy_cycles"), hot_clocks / sm.hot_clocks_per_cycle},
        {"L2", std::max(count("crossbar.request_flits"), count("crossbar.response_flits")),
         report.rop_clocks * memory.l2.slices},
        {"DRAM",
         (count("dram.read_bytes") + count("dram.write_bytes")) / memory.dram.bytes_per_clock(),
-        dram_clocks * memory.dram.channels}});
+        dram_clocks}});
 }
 
 // A device that only passes compute work on to another has no graphics pipeline.

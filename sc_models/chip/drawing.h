@@ -9,8 +9,8 @@ namespace warpglass::chip {
 graphics::ChipShape graphics_shape(const Config& config);
 
 // Adds the loads of the units that graphics shares with compute, from the chip's counters before
-// and after the command.
+// and after the command, and the DRAM clocks that lie between the two.
 void add_shared_loads(graphics::Report& report, const Config& config, const trace::Counters& before,
-                      const trace::Counters& after);
+                      const trace::Counters& after, std::uint64_t dram_clocks);
 
 }  // namespace warpglass::chip

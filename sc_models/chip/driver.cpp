@@ -286,7 +286,10 @@ void Driver::pass_on_touches(simt::Warnings& warnings) {
 void Driver::check_cycle_limit(std::uint64_t cycles) const {
   host_.poll();
   if (options_.max_cycles == 0 || cycles <= options_.max_cycles) return;
-  std::string message = fmt::format("stopped at the limit of {} cycles", options_.max_cycles);
+  std::string message = fmt::format("stopped at the limit of {} cycles{}", options_.max_cycles,
+                                    options_.engine == Engine::kFunctional
+                                        ? ", for which this engine counts warp instructions"
+                                        : " in kernels");
   for (simt::Block* block : resident_blocks()) {
     for (const simt::Warp& warp : block->warps()) {
       if (warp.flow().active() == 0) continue;

@@ -84,6 +84,7 @@ void Gpu::run_sms(memory::Cycle begin, memory::Cycle end,
 }
 
 void Gpu::start_sms(memory::Cycle begin, memory::Cycle end, memory::Cycle limit) {
+  if (sink_ != nullptr && begin != end_) sink_->resume(begin);
   begin_ = begin;
   end_ = end;
   limit_ = limit;
@@ -128,6 +129,11 @@ void Gpu::send_requests() {
 void Gpu::watch(trace::Sink& sink) {
   sink_ = &sink;
   for (sm::Sm* sm : sms_) sm->core().log().turn_on();
+}
+
+void Gpu::log_transfers(trace::TransferLog& log) {
+  log.period = double(period_.value());
+  memory_.log_to(log);
 }
 
 // SMs do not meet within a quantum, so the order in which they step changes nothing.

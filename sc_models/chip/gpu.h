@@ -67,6 +67,7 @@ class Gpu : public sc_core::sc_module {
 
   // From now on, the sink is told what the SMs did.
   void watch(trace::Sink& sink);
+  void log_transfers(trace::TransferLog& log);
 
  private:
   SC_HAS_PROCESS(Gpu);

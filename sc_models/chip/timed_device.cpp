@@ -81,6 +81,7 @@ class TimedDevice final : public Driver, private trace::Chip {
     count_sms(result.counters);
     count_memory(result.counters);
     library_.errors().report(result.counters);
+    result.counters["chip.clock_cycles"] = hot(stepped_until_);
     if (fast_forward_) {
       result.counters["fast_forward.warp_instructions"] = fast_forward_->instructions();
     }
@@ -155,6 +156,7 @@ class TimedDevice final : public Driver, private trace::Chip {
     host_link_.report(counters);
     unified_.report(counters);
   }
+  void log_transfers(trace::TransferLog& log) override { gpu_.log_transfers(log); }
   const simt::Allocations& allocations() const override { return allocations_; }
   void peek(unsigned sm, std::uint64_t address, std::span<std::uint8_t> bytes) override {
     read_memory(address, bytes);
@@ -202,6 +204,7 @@ class TimedDevice final : public Driver, private trace::Chip {
 
   graphics::Report run_pipeline() override {
     const Statistics before = statistics();
+    const std::uint64_t dram_clocks = gpu_.memory().dram_clocks();
     const Cycle start = wake();
     giga_thread_.begin_drawing(hot(start));
     gpu_.graphics().start_clocks(start);
@@ -210,7 +213,8 @@ class TimedDevice final : public Driver, private trace::Chip {
     graphics::Report report = gpu_.graphics().finish();
     const Statistics after = statistics();
     report.cycles = after.cycles - before.cycles;
-    add_shared_loads(report, config_, before.counters, after.counters);
+    add_shared_loads(report, config_, before.counters, after.counters,
+                     gpu_.memory().dram_clocks() - dram_clocks);
     return report;
   }
 
@@ -332,7 +336,11 @@ class TimedDevice final : public Driver, private trace::Chip {
     try {
       std::rethrow_exception(first_error->error);
     } catch (const RtlError& error) {
-      throw WrongRtl(error, first_sm, hot(first_error->error_cycle));
+      const std::uint64_t cycle = hot(first_error->error_cycle);
+      throw WrongRtl(RtlError("{}\n  That cycle is on the chip's clock, which also runs between "
+                              "kernels. They had taken {} cycles of it.",
+                              error.what(), giga_thread_.busy_cycles(cycle)),
+                     first_sm, cycle);
     }
   }
 

@@ -15,6 +15,7 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, const Config& config, un
       map_(config),
       tlb_(config.tlb, from_sms.size(), period_of(config.core_mhz).value()),
       port_bytes_(config.crossbar.port_bytes),
+      sms_have_fewer_ports_((sms - 1) / config.crossbar.sms_per_port + 1 < config.l2.slices),
       requests_("requests", period_of(config.core_mhz).value(), config.crossbar.queue_entries),
       responses_("responses", period_of(config.core_mhz).value(), config.crossbar.queue_entries) {
   Switch::Side sm_side, slice_side;
@@ -69,6 +70,11 @@ void Crossbar::debug(tlm::tlm_command command, std::uint64_t address,
                      std::span<std::uint8_t> bytes) {
   const AddressMap::Place place = map_.in_slice(address);
   slices_[place.slice].debug(command, place.address, bytes);
+}
+
+void Crossbar::log_to(trace::TransferLog& log) {
+  requests_.log_to(log, trace::Transfer::kRequest, sms_have_fewer_ports_);
+  responses_.log_to(log, trace::Transfer::kResponse, !sms_have_fewer_ports_);
 }
 
 void Crossbar::report(trace::Counters& counters) const {

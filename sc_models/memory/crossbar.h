@@ -25,6 +25,7 @@ class Crossbar : public sc_core::sc_module {
   void debug(tlm::tlm_command command, std::uint64_t address, std::span<std::uint8_t> bytes);
 
   void report(trace::Counters& counters) const;
+  void log_to(trace::TransferLog& log);
 
  private:
   Time route_request(unsigned sm, Payload& payload, Time time);
@@ -33,6 +34,7 @@ class Crossbar : public sc_core::sc_module {
   AddressMap map_;
   Tlb tlb_;
   unsigned port_bytes_;
+  bool sms_have_fewer_ports_;  // than the slices
   Switch requests_, responses_;
   std::deque<Target> sms_;
   std::deque<Initiator> slices_;

@@ -72,6 +72,18 @@ void DramChannel::complete(Payload& payload, DramController::Clock end) {
   port_.send(payload, (end + config_.latency_clocks) * period_);
 }
 
+std::uint64_t DramChannel::counted_clocks() const {
+  return controller_.counted_until(time_now() / period_);
+}
+
+void DramChannel::log_to(trace::TransferLog& log) {
+  controller_.on_burst = [this, &log](const DramRequest& request, DramController::Clock end) {
+    log.add(request.is_write ? trace::Transfer::kDramWrite : trace::Transfer::kDramRead,
+            config_.burst_bytes, L2Extension::of(*static_cast<Payload*>(request.tag)).kernel,
+            (end - config_.burst_clocks()) * period_, end * period_);
+  };
+}
+
 void DramChannel::report(trace::Counters& counters) const {
   const DramController::Counts& counts = controller_.counts();
   counters["dram.read_bytes"] += counts.read_bursts * config_.burst_bytes;

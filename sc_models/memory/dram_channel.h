@@ -10,6 +10,7 @@
 #include "sc_models/memory/dram_controller.h"
 #include "sc_models/memory/protocol.h"
 #include "sc_models/trace/counters.h"
+#include "sc_models/trace/transfer.h"
 #include "sw/simt/sparse_memory.h"
 
 namespace warpglass::memory {
@@ -21,6 +22,9 @@ class DramChannel : public sc_core::sc_module {
   DramChannel(const sc_core::sc_module_name& name, const Config& config, std::uint64_t bytes);
 
   void report(trace::Counters& counters) const;
+  // The DRAM clocks that those counts cover.
+  std::uint64_t counted_clocks() const;
+  void log_to(trace::TransferLog& log);
 
  private:
   Time receive(Payload& payload, Time time);

@@ -65,6 +65,11 @@ std::optional<DramController::Completion> DramController::run_until(Clock limit)
   }
 }
 
+DramController::Clock DramController::counted_until(Clock now) const {
+  const Clock arrival = arriving_.empty() ? kNever : arriving_.front().arrival;
+  return std::max(next_burst_, std::min({now, next_clock_, arrival}));
+}
+
 // Returns the clock at which there may be more to admit.
 DramController::Clock DramController::admit_arrivals() {
   const unsigned batch = config_.write_batch;
@@ -165,6 +170,8 @@ std::optional<DramController::Completion> DramController::transfer(unsigned inde
   occupy_command_bus(kRead, clock);
 
   DramRequest& request = bank.waiting[bank.chosen];
+  next_burst_ = clock + burst_clocks_;
+  if (on_burst) on_burst(request, end);
   if (--request.bursts_left != 0) return std::nullopt;
   const Completion done{request.tag, end};
   bank.waiting.erase(bank.waiting.begin() + static_cast<std::ptrdiff_t>(bank.chosen));

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -50,6 +51,12 @@ class DramController {
   Clock next_clock() const { return next_clock_; }
 
   const Counts& counts() const { return counts_; }
+  // The clock up to which the counts are whole, given that no request is still to come before
+  // `now`.
+  Clock counted_until(Clock now) const;
+
+  // If set, hears of each burst, and of the clock at which its data ends.
+  std::function<void(const DramRequest&, Clock end)> on_burst;
 
  private:
   enum Command : unsigned { kRead, kWrite, kActivate, kPrecharge, kCommands };
@@ -93,6 +100,7 @@ class DramController {
   std::uint64_t busy_banks_ = 0;  // one bit for each with a request
   std::size_t size_ = 0;
   Clock now_ = 0, next_clock_ = kNever;
+  Clock next_burst_ = 0;  // the soonest that the data bus allows its command
   Clock refresh_period_, next_refresh_;
   std::uint64_t unrefreshed_ = 0;  // the banks that this round has yet to visit
   Counts counts_;

@@ -74,6 +74,7 @@ bool L2Slice::admit(Payload& payload) {
   line.kernel = route.kernel;
   if (!payload.is_read()) {
     const L2Writes::Action action = write_policy_->on_store({address, request.bytes, present});
+    line.is_drawn = route.kernel == kNoKernel;
     line.write_through |= action == L2Writes::Action::kKeepClean;
     line.keep &= action != L2Writes::Action::kEvict;
   }
@@ -134,8 +135,9 @@ void L2Slice::wait(const Request& request, TagArray::Slot slot) {
   const SectorMask sectors = widened(missing, slot);
   line.filling |= sectors;
   tags_.pin(slot);
-  dram_.send(prepare_transfer(tlm::TLM_READ_COMMAND, slot, ByteMask::of_sectors(sectors)),
-             busy_until_);
+  dram_.send(
+      prepare_transfer(tlm::TLM_READ_COMMAND, slot, ByteMask::of_sectors(sectors), line.kernel),
+      busy_until_);
 }
 
 // The data array takes a clock for each sector.
@@ -179,14 +181,15 @@ void L2Slice::install(TagArray::Slot slot, std::uint64_t address) {
   line.valid = ByteMask{};
   line.dirty = line.filling = 0;
   line.keep = config_.keeps_global;
-  line.write_through = false;
+  line.write_through = line.is_drawn = false;
   line.first = nullptr;
 }
 
 void L2Slice::write_back(TagArray::Slot slot, std::uint64_t kernel) {
   Line& line = lines_[slot.index];
   if (line.dirty == 0) return;
-  Transfer& transfer = prepare_transfer(tlm::TLM_WRITE_COMMAND, slot, line.dirty_bytes());
+  Transfer& transfer = prepare_transfer(tlm::TLM_WRITE_COMMAND, slot, line.dirty_bytes(),
+                                        line.is_drawn ? kNoKernel : kernel);
   transfer.data = line.data;
   line.dirty = 0;
   write_backs_.push_back({tags_.line_in(slot), &transfer});
@@ -205,13 +208,14 @@ void L2Slice::settle(TagArray::Slot slot) {
 }
 
 L2Slice::Transfer& L2Slice::prepare_transfer(tlm::tlm_command command, TagArray::Slot slot,
-                                             ByteMask bytes) {
+                                             ByteMask bytes, std::uint64_t kernel) {
   Transfer& transfer = transfers_.take();
   transfer.acquire();
   transfer.slice = this;
   transfer.slot = slot;
   transfer.bytes = bytes;
   transfer.prepare(command, map_.in_channel(position_, tags_.line_in(slot)), bytes, transfer.data);
+  L2Extension::of(transfer).kernel = kernel;
   return transfer;
 }
 

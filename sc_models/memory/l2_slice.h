@@ -44,6 +44,7 @@ class L2Slice : public sc_core::sc_module {
     SectorMask dirty, filling;
     bool keep;             // if not, it leaves as soon as nothing waits on it
     bool write_through;    // it is written back as soon as nothing waits on it
+    bool is_drawn;         // fixed-function hardware wrote it last
     std::uint64_t kernel;  // that used it last, and is charged for either
     Request *first, *last;
     LineData data;
@@ -73,7 +74,8 @@ class L2Slice : public sc_core::sc_module {
   void install(TagArray::Slot slot, std::uint64_t address);
   void write_back(TagArray::Slot slot, std::uint64_t kernel);
   void settle(TagArray::Slot slot);
-  Transfer& prepare_transfer(tlm::tlm_command command, TagArray::Slot slot, ByteMask bytes);
+  Transfer& prepare_transfer(tlm::tlm_command command, TagArray::Slot slot, ByteMask bytes,
+                             std::uint64_t kernel);
   void run();
   void fill(const Transfer& transfer);
 

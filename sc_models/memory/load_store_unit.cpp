@@ -68,6 +68,7 @@ LoadStoreUnit::LoadStoreUnit(const Config& config, unsigned hot_clocks_per_cycle
 void LoadStoreUnit::submit(Transaction& transaction, Cycle now) {
   transaction.unfinished_parts = 1;  // its time in the queue
   transaction.ready = now;
+  transaction.busy_clocks = 0;
   queue_.push(&transaction);
   horizon_of(transaction.warp).transactions = retired_ + queue_.size();
   if (queue_.size() == 1) work(now);
@@ -84,7 +85,7 @@ void LoadStoreUnit::work(Cycle now) {
       next_start_ = busy_cycle();
       return;
     }
-    if (queue_.front()->kernel != link_.kernel()) charge_to(queue_.front()->kernel);
+    work_for(queue_.front()->kernel);
     if (!head_begun_) begin(*queue_.front());
     for (; requests_served_ < requests_.size(); ++requests_served_) {
       if (!serve(requests_[requests_served_])) {
@@ -152,6 +153,7 @@ bool LoadStoreUnit::serve(const LineRequest& request) {
 }
 
 bool LoadStoreUnit::load_texels(const LineRequest& request, Cycle now) {
+  work_for(request.part.transaction->kernel);
   DataCache& cache = texture_.kb() != 0 ? texture_ : l1_;
   return cache.kb() != 0 ? cache.load(request, now) : send_to_l2(request, now);
 }
@@ -186,6 +188,7 @@ bool LoadStoreUnit::send_to_l2(const LineRequest& request, Cycle now) {
 
 void LoadStoreUnit::occupy(Transaction& transaction, unsigned hot_clocks, unsigned latency) {
   busy_until_ += hot_clocks;
+  transaction.busy_clocks += hot_clocks;
   const Cycle last_pass = (busy_until_ - 1) / hot_clocks_per_cycle_;
   transaction.ready =
       std::max(transaction.ready, last_pass + (returns_data(transaction) ? latency : 1));

@@ -69,7 +69,9 @@ class LoadStoreUnit {
   void report(trace::Counters& counters) const;
 
   // What the caches do from now on counts for this kernel. Each transaction names its own.
-  void charge_to(std::uint64_t kernel);
+  void work_for(std::uint64_t kernel) {
+    if (kernel != link_.kernel()) charge_to(kernel);
+  }
   trace::CacheCounts l1_counts(std::uint64_t kernel) const;
   void forget(std::uint64_t kernel);
 
@@ -80,6 +82,7 @@ class LoadStoreUnit {
     std::uint64_t transactions = 0, packets = 0;
   };
 
+  void charge_to(std::uint64_t kernel);
   void work(Cycle now);
   void begin(Transaction& transaction);
   bool serve(const LineRequest& request);

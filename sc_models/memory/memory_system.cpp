@@ -84,6 +84,17 @@ std::uint64_t MemorySystem::changes() const {
   return total;
 }
 
+std::uint64_t MemorySystem::dram_clocks() const {
+  std::uint64_t total = 0;
+  for (const auto& channel : channels_) total += channel->counted_clocks();
+  return total;
+}
+
+void MemorySystem::log_to(trace::TransferLog& log) {
+  crossbar_->log_to(log);
+  for (const auto& channel : channels_) channel->log_to(log);
+}
+
 void MemorySystem::report(trace::Counters& counters) const {
   crossbar_->report(counters);
   for (const auto& partition : partitions_) {

@@ -12,6 +12,7 @@
 #include "sc_models/memory/config.h"
 #include "sc_models/memory/l2_ledger.h"
 #include "sc_models/trace/counters.h"
+#include "sc_models/trace/transfer.h"
 
 namespace warpglass::memory {
 
@@ -44,6 +45,9 @@ class MemorySystem : public sc_core::sc_module {
   // Grows whenever a store or atomic changes a byte, or writes one that the L2 did not hold.
   std::uint64_t changes() const;
   void report(trace::Counters& counters) const;
+  // The clocks that the DRAM's counters cover, summed over its channels.
+  std::uint64_t dram_clocks() const;
+  void log_to(trace::TransferLog& log);
 
   L2Ledger& ledger() { return ledger_; }
   const L2Ledger& ledger() const { return ledger_; }

@@ -13,7 +13,8 @@ namespace warpglass::memory {
 
 using Payload = tlm::tlm_generic_payload;
 
-// What a request carries between an SM and the L2, beyond a read or a write. DRAM never sees it.
+// What a request carries between an SM and the L2, beyond a read or a write. Towards the DRAM,
+// which may ignore it, only `kernel` is set.
 struct L2Extension : tlm::tlm_extension<L2Extension> {
   // With TLM_IGNORE_COMMAND: the atomics to apply, which also take the old values back.
   AtomicBatch* atomics = nullptr;

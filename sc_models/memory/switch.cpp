@@ -37,11 +37,18 @@ Time Switch::enter(const Parcel& parcel, Time time) {
   free = start + parcel.flits * period_;
   ++sender.queued;
   flits_ += parcel.flits;
+  note(senders_log_, parcel, start);
 
   const unsigned port = receivers_[parcel.to].port;
   outputs_[port].queue.push(start + period_, parcel);
   schedule(port);
   return free;
+}
+
+void Switch::note(trace::TransferLog* log, const Parcel& parcel, Time start) const {
+  if (log == nullptr) return;
+  log->add(kind_, parcel.flits, L2Extension::of(*parcel.payload).kernel, start,
+           start + parcel.flits * period_);
 }
 
 void Switch::receiver_ready(unsigned to) {
@@ -84,6 +91,7 @@ void Switch::forward(Output& output, Time now) {
   }
   const Parcel parcel = output.queue.pop();
   const Time duration = parcel.flits * period_;
+  note(receivers_log_, parcel, now);
   receiver.send(*parcel.payload, now + duration);
   // A slow receiver paces the port: a packet like this one would arrive just as it is free.
   output.free = std::max(now + 2 * duration, receiver.last_end()) - duration;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sc_models/memory/protocol.h"
+#include "sc_models/trace/transfer.h"
 
 namespace warpglass::memory {
 
@@ -27,6 +28,12 @@ class Switch {
   // As Endpoint::Handlers, for a sender and for a receiver.
   Time accept(const Parcel& parcel, Time time);
   void receiver_ready(unsigned to);
+
+  // Each packet is logged as it takes its sender's port, or else its receiver's.
+  void log_to(trace::TransferLog& log, trace::Transfer::Kind kind, bool at_sender) {
+    (at_sender ? senders_log_ : receivers_log_) = &log;
+    kind_ = kind;
+  }
 
   std::uint64_t flits() const { return flits_; }
   std::uint64_t stalls() const { return stalls_; }
@@ -51,6 +58,7 @@ class Switch {
   };
 
   Time enter(const Parcel& parcel, Time time);
+  void note(trace::TransferLog* log, const Parcel& parcel, Time start) const;
   void schedule(unsigned port);
   void run();
   void forward(Output& output, Time now);
@@ -64,6 +72,8 @@ class Switch {
   std::vector<unsigned> active_;  // outputs that may be due
   Alarm alarm_;
   std::uint64_t flits_ = 0, stalls_ = 0;
+  trace::TransferLog *senders_log_ = nullptr, *receivers_log_ = nullptr;
+  trace::Transfer::Kind kind_{};
 };
 
 }  // namespace warpglass::memory

@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "sw/simt/warp.h"
+
 namespace warpglass::memory {
 namespace {
 
@@ -109,6 +111,7 @@ void TextureUnit::add_read(Batch& batch, std::uint64_t address, unsigned bytes) 
     Fetch& fetch = *batch.fetches.emplace_back(&fetches_.take());
     fetch.batch = &batch;
     fetch.is_texels = true;
+    fetch.kernel = queue_.front()->warp().grid().id;
     fetch.access.operation = {isa::Opcode::LD, isa::Modifiers{.type = type_of_bytes(bytes)}};
     fetch.access.global = 0;
     fetch.unfinished_parts = 1;  // its look-up
@@ -153,6 +156,7 @@ void TextureUnit::occupy(Batch& batch) {
   const std::uint64_t ticks = std::max<std::uint64_t>(slots, requests_.size()) * result_ticks_;
   busy_until_ += ticks;
   counts_.busy_ticks += ticks;
+  batch.ticks = ticks;
   batch.ready = busy_until_ / cycle_ticks_ + config_.latency_cycles;
 }
 
@@ -178,8 +182,10 @@ simt::TextureAccess* TextureUnit::filter_ready(Cycle now) {
     take_texels(batch);
     counts_.texels += texels_.size();
     filter_taps(batch.plan, texels_, batch.texture, batch.lanes, *batch.access);
+    filtered_ticks_ += batch.ticks;
     batches_.give_back(batch);
     if (batch.is_last) {
+      finished_ticks_ = std::exchange(filtered_ticks_, 0);
       accesses_.give_back(*batch.access);
       return batch.access;
     }

@@ -34,6 +34,8 @@ class TextureUnit {
   simt::TextureAccess* finished(Cycle now) {
     return next_result() <= now ? filter_ready(now) : nullptr;
   }
+  // The cycles for which that access kept the unit busy.
+  double finished_cycles() const { return double(finished_ticks_) / double(cycle_ticks_); }
   // The first cycle that needs clock() or finished(), unless a reply comes first.
   Cycle next_event() const {
     return std::min(next_result(), queue_.empty() || waits_ ? kNever : busy_until_ / cycle_ticks_);
@@ -57,6 +59,7 @@ class TextureUnit {
     std::vector<Fetch*> fetches;
     unsigned unfinished;
     Cycle ready;
+    std::uint64_t ticks;
   };
   struct CachedHeader {
     std::uint64_t address;
@@ -81,6 +84,7 @@ class TextureUnit {
   LoadStoreUnit& caches_;
   // Time is kept in ticks, of which both a cycle and a bilinear result take a whole number.
   const std::uint64_t cycle_ticks_, result_ticks_;
+  std::uint64_t filtered_ticks_ = 0, finished_ticks_ = 0;  // of the next access, and of the last
   std::uint64_t busy_until_ = 0;
 
   Ring<simt::TextureAccess*> queue_;

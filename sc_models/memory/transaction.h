@@ -23,6 +23,7 @@ struct Transaction {
   unsigned unfinished_parts = 0;
   Cycle ready = 0;
   unsigned shared_passes = 0;
+  unsigned busy_clocks = 0;  // hot clocks, of all its passes
 };
 
 // The lanes of a transaction whose bytes lie in one line.

@@ -185,7 +185,7 @@ void Core::step_textures() {
   while (const simt::TextureAccess* access = texture_.finished(now_)) {
     access->write_back();
     issue_.release(access->warp(), access->instruction().footprint);
-    log().add(Happened::kResult, access->warp(), now_, &access->instruction(), access->lanes());
+    if (log().is_on()) log_lookup(*access);
     complete(access->warp());
   }
 }

@@ -143,6 +143,7 @@ class Core {
 
   void log_issue(const simt::Warp& warp, unsigned port);
   void log_transfer(const Transfer& transfer);
+  void log_lookup(const simt::TextureAccess& access);
 
   const Config& config_;
   const memory::Config::Shared& banks_;

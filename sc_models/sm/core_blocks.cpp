@@ -13,7 +13,7 @@ void Core::launch(const BlockLaunch& block) {
 void Core::start_block(const BlockLaunch& launch) {
   count_residency();
   if (blocks_.empty()) load_store_.set_shared_kb(launch.shared_kb);
-  load_store_.charge_to(launch.grid->id);
+  load_store_.work_for(launch.grid->id);
   // L1s are not coherent, so a new kernel must not find lines from before it.
   if (launch.grid->id >= grids_seen_) {
     grids_seen_ = launch.grid->id + 1;

@@ -48,6 +48,7 @@ void Core::log_transfer(const Transfer& transfer) {
           .append(Happened::kResult, *transfer.owner, now_, transfer.instruction, transfer.lanes)
           .cost;
   const simt::Access& access = transfer.access;
+  cost.busy_clocks = float(transfer.busy_clocks);
   if (transfer.is_shuffle) return;
   if (access.shared != 0) {
     cost.passes = cost.ideal_passes = transfer.shared_passes;
@@ -57,6 +58,12 @@ void Core::log_transfer(const Transfer& transfer) {
   }
   if (access.global != 0) count_global_sectors(access, cost);
   cost.is_local = access.local != 0;
+}
+
+void Core::log_lookup(const simt::TextureAccess& access) {
+  log()
+      .append(Happened::kResult, access.warp(), now_, &access.instruction(), access.lanes())
+      .cost.busy_clocks = float(texture_.finished_cycles() * config_.hot_clocks_per_cycle);
 }
 
 }  // namespace warpglass::sm

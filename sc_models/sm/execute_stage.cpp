@@ -42,7 +42,8 @@ void ExecuteStage::add_pipe(isa::Unit kind, unsigned lanes, Port port, bool is_s
   if (lanes == 0) return;
   for (unsigned scheduler = 0; scheduler < config_.schedulers; ++scheduler) {
     if (scheduler == 0 || !is_shared) {
-      pipes_.push_back({kind, lanes, is_shared ? name : fmt::format("{}_{}", name, scheduler)});
+      pipes_.push_back(
+          {kind, lanes, port, is_shared ? name : fmt::format("{}_{}", name, scheduler)});
     }
     routes_[scheduler][ports_.index(port)][static_cast<unsigned>(kind)] = pipes_.size();
   }
@@ -88,6 +89,7 @@ void ExecuteStage::start(simt::Warp& warp, const simt::Decoded& instruction, isa
   pipe.youngest = &flight;
   pipe.free_at = now + config_.cycles(beats);
   ++pipe.instructions;
+  pipe.beats += beats;
   occupied_ |= bit(pipe);
   next_due_ = std::min(next_due_, flight.due);
 
@@ -208,6 +210,9 @@ void ExecuteStage::fail(const Flight& flight, unsigned lane, std::uint64_t hot_c
 void ExecuteStage::report(trace::Counters& counters) const {
   for (const Pipe& pipe : pipes_) {
     counters[fmt::format("{}.instructions", isa::name(pipe.kind))] += pipe.instructions;
+    if (pipe.port == Port::kCore) counters["sm.core_beats"] += pipe.beats;
+    if (pipe.port == Port::kInt) counters["sm.int_beats"] += pipe.beats;
+    if (pipe.port == Port::kSfu) counters["sm.sfu_beats"] += pipe.beats;
   }
 }
 

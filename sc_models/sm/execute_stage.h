@@ -55,13 +55,14 @@ class ExecuteStage {
   struct Pipe {
     isa::Unit kind;
     unsigned lanes;
+    Port port;
     std::string name;
     std::unique_ptr<units::ExecutionUnit> unit;  // made when first used
     Flight* oldest = nullptr;
     Flight* youngest = nullptr;
     Flight* next_to_leave = nullptr;  // the oldest that is still inside the unit
     Cycle free_at = 0;                // when the next job may start
-    std::uint64_t instructions = 0;
+    std::uint64_t instructions = 0, beats = 0;
   };
 
   void add_pipe(isa::Unit kind, unsigned lanes, Port port, bool is_shared, const std::string& name);

@@ -31,6 +31,7 @@ void IssueStage::fetch(simt::Warp& warp, Cycle now) {
   const std::uint64_t address =
       warp.grid().program.address + std::uint64_t{warp.flow().pc()} * config_.instruction_bytes;
   std::uint64_t& fetched = fetched_block_[warp.seat().slot];
+  if (fetched != address / kFetchBytes) caches_.work_for(warp.grid().id);
   if (fetched == address / kFetchBytes || caches_.fetch(address, now)) {
     fetched = address / kFetchBytes;
     decoded_ |= slot_bit(warp);

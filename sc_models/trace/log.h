@@ -17,6 +17,7 @@ struct AccessCost {
   std::uint8_t sectors = 0, ideal_sectors = 0;  // of global memory, 32 bytes each
   std::uint8_t lines = 0;                       // that hold those sectors
   bool is_local = false;
+  float busy_clocks = 0;  // hot clocks for which it kept the load/store or the texture unit busy
 };
 
 struct Event {

@@ -1,6 +1,7 @@
 // What a Tracker knows about a warp, and tells those who observe it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct Track : Event::Start {
   unsigned sm = 0, slot = 0;
   bool is_resident = false;
   KernelNumber kernel = 0;
+  std::uint64_t launch = 0;  // its grid's id, which outlasts the grid
   const simt::Decoded* code = nullptr;
   const simt::Decoded* last = nullptr;           // that issued
   isa::LaneMask lanes = 0;                       // that were active in it
@@ -48,8 +50,13 @@ class Observer {
   virtual void executed(const Track& /*warp*/, const Event& /*event*/) {}
   virtual void exited(const Track& /*warp*/, Cycle /*cycle*/) {}
 
+  // Told once its time has been reached, or before settled(), in no order. Fixed-function hardware
+  // works for no kernel.
+  virtual void carried(const Transfer& /*transfer*/, std::optional<KernelNumber> /*kernel*/) {}
+
   // As in Sink.
   virtual void reached(Cycle /*cycle*/) {}
+  virtual void resumed(Cycle /*cycle*/) {}
   virtual bool single_steps() const { return false; }
   virtual void failed(const std::string& /*message*/) {}
 

@@ -8,6 +8,7 @@
 
 #include "sc_models/trace/counters.h"
 #include "sc_models/trace/log.h"
+#include "sc_models/trace/transfer.h"
 #include "sw/simt/allocations.h"
 
 namespace warpglass::trace {
@@ -17,6 +18,8 @@ class Chip {
  public:
   virtual void count_sms(Counters& counters) const = 0;
   virtual void count_memory(Counters& counters) const = 0;  // all that lies outside the SMs
+  // From now on the memory system adds to this log, and the sink must empty it.
+  virtual void log_transfers(TransferLog& log) = 0;
   virtual const simt::Allocations& allocations() const = 0;
   // Device memory, with the L2's dirty lines, and that SM's own and its stores in flight.
   virtual void peek(unsigned sm, std::uint64_t address, std::span<std::uint8_t> bytes) = 0;
@@ -41,6 +44,8 @@ class Sink {
   virtual void record(unsigned sm, const Events& events) = 0;
   // Every SM has been recorded up to the start of this cycle.
   virtual void reach(Cycle cycle) = 0;
+  // The chip has had no work since the cycle that it last reached, and goes on at this one.
+  virtual void resume(Cycle /*cycle*/) {}
 
   // True to have the next quantum stepped, and recorded, one cycle at a time.
   virtual bool single_steps() const { return false; }

@@ -1,12 +1,18 @@
 #include "sc_models/trace/tracker.h"
 
 #include <algorithm>
+#include <limits>
+#include <set>
+#include <utility>
 
 namespace warpglass::trace {
 namespace {
 
 using isa::Opcode;
 using Kind = Event::Kind;
+
+// A transfer is told soon after its launch's last warp has gone, if not before.
+constexpr std::size_t kLaunchesKept = 4096;
 
 bool uses_memory_port(const simt::Decoded& instruction) {
   return instruction.unit == isa::Unit::kNone && instruction.op_class != isa::OpClass::kControl;
@@ -66,6 +72,8 @@ Tracker::Tracker(unsigned sms, const isa::DispatchShape& shape) : shape_(shape),
 void Tracker::attach(Chip& chip) {
   chip_ = &chip;
   origin_ = now_;
+  transfers_.origin = double(origin_);
+  chip.log_transfers(transfers_);
 }
 
 // Warps are left only after a fault.
@@ -79,6 +87,7 @@ void Tracker::detach() {
     }
   }
   numbers_.clear();
+  launches_.clear();
   chip_->count_sms(earlier_sms_);
   chip_->count_memory(earlier_memory_);
   chip_ = nullptr;
@@ -104,6 +113,7 @@ void Tracker::settle() {
       if (warp.is_resident) end_wait(warp, now_);
     }
   }
+  tell_transfers(std::numeric_limits<double>::infinity());
   for (Observer* observer : observers_) observer->settled(now_);
 }
 
@@ -156,6 +166,35 @@ void Tracker::record(unsigned index, const Events& events) {
 void Tracker::reach(Cycle cycle) {
   now_ = origin_ + cycle;
   for (Observer* observer : observers_) observer->reached(now_);
+  tell_transfers(double(now_));
+}
+
+void Tracker::resume(Cycle cycle) {
+  now_ = origin_ + cycle;
+  for (Observer* observer : observers_) observer->resumed(now_);
+}
+
+void Tracker::tell_transfers(double until) {
+  std::erase_if(transfers_.all, [&](const Transfer& transfer) {
+    if (transfer.to > until) return false;
+    const auto launch = launches_.find(transfer.launch);
+    const auto kernel = launch == launches_.end() ? std::nullopt : std::optional(launch->second);
+    for (Observer* observer : observers_) observer->carried(transfer, kernel);
+    return true;
+  });
+}
+
+void Tracker::forget_old_launches() {
+  std::set<std::uint64_t> running;
+  for (const Sm& sm : sms_) {
+    for (const Warp& warp : sm.warps) {
+      if (warp.is_resident) running.insert(warp.launch);
+    }
+  }
+  const std::uint64_t oldest = launches_.rbegin()->first - kLaunchesKept;
+  std::erase_if(launches_, [&](const auto& each) {
+    return each.first < oldest && !running.contains(each.first);
+  });
 }
 
 bool Tracker::single_steps() const {
@@ -163,7 +202,10 @@ bool Tracker::single_steps() const {
 }
 
 void Tracker::fail(const std::string& message) {
-  if (failure_.empty()) failure_ = message;
+  if (failure_.empty()) {
+    failure_ = message;
+    failure_origin_ = origin_;
+  }
   for (Observer* observer : observers_) observer->failed(message);
 }
 
@@ -171,6 +213,11 @@ void Tracker::start(Warp& warp, const Event::Start& details, Cycle cycle) {
   static_cast<Event::Start&>(warp) = details;
   warp.is_resident = true;
   warp.kernel = number_of(details.grid->program.kernel);
+  warp.launch = details.grid->id;
+  if (launches_.try_emplace(warp.launch, warp.kernel).second &&
+      launches_.size() > 2 * kLaunchesKept) {
+    forget_old_launches();
+  }
   warp.code = details.grid->program.code.data();
   warp.last = nullptr;
   warp.next = warp.code;

@@ -24,7 +24,9 @@ class Tracker final : public Sink {
 
   Chip* chip() const { return chip_; }  // null while there is none
   Cycle now() const { return now_; }
-  const std::string& failure() const { return failure_; }  // the first; empty if none
+  Cycle origin() const { return origin_; }                  // the newest chip's cycle 0
+  const std::string& failure() const { return failure_; }   // the first; empty if none
+  Cycle failure_origin() const { return failure_origin_; }  // of the chip that it stopped
   // Over all the run's chips. Those outside the SMs are the quicker to read.
   Counters counters() const;
   Counters memory_counters() const;
@@ -40,6 +42,7 @@ class Tracker final : public Sink {
   void launch(const simt::Launch& launch) override;
   void record(unsigned index, const Events& events) override;
   void reach(Cycle cycle) override;
+  void resume(Cycle cycle) override;
   bool single_steps() const override;
   void fail(const std::string& message) override;
 
@@ -65,6 +68,8 @@ class Tracker final : public Sink {
 
   KernelNumber number_of(const std::shared_ptr<const isa::Kernel>& kernel);
   void start(Warp& warp, const Event::Start& details, Cycle cycle);
+  void forget_old_launches();
+  void tell_transfers(double until);
   void fetch(Sm& sm, Warp& warp, const Event& event);
   void issue(Sm& sm, Warp& warp, const Event& event);
   void book_port(Sm& sm, const Warp& warp, const Event& event, bool is_paired) const;
@@ -79,11 +84,14 @@ class Tracker final : public Sink {
   std::vector<Sm> sms_;
   std::vector<std::shared_ptr<const isa::Kernel>> kernels_;
   std::map<std::shared_ptr<const isa::Kernel>, KernelNumber> numbers_;  // of this chip's
+  std::map<std::uint64_t, KernelNumber> launches_;                      // this chip's latest
+  TransferLog transfers_;
   Chip* chip_ = nullptr;
   Counters earlier_sms_, earlier_memory_;  // of the chips before it
   Cycle origin_ = 0;                       // this chip's cycle 0
   Cycle now_ = 0;
   std::string failure_;
+  Cycle failure_origin_ = 0;
   const std::vector<simt::StackEntry>* stack_ = nullptr;
 };
 
