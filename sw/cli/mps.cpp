@@ -178,6 +178,7 @@ int share_chip(const MpsRequest& request) {
     fmt::print(stderr, "warpglass: warning: {}\n", warning);
   }
   report::Run run{config.name, options.engine, ending_signal() != 0 ? "interrupted" : "ok"};
+  run.program_status = status;
   run.add(server.statistics(), server.finished_kernels());
   const int failed = server.failure() ? explain_failure(server.failure(), run) : 0;
   if (failed == 0 && run.outcome == "ok")

@@ -204,6 +204,7 @@ int run(const RunRequest& request) {
     verdict.page = recorder.page(nothing);
     recorder.finish();
   }
+  verdict.add_ending(status);
   if (verdict.status != ExitStatus::kBadInput) {
     if (handover.watch.statistics) write_file(request.stats_file, verdict.statistics);
     if (handover.watch.has_page()) write_file(request.watch.page_file, verdict.page);

@@ -26,7 +26,7 @@ endforeach()
 
 add_library(warpglass_handover STATIC handover.cpp)
 warpglass_compile_options(warpglass_handover)
-target_link_libraries(warpglass_handover PUBLIC warpglass::support)
+target_link_libraries(warpglass_handover PUBLIC warpglass::report)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/handover.cpp$")

@@ -1,9 +1,12 @@
 #include "sw/cudart/handover.h"
 
+#include <sys/wait.h>
+
 #include <cstdlib>
 #include <iomanip>
 #include <sstream>
 
+#include "sw/report/page.h"
 #include "sw/support/files.h"
 
 namespace warpglass::cudart {
@@ -72,6 +75,14 @@ Handover Handover::from_environment() {
   if (!in) throw InputError("{} is for `warpglass run` to set", kHandoverVariable);
   options.engine = static_cast<chip::Engine>(engine);
   return handover;
+}
+
+void Verdict::add_ending(int wait_status) {
+  const int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+  if (signal == 0 && status != ExitStatus::kOk) return;  // the runtime has exited with its own
+  const int own = signal != 0 ? 128 + signal : WEXITSTATUS(wait_status);
+  report::set_program_status(statistics, own);
+  report::set_program_ending(page, own, signal);
 }
 
 // One digit, the wave options to the end of that line, the statistics, a zero byte and the page.

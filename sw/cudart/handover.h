@@ -30,6 +30,9 @@ struct Verdict {
   std::string page;
   bool was_sent = false;
 
+  // Tells the statistics and the page how the process ended, which it could not always see itself.
+  void add_ending(int wait_status);
+
   void write(const std::filesystem::path& file) const;
   static Verdict read(const std::filesystem::path& file);  // an empty file gives the defaults
 };

@@ -178,7 +178,12 @@ Context& Session::context() {
   }
   context_ = std::make_unique<Context>(options(), registry);
   // Registered now, so that it runs while the static objects made so far still exist.
-  on_exit([](int, void*) { drain(); }, nullptr);
+  on_exit(
+      [](int status, void*) {
+        call([status](Session& session) { session.history_.program_status = status & 0xff; });
+        drain();
+      },
+      nullptr);
   return *context_;
 }
 

@@ -120,6 +120,13 @@ void Debugger::stop(const Stop& why) {
   clear_progress_line();
   inspector_.focus = why.focus;
   fmt::print("{} at cycle {}\n", why.reason, inspector_.cycle());
+  if (goal_ == Goal::kFirstWarp) {
+    fmt::print("  (on the chip's clock, which also runs between kernels)\n");
+  } else if (const std::uint64_t reset = tracker_.origin() * config_.sm.hot_clocks_per_cycle;
+             reset != 0) {
+    fmt::print("  (cycle {} since the device was reset, as messages and clock64() count)\n",
+               inspector_.cycle() - reset);
+  }
   if (inspector_.focused().is_resident) inspector_.where();
   if (goal_ == Goal::kFirstWarp && script_.is_interactive()) {
     fmt::print("`help` lists the commands.\n");

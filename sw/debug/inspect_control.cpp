@@ -202,7 +202,8 @@ void Inspector::counters(Arguments words) {
   bool any = false;
   for (const auto& [name, count] : tracker_.counters()) {
     if (!words.empty() && !name.starts_with(words[0])) continue;
-    fmt::print("  {:<32} {}\n", name, count);
+    fmt::print("  {:<32} {}{}\n", name, count,
+               name.ends_with("_cycles") ? " scheduler clocks" : "");
     any = true;
   }
   if (!any) throw InputError("no counter's name starts with '{}'", words[0]);

@@ -26,7 +26,7 @@ class Inspector {
 
   void note_issue(const trace::Track& warp, const trace::Event& issue, bool is_paired);
 
-  std::uint64_t cycle() const;  // the hot clock that has just ended, as clock64() counts
+  std::uint64_t cycle() const;  // the hot clock that has just ended, counted across resets
   const trace::Track& focused() const { return tracker_.track(focus.sm, focus.slot); }
   const trace::Track& warp() const;  // the same, which must be resident
   std::uint32_t pc() const { return position_of(warp()).pc; }

@@ -1,8 +1,11 @@
 #include "sw/report/analysis.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+
+#include "sc_models/sm/ports.h"
 
 namespace warpglass::report {
 namespace {
@@ -33,14 +36,30 @@ unsigned operations_of(const isa::Instruction& instruction) {
   }
 }
 
+// An SM's, with those of another unit that can do the same work.
+unsigned lanes_of(const sm::Config& sm, Unit unit) {
+  const sm::Ports ports(sm);
+  const auto copies = [&](sm::Port port) { return ports.is_shared(port) ? 1 : sm.schedulers; };
+  const sm::UnitConfig& own = sm.unit(unit);
+  if (unit == Unit::kFp64 && sm.fp64_exclusive) return own.lanes;
+  unsigned lanes = own.lanes * copies(own.port);
+  const sm::Port fp32_port = sm.unit(Unit::kFp32).port;
+  if (unit == Unit::kInt32 && sm.int_borrows_fp32 && own.port != fp32_port) {
+    lanes += own.lanes * copies(fp32_port);
+  }
+  return lanes;
+}
+
 double peak_operations(const chip::Config& config, Unit unit) {
+  const sm::Config& sm = config.sm;
   const unsigned per_lane = unit == Unit::kTensor  ? kOperationsPerProduct
                             : unit == Unit::kFp16  ? 4
                             : unit == Unit::kInt32 ? 1
                                                    : 2;
-  const bool one_an_sm = unit == Unit::kFp64 && config.sm.fp64_exclusive;
-  return double(per_lane) * config.sm.unit(unit).lanes * (one_an_sm ? 1 : config.sm.schedulers) *
-         config.sms;
+  const bool sfu_multiplies = unit == Unit::kFp32 && sm.unit(unit).port != sm::Port::kSfu;
+  const unsigned multipliers =
+      sfu_multiplies ? sm.sfu_multipliers * (sm.sfu_shared ? 1 : sm.schedulers) : 0;
+  return double(per_lane * lanes_of(sm, unit) + multipliers) * config.sms;
 }
 
 // Integer work is mostly addressing, so it counts only where there is no other.
@@ -70,47 +89,62 @@ std::string occupancy_limiter_of(const chip::Config& config, const KernelProfile
   return fit.blocks == fit.room.shared_bytes ? "shared_memory" : "blocks";
 }
 
+// A port is named for its own units, which no other port has, even while it does another's work.
+std::string port_name(const sm::Config& sm, unsigned index, unsigned served) {
+  const sm::Ports ports(sm);
+  unsigned own = 0;
+  for (unsigned unit = 0; unit < sm.units.size(); ++unit) {
+    if (sm.units[unit].lanes != 0 && ports.index(sm.units[unit].port) == index) own |= 1U << unit;
+  }
+  const auto listed = [](unsigned units) {
+    std::vector<std::string_view> names;
+    for (const unsigned unit : isa::each_bit(units)) names.push_back(isa::kUnitNames[unit]);
+    return fmt::to_string(fmt::join(names, ", "));
+  };
+  const std::string name = listed((served & own) != 0 ? served & own : own & -own) + " units";
+  return (served & ~own) == 0 ? name
+                              : fmt::format("{} (with {} work)", name, listed(served & ~own));
+}
+
 void add_port_uses(const chip::Config& config, Analysis& analysis) {
   const isa::DispatchShape shape = chip::dispatch_shape(config);
   const KernelProfile& kernel = analysis.kernel;
   for (unsigned index = 0; index < shape.ports; ++index) {
     const KernelProfile::PortUse& port = kernel.ports[index];
     if (port.units == 0) continue;
-    std::vector<std::string_view> names;
-    for (const unsigned unit : isa::each_bit(port.units)) names.push_back(isa::kUnitNames[unit]);
     const unsigned copies = (shape.shared_ports >> index & 1) != 0 ? 1 : shape.schedulers;
-    analysis.uses.push_back({"arithmetic", fmt::format("{} units", fmt::join(names, ", ")),
+    analysis.uses.push_back({"arithmetic", port_name(config.sm, index, port.units),
                              ratio(double(port.cycles), double(kernel.sm_cycles) * copies)});
   }
 }
 
 void add_memory_uses(const chip::Config& config, Analysis& analysis) {
+  using trace::Transfer;
   const memory::Config& memory = config.memory;
   const KernelProfile& kernel = analysis.kernel;
-  if (kernel.texture_cycles != 0) {
-    analysis.uses.push_back(
-        {"texture", "texture units", ratio(kernel.texture_cycles, double(kernel.sm_cycles))});
+  const unsigned hot = config.sm.hot_clocks_per_cycle;
+  const auto sm_clocks = double(kernel.sm_cycles * hot);
+  if (kernel.texture_clocks != 0) {
+    analysis.uses.push_back({"texture", "texture units", ratio(kernel.texture_clocks, sm_clocks)});
   }
 
   // Its port takes instructions, and then its pipe takes passes.
-  std::uint64_t busy = (analysis.total.shared_passes * memory.shared.pass_clocks +
-                        analysis.total.global_lines * memory.l1.pass_clocks) /
-                       config.sm.hot_clocks_per_cycle;
-  for (const auto& port : kernel.ports) busy = std::max(busy, port.is_memory ? port.cycles : 0);
-  analysis.uses.push_back(
-      {"load_store", "load/store unit", ratio(double(busy), double(kernel.sm_cycles))});
+  std::uint64_t busy = analysis.total.load_store_cycles;
+  for (const auto& port : kernel.ports)
+    busy = std::max(busy, port.is_memory ? port.cycles * hot : 0);
+  analysis.uses.push_back({"load_store", "load/store unit", ratio(double(busy), sm_clocks)});
 
+  const auto& carried = kernel.carried_while_running;
   const auto cycles = double(analysis.running_cycles);
   const double core_clocks = cycles * memory.core_mhz / config.sm.hot_mhz;
   const unsigned sm_ports = (config.sms - 1) / memory.crossbar.sms_per_port + 1;
-  const auto flits = double(std::max(kernel.traffic_in("crossbar.request_flits"),
-                                     kernel.traffic_in("crossbar.response_flits")));
+  const double flits = std::max(carried[Transfer::kRequest], carried[Transfer::kResponse]);
   analysis.uses.push_back({"l2_bandwidth", "crossbar and L2",
                            ratio(flits, core_clocks * std::min(sm_ports, memory.l2.slices)),
                            false});
 
-  analysis.dram_bytes =
-      kernel.traffic_in("dram.read_bytes") + kernel.traffic_in("dram.write_bytes");
+  if (!kernel.traffic.contains(Transfer::kCounters[Transfer::kDramRead])) return;
+  analysis.dram_bytes = std::llround(carried[Transfer::kDramRead] + carried[Transfer::kDramWrite]);
   analysis.uses.push_back(
       {"dram_bandwidth", "DRAM",
        ratio(double(analysis.dram_bytes), cycles * dram_bytes_per_cycle(config)), false});
@@ -124,13 +158,13 @@ double dram_bytes_per_cycle(const chip::Config& config) {
          config.sm.hot_mhz;
 }
 
-Analysis::Analysis(const chip::Config& config, const KernelProfile& figures,
-                   std::uint64_t launch_cycles)
+Analysis::Analysis(const chip::Config& config, const KernelProfile& figures, Launches launches)
     : kernel(figures),
       total(kernel.total()),
       lines(kernel.lines()),
+      timed(launches),
       running_cycles(kernel.running_cycles * config.sm.hot_clocks_per_cycle),
-      cycles(std::max(launch_cycles, running_cycles)),
+      cycles(timed.count != 0 ? timed.cycles : running_cycles),
       sms_used(ratio(double(kernel.sm_cycles), double(kernel.running_cycles))),
       achieved_warps(ratio(double(total.warp_cycles()), double(kernel.sm_cycles))),
       arithmetic(main_arithmetic(config, kernel)) {
@@ -140,8 +174,7 @@ Analysis::Analysis(const chip::Config& config, const KernelProfile& figures,
        ratio(double(total.issue_cycles), double(kernel.sm_cycles) * config.sm.schedulers)});
   add_port_uses(config, *this);
   add_memory_uses(config, *this);
-  // A port may be held past the last warp's end, and stores drain after it.
-  for (Use& use : uses) use.share = std::min(use.share, 1.0);
+  for (Use& use : uses) use.share = rounded(use.share);  // so that words and bars agree
   std::ranges::sort(uses, [](const Use& a, const Use& b) {
     return std::tie(b.share, a.name) < std::tie(a.share, b.name);
   });

@@ -36,7 +36,7 @@ class Node {
   Node(const nlohmann::json& json, std::string file, std::string pointer = "")
       : json_(json), file_(std::move(file)), pointer_(std::move(pointer)) {}
 
-  bool has(const std::string& key) const { return json_.contains(key); }
+  bool has(const std::string& key) const { return json_.contains(key) && !json_[key].is_null(); }
   Node operator[](const std::string& key) const {
     require(json_.is_object(), "an object");
     if (!has(key)) {
@@ -104,6 +104,7 @@ Value quotient(double part, double whole) { return whole == 0 ? Value() : Value(
 
 struct Totals {
   std::uint64_t launches = 0, cycles = 0, warp_instructions = 0, thread_instructions = 0;
+  std::uint64_t fast_forwarded = 0;  // warp instructions, which took no cycles
 
   void add(const Node& activity) {
     cycles += activity["cycles"].count();
@@ -118,7 +119,8 @@ struct Totals {
         {{"launches", launches},
          {"cycles", cycles},
          {"warp instructions", warp_instructions},
-         {"warp instructions a cycle", quotient(double(warp_instructions), double(cycles))},
+         {"warp instructions a cycle",
+          quotient(double(warp_instructions) - double(fast_forwarded), double(cycles))},
          {"active lanes", quotient(double(thread_instructions), double(warp_instructions))}});
   }
 };
@@ -154,6 +156,7 @@ struct Compared {
   Section run, counters;
   std::vector<Section> kernels;  // in order of first launch
   std::uint64_t cycles = 0;
+  std::string caveat;  // why those are not the cycles of a whole run that went well
   bool could_have_profile = false;
 };
 
@@ -165,6 +168,14 @@ Compared::Compared(const std::filesystem::path& file) {
                      format);
   }
   for (const char* key : {"gpu", "engine", "outcome"}) run.rows.emplace_back(key, root[key].text());
+  if (root.has("program_status")) {
+    const std::uint64_t status = root["program_status"].count();
+    run.rows.emplace_back("the program's status", std::to_string(status));
+    if (status != 0) caveat = fmt::format("its program failed, with status {}", status);
+  }
+  if (const std::string outcome = root["outcome"].text(); outcome != "ok") {
+    caveat = fmt::format("it stopped early ({})", outcome);
+  }
 
   std::map<std::string, std::pair<std::size_t, Totals>> by_name;
   Totals whole;
@@ -181,6 +192,10 @@ Compared::Compared(const std::filesystem::path& file) {
     totals.add(launch);
     totals.launches += launches;
     whole.launches += launches;
+    if (!launch.has("fast_forwarded")) continue;
+    totals.fast_forwarded += launch["warp_instructions"].count();
+    whole.fast_forwarded += launch["warp_instructions"].count();
+    if (caveat.empty()) caveat = "some of its launches were fast-forwarded";
   }
   for (const auto& [name, entry] : by_name) entry.second.list(kernels[entry.first]);
   for (std::size_t i = 0; root.has("profile") && i < root["profile"]["kernels"].items(); ++i) {
@@ -271,6 +286,15 @@ std::string kernel_tables(const Compared& a, const Compared& b, bool all_rows) {
   return text;
 }
 
+std::string caveats(const Compared& a, const Compared& b) {
+  std::string text;
+  for (const auto& [name, run] : {std::pair('A', &a), {'B', &b}}) {
+    if (!run->caveat.empty())
+      text += fmt::format("Beware of {}'s figures: {}.\n", name, run->caveat);
+  }
+  return text;
+}
+
 std::string conclusion(std::uint64_t a, std::uint64_t b) {
   if (a == 0 || b == 0) return "";
   if (a == b) return "\nA and B take the same number of cycles.\n";
@@ -289,7 +313,7 @@ std::string compare(const Comparison& request) {
                      table_of(first.run, second.run, true, true),
                      kernel_tables(first, second, all_rows),
                      table_of(first.counters, second.counters, all_rows, all_rows),
-                     conclusion(first.cycles, second.cycles),
+                     conclusion(first.cycles, second.cycles) + caveats(first, second),
                      first.could_have_profile || second.could_have_profile
                          ? "Run both with --profile to compare their limits and stalls too.\n"
                          : "");

@@ -1,10 +1,14 @@
 #include "sw/report/page.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "sw/report/listing.h"
+#include "sw/report/standing.h"
 #include "sw/support/files.h"
 
 namespace warpglass::report {
@@ -14,13 +18,11 @@ using Json = nlohmann::ordered_json;
 
 // What keeps a page small, however long the run. The timeline and the series have their own limits.
 constexpr std::size_t kMaxKernels = 200, kMaxLaunches = 500, kListingBytes = 3'000'000;
-constexpr std::size_t kMaxNameBytes = 400;
+constexpr std::size_t kMaxNameBytes = 400, kMaxChartedKernels = 7;
 
 std::string dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
-
-double rounded(double value) { return std::round(value * 1e4) / 1e4; }
 
 Json triple(simt::Dim3 size) { return {size.x, size.y, size.z}; }
 
@@ -57,8 +59,9 @@ Json occupancy_json(const Analysis& analysis) {
 
 Json findings_json(const Analysis& analysis, const std::vector<Analysis::Finding>& findings) {
   Json result = Json::array();
-  for (const auto& [key, text, line] : findings) {
+  for (const auto& [key, text, line, bar] : findings) {
     result.push_back({{"key", key}, {"text", text}});
+    if (!bar.empty()) result.back()["bar"] = bar;
     if (line == nullptr) continue;
     result.back().update({{"file", analysis.kernel.code->files[line->file]}, {"line", line->line}});
   }
@@ -67,7 +70,7 @@ Json findings_json(const Analysis& analysis, const std::vector<Analysis::Finding
 
 Json kernel_json(const chip::Config& config, const Analysis& analysis) {
   Json uses = Json::object();
-  for (const Analysis::Use& use : analysis.uses) uses[use.name] = rounded(use.share);
+  for (const Analysis::Use& use : analysis.uses) uses[use.name] = use.share;
   return with_figures({{"name", analysis.kernel.code->name},
                        {"launches", analysis.kernel.launches},
                        {"cycles", analysis.cycles},
@@ -146,16 +149,23 @@ Json timeline_json(const KernelTimeline& timeline) {
   return {{"sm", timeline.sm}, {"is_cut", timeline.is_cut}, {"warps", std::move(warps)}};
 }
 
-Json series_json(const Series& series) {
+Json series_json(const Series& series, const Analyses& kernels) {
   const auto cut = [&series](const auto& bins) {
     Json result = Json::array();
     for (std::size_t i = 0; i < series.bins(); ++i) result.push_back(std::round(bins[i] * 16) / 16);
     return result;
   };
   Json result = {{"bin_cycles", series.bin_cycles()},
-                 {"kernels", cut(series.kernels())},
+                 {"cycles", series.cycles()},
+                 {"starts", cut(series.starts())},
+                 {"kernels", Json::array()},
                  {"counters", Json::object()}};
   for (const Series::Bins& bins : series.warp_cycles()) result["warp_cycles"].push_back(cut(bins));
+  for (std::size_t i = 0; i < std::min(kernels.size(), kMaxChartedKernels); ++i) {
+    const auto& all = series.warp_cycles_by_kernel();
+    const auto found = all.find(kernels[i]->kernel.number);
+    result["kernels"].push_back(cut(found != all.end() ? found->second : Series::Bins()));
+  }
   for (const auto& [name, bins] : series.counters()) result["counters"][name] = cut(bins);
   return result;
 }
@@ -170,7 +180,6 @@ Json kernels_json(const PageContents& contents) {
     const KernelProfile& kernel = analysis->kernel;
     Json entry = kernel_json(contents.config, *analysis);
     entry["name"] = kernel.code->name.substr(0, kMaxNameBytes);
-    entry["number"] = kernel.number;
     // A busier kernel may take twice its share of what is left.
     const Listing listing =
         lister.list(kernel, std::min(room, 2 * room / (shown.size() - result.size() + 1)));
@@ -189,6 +198,7 @@ Json launches_json(const Run& run) {
     result.push_back({{"name", launch.name.substr(0, kMaxNameBytes)},
                       {"grid", triple(launch.grid)},
                       {"block", triple(launch.block)},
+                      {"fast_forwarded", launch.fast_forwarded},
                       {"cycles", launch.cycles},
                       {"warp_instructions", launch.warp_instructions}});
   }
@@ -234,10 +244,17 @@ Json page_json(const PageContents& contents) {
   }
   std::uint64_t launches = 0;
   for (const chip::KernelRecord& launch : run.kernels) launches += launch.launches;
+  const Standing standing = standing_of(run);
   return {{"title", contents.watch.title},
           {"engine", kEngineNames[static_cast<unsigned>(run.engine)]},
-          {"outcome", run.outcome},
-          {"message", contents.failure},
+          {"outcome", standing.key},
+          {"standing", standing.text},
+          {"has_stopped", run.outcome != "ok"},
+          {"program_status", run.program_status ? Json(*run.program_status) : Json()},
+          {"message", contents.tracker.failure()},
+          {"message_origin", contents.tracker.failure_origin() * config.sm.hot_clocks_per_cycle},
+          {"checks", describe_checks(run)},
+          {"replaced_files", contents.replaced_files},
           {"chip",
            {{"name", config.name},
             {"description", config.description},
@@ -252,6 +269,7 @@ Json page_json(const PageContents& contents) {
            {{"cycles", run.totals.cycles},
             {"warp_instructions", run.totals.warp_instructions},
             {"checked_lane_ops", run.totals.checked_lane_ops},
+            {"differing_lane_ops", differing_results(run)},
             {"launches", launches},
             {"kernels", contents.kernels.size()}}},
           {"counters", run.counters},
@@ -259,7 +277,7 @@ Json page_json(const PageContents& contents) {
           {"columns", columns_json()},
           {"kernels", kernels_json(contents)},
           {"launches", launches_json(run)},
-          {"series", series_json(contents.series)},
+          {"series", series_json(contents.series, contents.kernels)},
           {"frame", frame_json(contents.frame)}};
 }
 
@@ -290,6 +308,21 @@ std::string make_page(const PageContents& contents) {
     copied = close + 2;
   }
   return page + frame.substr(copied);
+}
+
+void set_program_ending(std::string& page, int status, int signal) {
+  const std::size_t element = page.find("<script id=\"data\"");
+  if (element == std::string::npos) return;
+  const std::size_t begin = page.find('>', element) + 1, size = page.find('<', begin) - begin;
+  Json data = Json::parse(std::string_view(page).substr(begin, size));
+  data["program_status"] = status;
+  if (signal != 0) data["signal"] = fmt::format("signal {} ({})", signal, strsignal(signal));
+  if (status != 0 && data["has_stopped"] == false) {
+    const Standing standing = failed_with(status);
+    data["outcome"] = standing.key;
+    data["standing"] = standing.text;
+  }
+  page.replace(begin, size, without_markup(dump(data, -1)));
 }
 
 std::string profile_json(const chip::Config& config, const Analyses& kernels) {

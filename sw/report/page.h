@@ -16,10 +16,11 @@ using Analyses = std::vector<std::unique_ptr<Analysis>>;  // busiest first
 
 struct PageContents {
   const Run& run;
-  const std::string& failure;
+  const trace::Tracker& tracker;
   const Watch& watch;
   const chip::Config& config;
   const std::vector<std::string>& settings;
+  const std::vector<std::string>& replaced_files;
   Analyses kernels;
   const Timeline& timeline;
   const Series& series;
@@ -27,6 +28,9 @@ struct PageContents {
 };
 
 std::string make_page(const PageContents& contents);
+
+// For whoever learns how the program ended only after the page was made. `signal` is 0 for none.
+void set_program_ending(std::string& page, int status, int signal);
 
 // The `profile` of the statistics. The page has the same, but for the lines.
 std::string profile_json(const chip::Config& config, const Analyses& kernels);

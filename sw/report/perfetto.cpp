@@ -13,6 +13,7 @@ namespace {
 
 constexpr unsigned kChipProcess = 1, kFirstSmProcess = 2;
 constexpr trace::Cycle kCounterCycles = 512;
+constexpr std::size_t kOpenWindows = 32;  // a transfer is told at most a DRAM latency late
 constexpr std::size_t kFlushBytes = 1 << 16;
 
 // A process has threads of its own, and none has the process's number.
@@ -20,7 +21,8 @@ unsigned thread_of(unsigned process, unsigned row) { return process * 1000 + row
 
 bool is_plotted(const std::string& counter) {
   return std::ranges::any_of(
-      std::array{"l1.hits", "l1.misses", "l2.read_", "l2.writes", "dram.", "sm.issue_cycles"},
+      std::array{"l1.hits", "l1.misses", "l2.read_", "l2.writes", "dram.activates",
+                 "sm.issue_cycles"},
       [&counter](const char* prefix) { return counter.starts_with(prefix); });
 }
 
@@ -32,8 +34,7 @@ PerfettoTrace::PerfettoTrace(const Watch& watch, const chip::Config& config,
       config_(config),
       tracker_(tracker),
       draft_(watch.trace_file),
-      shows_sm_(config.sms),
-      launch_at_(config.sms * config.sm.warps) {
+      shows_sm_(config.sms) {
   const std::string mode = fmt::format("{}be{}", draft_.appends() ? 'a' : 'w',
                                        watch.trace_file.extension() == ".gz" ? '1' : 'T');
   file_ = gzopen(draft_.path().c_str(), mode.c_str());
@@ -42,7 +43,8 @@ PerfettoTrace::PerfettoTrace(const Watch& watch, const chip::Config& config,
                  R"({{"traceEvents":[)"
                  "\n"
                  R"({{"ph":"M","name":"process_name","pid":{},"args":{{"name":{}}}}})",
-                 kChipProcess, json_string(config.name));
+                 kChipProcess,
+                 json_string(config.name + ": a microsecond is a cycle of the chip's clock"));
   for (const unsigned sm : watch.sms.empty() ? std::vector{0U} : watch.sms) {
     if (shows_sm_[sm]) continue;
     shows_sm_[sm] = true;
@@ -81,6 +83,7 @@ void PerfettoTrace::finish() {
     if (std::exchange(launch.warps, 0) != 0) launch.end = tracker_.now();
   }
   end_launches();
+  write_dram(0);
   pending_.append(std::string_view("\n]}\n"));
   flush();
   if (gzclose(std::exchange(file_, nullptr)) != Z_OK) give_up();
@@ -126,7 +129,6 @@ const PerfettoTrace::Texts& PerfettoTrace::texts(const trace::Track& warp,
 }
 
 void PerfettoTrace::started(const trace::Track& warp, trace::Cycle cycle) {
-  launch_at_[warp.sm * config_.sm.warps + warp.slot] = warp.grid->id;
   const LaunchKey key = {warp.grid->id, warp.kernel};
   auto launch = running_.find(key);
   if (launch == running_.end()) {
@@ -173,7 +175,7 @@ void PerfettoTrace::issued(const trace::Track& warp, const trace::Event& issue,
 }
 
 void PerfettoTrace::exited(const trace::Track& warp, trace::Cycle cycle) {
-  Launch& launch = running_.at({launch_at_[warp.sm * config_.sm.warps + warp.slot], warp.kernel});
+  Launch& launch = running_.at({warp.launch, warp.kernel});
   --launch.warps;
   launch.end = std::max(launch.end, cycle);
 }
@@ -192,8 +194,41 @@ void PerfettoTrace::end_launches() {
   });
 }
 
+void PerfettoTrace::carried(const trace::Transfer& transfer,
+                            std::optional<trace::KernelNumber> /*kernel*/) {
+  if (transfer.kind > trace::Transfer::kDramWrite) return;
+  for (trace::Cycle from = trace::Cycle(transfer.from) / kCounterCycles * kCounterCycles;
+       double(from) < transfer.to; from += kCounterCycles) {
+    if (!shows(from, kCounterCycles)) continue;
+    dram_[from][transfer.kind] += transfer.within(double(from), double(from + kCounterCycles));
+  }
+}
+
+void PerfettoTrace::write_dram(std::size_t windows_left) {
+  for (; dram_.size() > windows_left; dram_.erase(dram_.begin())) {
+    const auto& [from, bytes] = *dram_.begin();
+    const trace::Cycle next = from + kCounterCycles;
+    for (std::size_t kind = 0; kind < bytes.size(); ++kind) {
+      write_rate(trace::Transfer::kCounters[kind], from, bytes[kind], kCounterCycles);
+      if (!dram_.contains(next)) write_rate(trace::Transfer::kCounters[kind], next, 0, 1);
+    }
+  }
+}
+
+// What the chip did before must not be smeared over the time in which it was idle.
+void PerfettoTrace::resumed(trace::Cycle cycle) {
+  if (counted_.empty()) return;
+  if (reached_ > counted_until_) write_counters(reached_);
+  for (const auto& [counter, count] : counted_) {
+    if (is_plotted(counter)) write_rate(counter, reached_, 0, 1);
+  }
+  counted_until_ = cycle;
+}
+
 void PerfettoTrace::reached(trace::Cycle cycle) {
+  reached_ = cycle;
   end_launches();
+  write_dram(kOpenWindows);
   if (!shows(cycle, kCounterCycles)) {
     counted_.clear();
   } else if (counted_.empty() || cycle - counted_until_ >= kCounterCycles) {
@@ -206,17 +241,22 @@ void PerfettoTrace::settled(trace::Cycle cycle) {
   if (!counted_.empty() && cycle > counted_until_) write_counters(cycle);
 }
 
-// Each is a rate, from the last reading to this one.
+void PerfettoTrace::write_rate(std::string_view counter, trace::Cycle from, double count,
+                               trace::Cycle cycles) {
+  const unsigned hot = config_.sm.hot_clocks_per_cycle;
+  fmt::format_to(fmt::appender(pending_),
+                 ",\n"
+                 R"({{"ph":"C","pid":{},"ts":{},"name":"{}","args":{{"a cycle":{:.4g}}}}})",
+                 kChipProcess, from * hot, counter, count / double(cycles * hot));
+}
+
+// From the last reading to this one.
 void PerfettoTrace::write_counters(trace::Cycle cycle) {
   const trace::Counters before = std::exchange(counted_, tracker_.counters());
-  const trace::Cycle from = std::exchange(counted_until_, cycle) * config_.sm.hot_clocks_per_cycle;
-  const double cycles = double(cycle * config_.sm.hot_clocks_per_cycle - from);
+  const trace::Cycle from = std::exchange(counted_until_, cycle);
   for (const auto& [counter, count] : before) {
-    if (!is_plotted(counter)) continue;
-    fmt::format_to(fmt::appender(pending_),
-                   ",\n"
-                   R"({{"ph":"C","pid":{},"ts":{},"name":"{}","args":{{"a cycle":{:.4g}}}}})",
-                   kChipProcess, from, counter, double(counted_[counter] - count) / cycles);
+    if (is_plotted(counter))
+      write_rate(counter, from, double(counted_[counter] - count), cycle - from);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -33,7 +34,9 @@ class PerfettoTrace final : public trace::Observer {
   void waited(const trace::Track& warp, const trace::Wait& wait) override;
   void issued(const trace::Track& warp, const trace::Event& issue, bool is_paired) override;
   void exited(const trace::Track& warp, trace::Cycle cycle) override;
+  void carried(const trace::Transfer& transfer, std::optional<trace::KernelNumber> kernel) override;
   void reached(trace::Cycle cycle) override;
+  void resumed(trace::Cycle cycle) override;
   void settled(trace::Cycle cycle) override;
 
  private:
@@ -41,7 +44,7 @@ class PerfettoTrace final : public trace::Observer {
   struct Texts {
     std::string name, instruction, place;
   };
-  using LaunchKey = std::pair<std::uint64_t, trace::KernelNumber>;  // a draw's shaders share an id
+  using LaunchKey = std::pair<std::uint64_t, trace::KernelNumber>;  // a reset starts the ids again
   struct Launch {
     trace::Cycle begin, end;
     unsigned warps = 0;
@@ -53,7 +56,9 @@ class PerfettoTrace final : public trace::Observer {
   void name(const char* what, unsigned process, unsigned row, const std::string& text);
   void open_slice(unsigned process, unsigned row, trace::Cycle from, trace::Cycle cycles);
   void end_launches();
+  void write_rate(std::string_view counter, trace::Cycle from, double count, trace::Cycle cycles);
   void write_counters(trace::Cycle cycle);
+  void write_dram(std::size_t windows_left);
   void flush();
   [[noreturn]] void give_up();
 
@@ -65,12 +70,12 @@ class PerfettoTrace final : public trace::Observer {
   fmt::memory_buffer pending_;
 
   std::vector<bool> shows_sm_;
-  std::vector<std::uint64_t> launch_at_;   // by SM and slot
   std::vector<std::vector<Texts>> texts_;  // by kernel and pc
   std::map<LaunchKey, Launch> running_;
   unsigned launch_rows_ = 0;
   trace::Counters counted_;
-  trace::Cycle counted_until_ = 0;
+  trace::Cycle counted_until_ = 0, reached_ = 0;
+  std::map<trace::Cycle, std::array<double, 2>> dram_;  // bytes read and written, by window's start
 };
 
 }  // namespace warpglass::report

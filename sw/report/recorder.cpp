@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "sc_models/units/library.h"
 #include "sw/debug/debugger.h"
 #include "sw/report/page.h"
 #include "sw/report/perfetto.h"
@@ -20,6 +21,9 @@ struct Recorder::Parts {
     if (watch.has_page()) {
       tracker.add(timeline.emplace(watch, config.sms, config.sm.hot_clocks_per_cycle));
       tracker.add(series.emplace(tracker));
+      if (!options.rtl_dir.empty()) {
+        replaced_files = units::Library({.rtl_dir = options.rtl_dir}).replaced_files();
+      }
     }
     if (!watch.trace_file.empty()) tracker.add(perfetto.emplace(watch, config, tracker));
     if (watch.debug) tracker.add(debugger.emplace(config, tracker, watch.script, watch.directory));
@@ -30,6 +34,7 @@ struct Recorder::Parts {
   const Watch watch;
   const std::vector<std::string> settings;
   const chip::Config config;
+  std::vector<std::string> replaced_files;
   trace::Tracker tracker;
   std::optional<Profile> profile;
   std::optional<Timeline> timeline;
@@ -41,15 +46,20 @@ struct Recorder::Parts {
 Analyses Recorder::Parts::analyse(const Run& run) {
   tracker.settle();
   // Launches are recorded by name, so kernels that share one count only the cycles that they ran.
-  std::map<std::string_view, std::uint64_t> cycles, kernels;
-  for (const chip::KernelRecord& launch : run.kernels) cycles[launch.name] += launch.cycles;
+  std::map<std::string_view, Analysis::Launches> timed;
+  for (const chip::KernelRecord& launch : run.kernels) {
+    if (launch.fast_forwarded) continue;
+    timed[launch.name].count += launch.launches;
+    timed[launch.name].cycles += launch.cycles;
+  }
+  std::map<std::string_view, unsigned> kernels;
   for (const KernelProfile* kernel : profile->kernels()) ++kernels[kernel->code->name];
 
   Analyses result;
   for (const KernelProfile* kernel : profile->kernels()) {
     const std::string& name = kernel->code->name;
-    result.push_back(
-        std::make_unique<Analysis>(config, *kernel, kernels[name] == 1 ? cycles[name] : 0));
+    result.push_back(std::make_unique<Analysis>(
+        config, *kernel, kernels[name] == 1 ? timed[name] : Analysis::Launches()));
   }
   std::ranges::sort(result, [](const auto& a, const auto& b) {
     return std::tie(b->cycles, a->kernel.number) < std::tie(a->cycles, b->kernel.number);
@@ -102,8 +112,9 @@ std::string Recorder::statistics(const Run& run) {
 
 std::string Recorder::page(const Run& run, const Frame& frame) {
   if (!parts_ || !parts_->watch.has_page()) return "";
-  return make_page({run, parts_->tracker.failure(), parts_->watch, parts_->config, parts_->settings,
-                    parts_->analyse(run), *parts_->timeline, *parts_->series, frame});
+  return make_page({run, parts_->tracker, parts_->watch, parts_->config, parts_->settings,
+                    parts_->replaced_files, parts_->analyse(run), *parts_->timeline,
+                    *parts_->series, frame});
 }
 
 void Recorder::abandon() {

@@ -7,13 +7,15 @@
 #include <nlohmann/json.hpp>
 #include <tuple>
 
-#include "tb/lockstep/error_tally.h"
+#include "sw/report/standing.h"
 
 namespace warpglass::report {
 namespace {
 
 using chip::Activity;
 using Json = nlohmann::ordered_json;
+
+constexpr const char* kClockCounter = "chip.clock_cycles";
 
 constexpr std::array<std::pair<const char*, std::uint64_t Activity::*>, 6> kActivityKeys = {{
     {"cycles", &Activity::cycles},
@@ -124,6 +126,10 @@ void accumulate(Activity& sum, const Activity& more) {
 void Run::add(const chip::Statistics& statistics, std::vector<chip::KernelRecord> finished) {
   accumulate(totals, statistics);
   for (const auto& [name, count] : statistics.counters) counters[name] += count;
+  if (const auto clock = statistics.counters.find(kClockCounter);
+      clock != statistics.counters.end() && clock->second != 0) {
+    last_clock = clock->second;
+  }
   finished.insert(finished.end(), statistics.running.begin(), statistics.running.end());
   std::ranges::sort(finished, {}, &chip::KernelRecord::id);
   kernels.insert(kernels.end(), finished.begin(), finished.end());
@@ -138,12 +144,14 @@ std::string json_string(std::string_view text) { return dump(text); }
 
 // Launches may be very many, so they become text one at a time.
 std::string to_json(const Run& run, std::string_view profile) {
-  std::string text = dump({{"format", 1},
-                           {"gpu", run.gpu},
-                           {"engine", engine_name(run)},
-                           {"outcome", run.outcome},
-                           {"totals", with_activity({}, run.totals)},
-                           {"counters", run.counters}});
+  std::string text =
+      dump({{"format", 1},
+            {"gpu", run.gpu},
+            {"engine", engine_name(run)},
+            {"outcome", run.outcome},
+            {"program_status", run.program_status ? Json(*run.program_status) : Json()},
+            {"totals", with_activity({}, run.totals)},
+            {"counters", run.counters}});
   text.resize(text.rfind('\n'));
   text += ",\n  \"kernels\": [";
   for (const chip::KernelRecord& kernel : run.kernels) {
@@ -161,10 +169,19 @@ std::string to_json(const Run& run, std::string_view profile) {
   return text += "\n}\n";
 }
 
+// They may be too large to parse. No string in them holds a line break.
+void set_program_status(std::string& statistics, int status) {
+  constexpr std::string_view kKey = "\n  \"program_status\": ";
+  const std::size_t key = statistics.find(kKey);
+  if (key == std::string::npos) return;
+  const std::size_t value = key + kKey.size();
+  statistics.replace(value, statistics.find(',', value) - value, std::to_string(status));
+}
+
 std::string summary(const Run& run, unsigned hot_mhz) {
   const Activity& totals = run.totals;
-  std::string text =
-      fmt::format("warpglass: {}, {} engine: {}\n", run.gpu, engine_name(run), run.outcome);
+  std::string text = fmt::format("warpglass: {}, {} engine: {}\n", run.gpu, engine_name(run),
+                                 standing_of(run).text);
   if (!run.kernels.empty()) text += kernel_table(run);
   const auto count = [&](const char* key) {
     return run.counters.contains(key) ? run.counters.at(key) : 0;
@@ -175,6 +192,10 @@ std::string summary(const Run& run, unsigned hot_mhz) {
                         grouped(totals.cycles), double(totals.cycles) / hot_mhz, hot_mhz,
                         double(totals.warp_instructions - skipped) / double(totals.cycles));
   }
+  if (const std::uint64_t clock = count(kClockCounter); clock > totals.cycles) {
+    text += fmt::format("  the chip's clock, which also runs between kernels, reached cycle {}{}\n",
+                        grouped(run.last_clock), run.last_clock != clock ? " after a reset" : "");
+  }
   if (skipped != 0) {
     text += fmt::format("  {} warp instructions were fast-forwarded, and took no cycles\n",
                         grouped(skipped));
@@ -184,11 +205,7 @@ std::string summary(const Run& run, unsigned hot_mhz) {
                         grouped(count("unified.page_moves")),
                         grouped(count("unified.remote_accesses")));
   }
-  if (totals.rtl_lane_ops != 0) {
-    text += fmt::format("  {} lane operations on the RTL, {} checked against the golden model\n",
-                        grouped(totals.rtl_lane_ops), grouped(totals.checked_lane_ops));
-  }
-  return text + lockstep::describe_errors(run.counters);
+  return text + describe_checks(run);
 }
 
 }  // namespace warpglass::report

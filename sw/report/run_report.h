@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ struct Run {
   chip::Activity totals;
   trace::Counters counters;
   std::vector<chip::KernelRecord> kernels;
+  std::optional<int> program_status;  // its own, once it has ended; 128 and its number for a signal
+  std::uint64_t last_clock = 0;       // that the newest device reached
 
   // Adds the work of one device: a program that resets its device has several in turn.
   void add(const chip::Statistics& statistics, std::vector<chip::KernelRecord> finished);
@@ -29,6 +32,9 @@ struct Run {
 
 // `profile` is JSON, or empty for none.
 std::string to_json(const Run& run, std::string_view profile = {});
+
+// For whoever learns the program's status only after they were written.
+void set_program_status(std::string& statistics, int status);
 
 // A few lines for the terminal. `hot_mhz` turns cycles into time.
 std::string summary(const Run& run, unsigned hot_mhz);

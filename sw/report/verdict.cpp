@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "sw/report/analysis.h"
 #include "sw/report/run_report.h"
@@ -17,7 +18,11 @@ constexpr double kSaturated = 0.6;
 // Waste is mentioned from the first share of the work, and named as the limiter from the second.
 constexpr double kNotable = 0.15, kDominant = 0.4;
 
-std::string percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
+// Digit for digit as percent() in page/common.js.
+std::string percent(double share) {
+  if (share > 0 && share < 0.0995) return fmt::format("{:.1f}%", std::round(1000 * share) / 10);
+  return fmt::format("{:.0f}%", std::round(100 * share));
+}
 
 class Judge {
  public:
@@ -36,7 +41,7 @@ class Judge {
     std::vector<Finding> result;
     const Analysis::Use& busiest = analysis_.uses.front();
     const bool memory_is_full = !busiest.is_in_sm && busiest.share >= kSaturated;
-    if (analysis_.cycles > 2 * analysis_.running_cycles) result.push_back(launch());
+    if (analysis_.timed.cycles > 2 * launch_running_cycles()) result.push_back(launch());
     if (kernel_.largest && !memory_is_full && analysis_.sms_used < config_.sms / 2.0) {
       result.push_back(idle_sms());
     }
@@ -44,6 +49,7 @@ class Judge {
                                 config_.memory.unified.fault_ns * config_.sm.hot_mhz / 1000;
     if (busiest.share >= kSaturated) {
       result.push_back(throughput(busiest));
+      result.back().bar = busiest.name;
     } else {
       const bool waits_for_pages = fault_cycles >= kNotable * double(analysis_.running_cycles);
       result.push_back(waits_for_pages ? page_faults() : latency());
@@ -80,14 +86,25 @@ class Judge {
     return &*std::ranges::max_element(analysis_.lines, {}, measure);
   }
 
+  std::uint64_t launch_running_cycles() const {
+    return kernel_.launch_running_cycles * config_.sm.hot_clocks_per_cycle;
+  }
+
   Finding launch() const {
-    const std::uint64_t launches = std::max<std::uint64_t>(kernel_.launches, 1);
-    return {
-        "launch",
-        fmt::format("It is too short to pay for its launch. Each lasts {} cycles, and has warps "
-                    "on the chip for only {} of them. Give each launch more work.",
-                    grouped(analysis_.cycles / launches),
-                    grouped(analysis_.running_cycles / launches))};
+    const std::uint64_t cycles = analysis_.timed.cycles / analysis_.timed.count,
+                        running = launch_running_cycles() / analysis_.timed.count;
+    const std::string figures =
+        fmt::format("Each lasts {} cycles, and has warps on the chip for only {} of them.",
+                    grouped(cycles), grouped(running));
+    const std::uint64_t latency = config_.launch_latency_cycles + config_.block_start_cycles;
+    if (2 * latency >= cycles - running) {
+      return {"launch",
+              "It is too short to pay for its launch. " + figures + " Give each launch more work."};
+    }
+    return {"waiting",
+            "Its launches mostly wait, for room behind other kernels or for their last "
+            "stores. " +
+                figures};
   }
 
   Finding idle_sms() const {
@@ -147,7 +164,11 @@ class Judge {
   }
 
   Finding load_store(const std::string& evidence) const {
-    const bool is_shared = total_.shared_passes > total_.global_lines + total_.local_accesses;
+    const auto& cycles = kernel_.load_store_cycles;
+    const auto most =
+        std::ranges::max_element(cycles, {}, [](const auto& each) { return each.second; });
+    const Accessed accessed = most == cycles.end() ? Accessed::kGlobal : most->first;
+    const bool is_shared = accessed == Accessed::kShared;
     if (is_shared && conflicts_ >= kDominant) {
       return {"bank_conflicts",
               fmt::format("Bank conflicts limit it: {}, and {} of the passes over shared memory "
@@ -155,17 +176,24 @@ class Judge {
                           evidence, percent(conflicts_)),
               worst(&Figures::bank_conflicts)};
     }
-    if (!is_shared && scatter_ >= kDominant) {
+    if (accessed == Accessed::kGlobal && scatter_ >= kDominant) {
       return {"uncoalesced",
               fmt::format("Uncoalesced accesses limit it: {}, and {} of the sectors are needless.",
                           evidence, percent(scatter_)),
               worst(&Figures::excess_sectors)};
     }
-    return {"load_store",
-            fmt::format("Accesses to {} memory limit it: {}. Keep more values in registers, or use "
-                        "wider accesses.",
-                        is_shared ? "shared" : "global", evidence),
-            worst(is_shared ? &Figures::shared_passes : &Figures::global_lines)};
+    constexpr const char* kUsualCure = "Keep more values in registers, or use wider accesses.";
+    // In the order of Accessed.
+    constexpr std::array<std::pair<const char*, const char*>, 5> kCauses = {{
+        {"Accesses to global memory", kUsualCure},
+        {"Accesses to local memory", "Keep more values in registers."},
+        {"Accesses to shared memory", kUsualCure},
+        {"Accesses to constant memory", "Each address that a warp's lanes read takes a pass."},
+        {"Shuffles", "Each takes a pass, so do more of the work within a thread."},
+    }};
+    const auto& [cause, cure] = kCauses[static_cast<unsigned>(accessed)];
+    return {"load_store", fmt::format("{} limit it: {}. {}", cause, evidence, cure),
+            worst(&Figures::load_store_cycles)};
   }
 
   // No part is saturated, so the schedulers lack ready warps.
@@ -173,6 +201,12 @@ class Judge {
     const auto* const waits_end = total_.stalls.begin() + static_cast<int>(Stall::kUnitBusy);
     const auto stall = static_cast<Stall>(std::max_element(total_.stalls.begin(), waits_end) -
                                           total_.stalls.begin());
+    Finding result = waiting_for(stall);
+    if (result.key != "divergence") result.bar = trace::info(stall).key;
+    return result;
+  }
+
+  Finding waiting_for(Stall stall) const {
     const std::string share =
         percent(ratio(double(total_.stalled(stall)), double(total_.warp_cycles())));
     const LineFigures* where = worst([stall](const Figures& line) { return line.stalled(stall); });
@@ -246,7 +280,8 @@ class Judge {
               })};
     }
     return {"divergence",
-            fmt::format("{} Of {} branches, {} split the warp, whose paths then run in turn.",
+            fmt::format("{} Of {} branches and early exits, {} split the warp: the other lanes "
+                        "then wait their turn, or have gone.",
                         lanes, grouped(total_.branches), grouped(total_.divergent_branches)),
             worst(&Figures::divergent_branches)};
   }

@@ -80,7 +80,7 @@ TEST_CASE("cc takes nvcc's options and its executable runs by itself") {
   const ProcessResult direct = run_process({{program}});
   CHECK(direct.status == 5);
   CHECK(direct.out == "1 4\n");
-  CHECK_THAT(direct.err, mentions("gf100, rtl engine: ok"));
+  CHECK_THAT(direct.err, mentions("gf100, rtl engine: the program failed, with status 5"));
   CHECK(run_process({{program, "null"}}).status == 3);
   CHECK(run({"--gpu", "gt200", "--engine", "model", program}).text("/gpu") == "gt200");
 }

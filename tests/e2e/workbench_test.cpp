@@ -1,10 +1,8 @@
 // Seeing inside a run: the profile in --stats, --report, --trace, `compare` and `debug`.
-#include <unistd.h>
-
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "tests/e2e/warpglass.h"
+#include "tests/e2e/report_page.h"
 
 namespace warpglass::testing {
 namespace {
@@ -35,11 +33,6 @@ json line_of(const json& kernel, const std::string& comment) {
   }
   FAIL("no figures for the line of " << comment);
   return {};
-}
-
-json data_of(const std::string& page) {
-  const std::size_t start = page.find('>', page.find("<script id=\"data\"")) + 1;
-  return json::parse(page.substr(start, page.find("</script>", start) - start));
 }
 
 ProcessResult debug(const std::string& commands, const Words& kernels, Words options = {}) {
@@ -147,24 +140,11 @@ TEST_CASE("a page is written after a fault, and stays small after a long run") {
 }
 
 TEST_CASE("a browser draws the page, and shows markup in names as text") {
-  SKIP_UNLESS(run_process({{"sh", "-c", "command -v chromium"}}).status == 0, "chromium is absent");
+  SKIP_UNLESS(has_browser(), "chromium is absent");
   const TemporaryDir dir;
   const std::string file = dir.path() / "page.html";
   run_to_pass(on_model({"--report", file}, {"named", "0"}));
-  Words browser = {"chromium",
-                   "--headless",
-                   "--disable-gpu",
-                   "--disable-quic",
-                   "--no-first-run",
-                   "--disable-background-networking",
-                   "--disable-component-update",
-                   "--disable-sync",
-                   "--user-data-dir=" + (dir.path() / "profile").string(),
-                   "--dump-dom",
-                   file};
-  if (geteuid() == 0) browser.emplace_back("--no-sandbox");
-  const std::string page = run_process({browser}).out;
-  const std::string shown = page.substr(0, page.find("<script id=\"data\""));
+  const std::string shown = as_drawn(read_file(file));
   CHECK_THAT(shown, mentions("data-ready-after-ms"));  // which the last line of the script sets
   CHECK_THAT(shown, mentions("<title>bottlenecks.cu on gf100"));
   CHECK_THAT(shown, mentions("<h2>void named&lt;img&gt;(int*)</h2>"));

@@ -16,4 +16,5 @@ gtkwave() { grep -q s4_instruction "$1" && fst2vcd "${1%.gtkw}.fst" | grep -c FF
 source <(sed -n '/^```sh$/,/^```$/{/^```/!p}' "$1/docs/tutorial.md") >log 2>&1
 [[ $(grep -c '^exit status 4$' log) == 2 && -s nbody.html ]]
 grep -q '^FAIL$' log
+grep -q '"outcome":"failed".*"program_status":1,.*mine/fp_fma.sv' nbody.html
 grep -q 'approximate fp32: .* by at most 1 ulp' log

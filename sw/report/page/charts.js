@@ -6,6 +6,7 @@ const rule = (x1, y1, x2, y2) => svg("line", { class: "grid", x1, y1, x2, y2 });
 function rooflineCard(kernel) {
   const { arithmetic, peak_operations_per_cycle, peak_bytes_per_cycle } = kernel.roofline;
   if (kernel.roofline.operations === 0) return card("Roofline", note("It does no arithmetic."));
+  if (!("DRAM" in kernel.utilisation)) return card("Roofline", note("A plug-in's DRAM does not count its traffic."));
   const giga = run.chip.hot_mhz / 1000, unit = arithmetic === "int32" ? "op" : "FLOP";
   const peak = peak_operations_per_cycle * giga, bandwidth = peak_bytes_per_cycle * giga;
   const ridge = peak / bandwidth;
@@ -18,15 +19,17 @@ function rooflineCard(kernel) {
   const points = [...run.kernels.filter((other) => other !== kernel &&
     other.roofline.arithmetic === arithmetic && other.roofline.operations > 0).map(pointOf), own];
 
-  // Both axes are powers of ten. A kernel that hardly reaches the DRAM lies at the right edge.
+  // Both axes are powers of ten. A kernel with no DRAM traffic is a ring at the right edge.
   const finite = points.map(({ intensity }) => intensity).filter(Number.isFinite);
   const left = Math.floor(Math.log10(Math.min(ridge / 20, ...finite)));
-  const right = Math.ceil(Math.log10(Math.min(ridge * 100, Math.max(ridge * 5, ...finite))));
+  const right = Math.ceil(Math.log10(Math.max(ridge * 5, ...finite)));
   const bottom = Math.floor(Math.log10(Math.min(bandwidth * 10 ** left, ...points.map(({ rate }) => rate))));
   const top = Math.ceil(Math.log10(peak * 1.5));
-  const x = (value) => 60 + (540 * (Math.min(Math.log10(value), right) - left)) / (right - left);
+  const x = (value) => (value === Infinity ? 600 : 60 + (540 * (Math.log10(value) - left)) / (right - left));
   const y = (value) => 220 - (205 * (Math.log10(value) - bottom)) / (top - bottom);
   const decades = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => 10 ** (from + i));
+  const describe = ({ rate, intensity }) => `${brief(rate)} G${unit}/s ` +
+    (Number.isFinite(intensity) ? `at ${brief(intensity)} ${unit}s a byte` : "with no DRAM traffic");
 
   const roof = Math.min(peak, own.intensity * bandwidth);
   return card("Roofline",
@@ -39,74 +42,70 @@ function rooflineCard(kernel) {
       label(330, 251, `${unit}s a byte of DRAM traffic`, "middle"), label(60, 6, `G${unit}/s`),
       points.map((point) => svg("circle", {
         cx: x(point.intensity), cy: y(point.rate), r: point === own ? 6 : 4,
-        fill: colour(point === own ? "memory_pipe" : "not_selected"),
-      }, svg("title", {}, point.kernel.name)))),
-    note(`${brief(own.rate)} G${unit}/s `,
-      Number.isFinite(own.intensity) ? `at ${brief(own.intensity)} ${unit}s a byte` : "with no DRAM traffic",
+        fill: colour(point === own ? "memory_pipe" : "not_selected"), "stroke-width": 2,
+        stroke: colour(point === own ? "memory_pipe" : "not_selected"),
+        "fill-opacity": Number.isFinite(point.intensity) ? 1 : 0,
+      }, svg("title", {}, `${point.kernel.name}: ${describe(point)}`)))),
+    note(describe(own),
       `: ${percent(own.rate / roof)} of the roof above it, which is ${roof < peak ? "the DRAM's" : "that of arithmetic"}.`));
 }
 
 // Stacked areas. A layer is {name, paint, bins}, and `factor` turns its count a cycle into `unit`.
 function timeChart(unit, layers, factor = 1, peak = 0) {
-  const { bin_cycles, kernels } = run.series, cycles = bin_cycles * hot, bins = kernels.length;
+  const { starts } = run.series, width = run.series.bin_cycles * hot, cycles = run.series.cycles * hot;
+  const edge = (bin) => (bin === starts.length ? cycles : bin * width);
   const shown = layers.filter((layer) => layer.bins?.some(Boolean));
   if (shown.length === 0) return note("None.");
-  const value = (layer, i) => (layer.bins[i] / cycles) * factor;
-  const totals = kernels.map((_, i) => sum(shown.map((layer) => value(layer, i))));
+  const value = (layer, i) => (layer.bins[i] / (edge(i + 1) - edge(i))) * factor;
+  const totals = starts.map((_, i) => sum(shown.map((layer) => value(layer, i))));
   const step = roundStep(Math.max(peak, ...totals) / 4);
   const steps = Math.ceil(Math.max(peak, ...totals) / step);
-  const x = (bin) => 44 + (650 * bin) / bins, y = (at) => 130 - (112 * at) / (step * steps);
+  const x = (cycle) => 44 + (650 * cycle) / cycles, y = (at) => 130 - (112 * at) / (step * steps);
 
-  const heights = kernels.map(() => 0);
+  const heights = starts.map(() => 0);
   const areas = shown.map((layer) => {
-    const outline = heights.map((_, i) => `V${y((heights[i] += value(layer, i))).toFixed(1)}H${x(i + 1).toFixed(1)}`);
+    const outline = heights.map((_, i) => `V${y((heights[i] += value(layer, i))).toFixed(1)}H${x(edge(i + 1)).toFixed(1)}`);
     return svg("path", { d: `M${x(0)},130${outline.join("")}V130Z`, fill: layer.paint });
   });
-  const tick = roundStep((bins * cycles) / 6);
+  const tick = roundStep(cycles / 6);
   const explain = (event) => {
     const box = event.currentTarget.getBoundingClientRect();
-    const i = Math.floor((((event.clientX - box.left) / box.width) * 700 - 44) * (bins / 650));
-    if (i < 0 || i >= bins) return hideTip();
-    showTip(event, html("b", {}, `Cycles ${count(i * cycles)} to ${count((i + 1) * cycles)}`),
-      html("div", { class: "faint" }, run.kernels.find(({ number }) => number === kernels[i])?.name),
+    const at = (((event.clientX - box.left) / box.width) * 700 - 44) * (cycles / 650);
+    if (at < 0 || at >= cycles) return hideTip();
+    const i = Math.floor(at / width);
+    showTip(event, html("b", {}, `Cycles ${count(edge(i))} to ${count(edge(i + 1))} of work`),
+      html("div", { class: "faint" }, `from cycle ${count(starts[i] * hot)} of the chip's clock`),
       shown.map((layer) => layer.bins[i] > 0 &&
-        html("div", {}, swatch(layer.paint), `${layer.name}: ${brief(value(layer, i))}`)));
+        html("div", {}, swatch(layer.paint), `${layer.name}: ${brief(value(layer, i))} ${unit}`)));
   };
   return [
-    svg("svg", { viewBox: "0 0 700 150", onmousemove: explain, onmouseleave: hideTip },
+    svg("svg", { viewBox: "0 0 700 162", onmousemove: explain, onmouseleave: hideTip },
       Array.from({ length: steps + 1 }, (_, i) =>
         [rule(44, y(i * step), 694, y(i * step)), label(40, y(i * step) + 4, brief(i * step), "end")]),
       areas.reverse(),
-      Array.from({ length: Math.floor((0.95 * bins * cycles) / tick) + 1 }, (_, i) =>
-        label(x((i * tick) / cycles), 144, count(i * tick), "middle")),
+      Array.from({ length: Math.floor((0.95 * cycles) / tick) + 1 }, (_, i) =>
+        label(x(i * tick), 144, count(i * tick), "middle")),
       peak > 0 && [svg("line", { class: "roof", "stroke-dasharray": 4, x1: 44, x2: 694, y1: y(peak), y2: y(peak) }),
-        label(694, y(peak) - 4, "peak", "end")],
-      label(44, 10, unit)),
+        label(694, y(peak) - 4, `peak: ${brief(peak)} ${unit}`, "end")],
+      label(44, 10, unit), label(369, 159, "cycles of work", "middle")),
     html("div", { class: "legend" }, shown.map(({ name, paint }) => html("span", {}, swatch(paint), name)))];
 }
 
-// The warps on the chip, put down to the kernel that issued last in each bin.
+// The warps on the chip, by kernel. The series has only the longest kernels by name.
 function kernelChart() {
-  const { kernels, warp_cycles } = run.series;
+  const { kernels, warp_cycles, starts } = run.series;
   const paints = ["dependency", "memory", "barrier", "unit_busy", "branch", "shared_memory", "fetch"];
-  let last = -1;
-  const owners = kernels.map((number) => (last = number < 0 ? last : number));
-  const layer = (name, paint, isOwner) => ({
-    name,
-    paint: colour(paint),
-    bins: owners.map((owner, i) => (isOwner(owner) ? sum(warp_cycles.map((bins) => bins[i])) : 0)),
-  });
-  const named = run.kernels.slice(0, paints.length);
+  const total = (layers, i) => sum(layers.map((bins) => bins[i]));
   return timeChart("warps an SM", [
-    ...named.map(({ name, number }, i) =>
-      layer(name.split("(")[0].slice(0, 40), paints[i], (owner) => owner === number)),
-    layer("others", "not_selected", (owner) => named.every(({ number }) => number !== owner)),
-  ], hot / run.chip.sms);
+    ...kernels.map((bins, i) =>
+      ({ name: run.kernels[i].name.split("(")[0].slice(0, 40), paint: colour(paints[i]), bins })),
+    { name: "others", paint: colour("not_selected"), bins: starts.map((_, i) => total(warp_cycles, i) - total(kernels, i)) },
+  ], hot / run.chip.sms, run.chip.warps);
 }
 
 function wholeRun() {
-  const { counters, warp_cycles, kernels } = run.series;
-  if (kernels.length === 0 || run.totals.cycles === 0) return null;
+  const { counters, warp_cycles, cycles } = run.series;
+  if (cycles === 0 || run.totals.cycles === 0) return null;
   const layers = (...names) => names.map((name, i) => ({
     name: words(name.slice(name.indexOf(".") + 1)),
     paint: colour(["dependency", "memory", "barrier", "unit_busy"][i]),
@@ -117,8 +116,10 @@ function wholeRun() {
   const any = html("div"), names = Object.keys(counters).map((name) => ({ name }));
   return [
     html("h2", {}, "The whole chip over time"),
+    note(`These charts have only the ${count(cycles * hot)} cycles in which the chip had work. `,
+      "The latency of launches, copies and the host's waits are cut out."),
     html("div", { class: "row" },
-      card("Warps", timeChart("warps an SM", warps.reverse(), hot / run.chip.sms)),
+      card("Warps", timeChart("warps an SM", warps.reverse(), hot / run.chip.sms, run.chip.warps)),
       card("DRAM", timeChart("GB/s", layers("dram.read_bytes", "dram.write_bytes"), giga,
         run.chip.dram_bytes_per_cycle * giga))),
     html("div", { class: "row" },
@@ -126,6 +127,7 @@ function wholeRun() {
       card("L2 cache", timeChart("requests a cycle", layers("l2.read_hits", "l2.read_misses", "l2.writes")))),
     html("div", { class: "row" },
       names.length > 0 &&
-        card(["Any counter ", chooser("Counter", names, any, ({ name }) => timeChart("a cycle", layers(name)))], any),
+        card(["Any counter ", chooser("Counter", names, any, ({ name }) =>
+          timeChart(`${unitOf(name)} a cycle`, layers(name)))], any),
       card("Kernels", kernelChart()))];
 }

@@ -103,7 +103,7 @@ class CodeView {
 
   heat(total, most) {
     const share = ratio(total?.cycles, this.kernel.warp_cycles);
-    return [CodeView.cell(share >= 0.0005 ? percent(share) : ""),
+    return [CodeView.cell(share >= 0.0005 ? percent(share) : "", total ? `${count(total.cycles)} warp-cycles` : ""),
       html("span", { class: "heat" }, total && stateBar(total, most))];
   }
 
@@ -119,19 +119,21 @@ class CodeView {
       ...CodeView.rowsOf(lines, (number) => byLine.get(`${file}:${number}`))]);
     for (const row of rows) if (row.code.length) row.total = totalOf(row.code);
     const most = rows.reduce((cycles, { total }) => Math.max(cycles, total?.cycles ?? 0), 0);
-    const times = (all, excess) => cell(`${brief(all / (all - excess))}×`, "", excess > 0.15 * all);
+    const times = (all, excess, unit) => cell(`${brief(all / (all - excess))}×`,
+      `${count(all)} ${unit}, where ${count(all - excess)} would do`, excess > 0.15 * all);
     // A column is left out if the kernel has none of what it counts.
     const columns = [
       ["warp_instructions", "lanes", "Lanes at work in an instruction, of 32", (total) => {
         const lanes = total.working_lanes / total.warp_instructions;
-        return cell(brief(lanes), "", lanes < 24);
+        return cell(brief(lanes), `${brief(lanes)} of 32 lanes`, lanes < 24);
       }],
-      ["divergent_branches", "split", "Branches at which the warp diverged",
-        (total) => cell(percent(total.divergent_branches / total.branches), "", true)],
-      ["shared_passes", "banks", "Passes over shared memory, against the least possible",
-        (total) => times(total.shared_passes, total.bank_conflicts)],
-      ["global_sectors", "sect.", "Sectors of global memory, against the least possible",
-        (total) => times(total.global_sectors, total.excess_sectors)],
+      ["divergent_branches", "split", "Share of the branches and early exits at which the warp diverged",
+        (total) => cell(percent(total.divergent_branches / total.branches),
+          `${count(total.divergent_branches)} of ${plural(total.branches, "branch", "branches")}`, true)],
+      ["shared_passes", "banks", "Passes over shared memory, as a multiple of the least possible",
+        (total) => times(total.shared_passes, total.bank_conflicts, "passes")],
+      ["global_sectors", "sect.", "Sectors of global memory, as a multiple of the least possible",
+        (total) => times(total.global_sectors, total.excess_sectors, "sectors")],
     ].filter(([key]) => this.kernel[key] > 0);
     const headings = [cell("line"), CodeView.heatHeading(),
       columns.map(([, title, hint]) => cell(title, hint)), " Source"];
@@ -179,13 +181,14 @@ class CodeView {
       total.warp_instructions === 0 ? "No issue was recorded" :
         `${count(total.warp_instructions)} issues, ${each("working_lanes", "warp_instructions")} lanes at work, ` +
         `${count(total.cycles)} warp-cycles`,
-      total.awaited_cycles && `other instructions waited ${count(total.awaited_cycles)} for its results`,
+      total.awaited_cycles && `other instructions waited ${count(total.awaited_cycles)} warp-cycles for its results`,
       total.branches && `${count(total.divergent_branches)} of ${count(total.branches)} branches diverged`,
       total.shared_accesses && `${count(total.shared_accesses)} shared accesses of ` +
         `${each("shared_passes", "shared_accesses")} passes, ${each("bank_conflicts", "shared_accesses")} from conflicts`,
       total.global_accesses && `${count(total.global_accesses)} global accesses of ` +
         `${each("global_sectors", "global_accesses")} sectors, ${each("excess_sectors", "global_accesses")} needless`,
-      total.local_accesses && `${count(total.local_accesses)} local accesses`];
+      total.local_accesses && `${count(total.local_accesses)} local accesses`,
+      total.load_store_cycles && `${count(total.load_store_cycles)} cycles of the load/store unit`];
     const title = this.placeOf(code[0]) + (code.length === 1 ? `, ${code[0].text}` : "");
     fill(this.details,
       html("p", {}, html("b", {}, title), `: ${facts.filter(Boolean).join("; ")}.`),

@@ -31,7 +31,10 @@ const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const groups = new Intl.NumberFormat("en-US");
 const count = (value) => groups.format(Math.round(value));
 const brief = (value) => (value >= 1000 ? count(value) : String(Number(value.toPrecision(3))));
-const percent = (share) => (100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0) + "%";
+// Digit for digit as percent() in verdict.cpp.
+const percent = (share) =>
+  (share > 0 && share < 0.0995 ? (Math.round(1000 * share) / 10).toFixed(1) : Math.round(100 * share)) + "%";
+const plural = (number, noun, nouns = noun + "s") => `${count(number)} ${number === 1 ? noun : nouns}`;
 const hex = (value, digits) => value.toString(16).padStart(digits, "0");
 const words = (key) => key.replaceAll("_", " ").replace(/\b(dram|l2)\b/, (w) => w.toUpperCase());
 const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
@@ -67,8 +70,20 @@ const table = (headings, rows) =>
     html("tr", {}, headings.map((heading) => html("th", {}, heading))),
     rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell))))));
 
-const countsTable = (counts) =>
-  table(["Counter", "Count"], Object.entries(counts).map(([name, value]) => [name, count(value)]));
+// What a counter counts. Most say so in their last word.
+function unitOf(counter) {
+  if (counter === "chip.clock_cycles" || counter.endsWith("_beats")) return "cycles";
+  if (counter.endsWith("_cycles")) return hot === 1 ? "cycles" : `scheduler clocks of ${hot} cycles`;
+  if (counter.endsWith("instructions")) return "warp instructions";
+  return counter.match(/bytes|flits|lane_ops|ulps|texels|threads|warps/)?.[0].replace("_ops", " operations") ??
+    counter.match(/(primitives|patches|tiles|quads|pixels|samples)(\.|$)/)?.[1] ??
+    { "l2.atomics": "lanes" }[counter] ??
+    counter.match(/hits|misses|accesses|requests|passes|evictions|write_backs|writes|stalls|fills|walks|activates|copies|faults|batches|moves|atomics|results/)?.[0].replace("_", "-") ??
+    "events";
+}
+
+const countsTable = (counts) => table(["Counter", "Count", "Unit"],
+  Object.entries(counts).map(([name, value]) => [name, count(value), unitOf(name)]));
 
 // Warp-cycles in each of `states`, of a kernel or of an instruction.
 const cyclesByState = (of) =>

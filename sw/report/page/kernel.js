@@ -28,9 +28,14 @@ function stallCard(kernel) {
 function useCard(kernel) {
   const { sms_used } = kernel.occupancy;
   return card("How busy each part is",
-    bars(Object.entries(kernel.utilisation).map(([label, share]) => ({ label, share }))),
+    bars(Object.entries(kernel.utilisation).map(([label, share]) => ({
+      label, share, hint: "Share of its peak",
+      paint: colour(kernel.limits.some(({ bar }) => bar === label) ? "memory" : "accent"),
+    }))),
     note(`Over the ${count(kernel.running_cycles)} cycles in which it had warps on the chip. `,
-      `An SM's parts count only while that SM had some: ${brief(sms_used)} of ${run.chip.sms} SMs, on average.`));
+      `An SM's parts count only while that SM had some: ${brief(sms_used)} of ${run.chip.sms} SMs, on average.`),
+    kernel.launches === 0 && note("Only the shader's own traffic counts. ",
+      "That of clears, vertex fetch and the ROPs is in the stages above."));
 }
 
 function occupancyCard(kernel) {
@@ -42,7 +47,7 @@ function occupancyCard(kernel) {
 
   const product = (size) => size[0] * size[1] * size[2];
   const causes = {
-    grid: `The grid is too small to fill the chip: it has ${count(product(occupancy.grid))} blocks for ${run.chip.sms} SMs.`,
+    grid: `The grid is too small to fill the chip: it has ${plural(product(occupancy.grid), "block")} for ${run.chip.sms} SMs.`,
     warps: "An SM holds as many of these blocks as it has warp slots for.",
     registers: `Registers limit it: a thread takes ${kernel.registers}.`,
     shared_memory: `Shared memory limits it: a block takes ${count(occupancy.shared_bytes)} bytes.`,
@@ -50,13 +55,13 @@ function occupancyCard(kernel) {
   };
   const labels = { blocks: "block slots", warps: "warp slots", registers: "registers", shared_memory: "shared memory" };
   const allowed = Object.entries(occupancy.blocks_allowed_by);
-  const least = Math.min(...allowed.map(([, blocks]) => blocks));
+  const counts = allowed.map(([, blocks]) => blocks), least = Math.min(...counts);
   return card("Occupancy",
     html("p", {}, causes[occupancy.limiter]),
     bars([warps("possible", occupancy.warps), ...achieved]),
     note(`Blocks of ${occupancy.block.join(" × ")} threads for which an SM has enough…`),
     bars(allowed.map(([resource, blocks]) => ({
-      label: labels[resource], share: Math.min(1, blocks / (4 * least)), text: count(blocks),
+      label: labels[resource], share: blocks / Math.max(...counts), text: plural(blocks, "block"),
       paint: colour(blocks === least ? "memory" : "not_selected"),
     }))));
 }

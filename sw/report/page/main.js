@@ -14,7 +14,7 @@ function followAddress() {
 
 document.title = `${run.title} on ${run.chip.name} · Warpglass`;
 fill(part("heading"), heading());
-fill(part("failure"), failure());
+fill(part("standing"), standing());
 fill(part("frame"), frame());
 fill(part("kernels"), kernelList((index) => (location.hash = index)));
 fill(part("whole-run"), wholeRun(), appendix());

@@ -72,6 +72,7 @@ class TimelineView {
       this.map, this.canvas, stateLegend(),
       note("Drag to move; Ctrl and the wheel, a double click or + and − to zoom; drag on the strip to pick a range. ",
         "An issue is as tall as its share of active lanes, and shows its mask when there is room. ",
+        "Cycles here are on the chip's clock, as in messages, waves and the debugger. It also runs between kernels. ",
         is_cut && `The page has room only up to cycle ${count(this.end * hot)}: see --trace-from and --trace.`));
     this.listen();
   }
@@ -99,7 +100,7 @@ class TimelineView {
     this.from = clamp((from + to - length) / 2, this.begin, this.end - length);
     this.to = this.from + length;
     this.scale = this.width / length;
-    this.range.textContent = `cycles ${count(this.from * hot)} to ${count(this.to * hot)}`;
+    this.range.textContent = `cycles ${count(this.from * hot)} to ${count(this.to * hot)} of the chip's clock`;
     this.readColours();
     this.drawMap();
     this.draw();
@@ -187,11 +188,11 @@ class TimelineView {
       html("div", { class: "faint" },
         `Warp ${index} of block ${block}, launch ${launch}, on scheduler ${row.slot % run.chip.schedulers}`),
       row.state[i] === ISSUE
-        ? [html("b", {}, `Issues at cycle ${cycle} in ${lanesIn(detail)} lanes`),
+        ? [html("b", {}, `Issues at cycle ${cycle} in ${plural(lanesIn(detail), "lane")}`),
           row.latency[i] > 0 && `; its result takes ${count(row.latency[i] * hot)} cycles`,
           html("div", { class: "mask" }, Array.from({ length: 32 }, (_, lane) =>
             html("i", { class: (detail >> lane) & 1 ? "on" : "" }))), text(row.pc[i])]
-        : [html("b", {}, `For ${count((row.to[i] - row.from[i]) * hot)} cycles from ${cycle} it ${states[row.state[i]].meaning}`),
+        : [html("b", {}, `For ${plural((row.to[i] - row.from[i]) * hot, "cycle")} from cycle ${cycle} it ${states[row.state[i]].meaning}`),
           text(row.pc[i]), detail > 0 && ["needs the result of", text(detail - 1)]],
       instruction && html("div", { class: "faint" },
         `${this.code.placeOf(instruction)}: ${this.code.sourceOf(instruction)}`));
