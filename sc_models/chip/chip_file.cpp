@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "sc_models/chip/config.h"
+#include "sc_models/chip/chip_file.h"
 #include "sw/support/errors.h"
 #include "sw/support/files.h"
 #include "sw/support/text.h"
@@ -108,12 +108,17 @@ std::vector<std::string> preset_names() {
   return names;
 }
 
-Config load_config(const std::string& gpu, const std::vector<std::string>& settings) {
+Config read_chip_file(const std::string& gpu) {
   Config config;
-  const Settings keys = keys_of(config);
   const fs::path file = find_chip(gpu, {});
   config.name = file.stem();
-  apply_file(file, keys, 0);
+  apply_file(file, keys_of(config), 0);
+  return config;
+}
+
+Config load_config(const std::string& gpu, const std::vector<std::string>& settings) {
+  Config config = read_chip_file(gpu);
+  const Settings keys = keys_of(config);
   for (const std::string& setting : settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) throw InputError("--set {}: expected KEY=VALUE", setting);

@@ -404,7 +404,9 @@ void add_sweep(CLI::App& app, Action& action, const std::vector<std::string>& pr
   const CLI::Validator positive = CLI::Range(std::int64_t{1}, INT64_MAX).description("");
   pass_on("--engine", request.run_options)->check(CLI::IsMember({"rtl", "model", "functional"}));
   pass_on("--max-cycles", request.run_options)->type_name("N")->check(positive);
-  pass_on("--plugin", request.run_options)->check(CLI::ExistingFile);
+  command.add_option("--plugin", request.plugins, "As for one run")
+      ->type_name("FILE.cpp|FILE.so")
+      ->allow_extra_args(false);
   pass_on("--count", request.verify_options)->type_name("N")->check(positive)->needs(units);
   pass_on("--op", request.verify_options)->type_name("OP")->needs(units);
   add_preprocessor_options(command, request.include_dirs, request.definitions);

@@ -19,7 +19,7 @@ struct SweepRequest {
 
   // The same for every run, and for every verification.
   std::vector<std::string> run_options, arguments, verify_options;
-  std::vector<std::string> include_dirs, definitions;
+  std::vector<std::string> include_dirs, definitions, plugins;
 
   std::filesystem::path output;
   std::string metric;  // to plot

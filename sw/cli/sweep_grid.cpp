@@ -3,23 +3,31 @@
 #include <algorithm>
 #include <ranges>
 
-#include "sc_models/chip/config.h"
+#include "sc_models/chip/chip_file.h"
+#include "sc_models/memory/plugin.h"
 #include "sc_models/units/loader/sources.h"
+#include "sw/cli/plugins.h"
 #include "sw/cli/program_cache.h"
 #include "sw/cli/testbed.h"
 #include "sw/support/errors.h"
+#include "sw/support/outputs.h"
 #include "sw/support/text.h"
 
 namespace warpglass::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr std::size_t kMaxSweepJobs = 1'000'000;
+constexpr std::size_t kMaxRtlFolderBytes = 64 << 20;
 
 // One value of one dimension, or one of each of several.
 struct GridPoint {
   sweep::Cells labels;
   Strings arguments;
-  std::string inputs;  // changes with the files that it reads
+  std::string inputs;  // changes with the files that it reads in place; a copy's name does itself
+  sweep::Cells copies;
+  std::string refusal;
 };
 using Dimension = std::vector<GridPoint>;
 
@@ -37,19 +45,56 @@ Dimension operator*(const Dimension& outer, const Dimension& inner) {
       GridPoint& both = product.emplace_back(first);
       std::ranges::copy(second.labels, std::back_inserter(both.labels));
       std::ranges::copy(second.arguments, std::back_inserter(both.arguments));
+      std::ranges::copy(second.copies, std::back_inserter(both.copies));
       both.inputs += second.inputs;
+      both.refusal += second.refusal;
     }
   }
   return product;
 }
 
-Dimension program_points(const SweepRequest& request) {
+// Returns the path of the copy, which messages will call `original`.
+std::string keep_copy(const fs::path& file, const std::string& original, bool is_program,
+                      GridPoint& point, sweep::Inputs& inputs) {
+  const fs::path name = file.filename();
+  std::string copy = inputs.keep({{name, {read_file(file), is_program}}}) / name;
+  point.copies.emplace_back(copy, original);
+  return copy;
+}
+
+// What the user built stays where it is, since it may find other files from its own place.
+std::string binary_for(const std::string& given, const fs::path& built, GridPoint& point,
+                       sweep::Inputs& inputs) {
+  if (built == fs::absolute(given)) {
+    point.inputs += inputs.watch_binary(given);
+    return given;
+  }
+  point.inputs += inputs.watch_libraries(built);
+  return keep_copy(built, given, true, point, inputs);
+}
+
+// It loads the plug-ins, so that the chips' keys take their policies.
+GridPoint common_to_programs(const SweepRequest& request, sweep::Inputs& inputs) {
+  GridPoint point{{}, request.run_options, inputs.watch_arguments(request.arguments)};
+  std::vector<fs::path> libraries;
+  for (const std::string& plugin : request.plugins) {
+    libraries.push_back(plugin_library(plugin));
+    point.arguments.push_back("--plugin=" + binary_for(plugin, libraries.back(), point, inputs));
+  }
+  memory::load_plugins(libraries);
+  point.arguments.emplace_back("--");
+  std::ranges::copy(request.arguments, std::back_inserter(point.arguments));
+  return point;
+}
+
+Dimension program_points(const SweepRequest& request, sweep::Inputs& inputs) {
   const Flags flags = Flags::preprocessor(request.include_dirs, request.definitions);
   Dimension points;
   for (const std::string& program : request.programs) {
-    GridPoint& point = points.emplace_back(GridPoint{{{"program", program}}, {"run", program}});
-    point.inputs = digest(
-        read_file(is_source(program) ? cached_executable({program}, flags).string() : program));
+    GridPoint& point = points.emplace_back(GridPoint{{{"program", program}}});
+    const fs::path built =
+        is_source(program) ? cached_executable({program}, flags) : fs::absolute(program);
+    point.arguments = {"run", binary_for(program, built, point, inputs)};
     for (const std::string& dir : request.include_dirs) point.arguments.push_back("-I" + dir);
     for (const std::string& macro : request.definitions) point.arguments.push_back("-D" + macro);
   }
@@ -79,25 +124,51 @@ Dimension seed_points(const Strings& items) {
   return points;
 }
 
-// A folder that cannot be used is a student's result, and so a row like any other.
-Dimension rtl_points(const Strings& folders) {
-  Dimension points;
-  for (const std::string& folder : folders) {
-    std::string contents;
-    try {
-      for (const std::filesystem::path& file : units::rtl_files_in(folder)) {
-        contents += file.string() + digest(read_file(file));
-      }
-    } catch (const InputError& error) {
-      contents = error.what();
-    }
-    points.push_back({{{"rtl", folder}}, {"--rtl=" + folder}, digest(contents)});
+// The files of RTL, and if one fills a memory from a file, whatever else lies inside the folder.
+sweep::Copies copies_of_rtl(const fs::path& folder, const std::vector<fs::path>& files,
+                            const sweep::Inputs& inputs) {
+  sweep::Copies copies;
+  std::size_t bytes = 0;
+  const auto copy = [&](const fs::path& file) -> const std::string& {
+    const auto [entry, is_new] = copies.try_emplace(file.lexically_relative(folder));
+    if (is_new) bytes += (entry->second.bytes = read_file(file, kMaxRtlFolderBytes)).size();
+    if (bytes <= kMaxRtlFolderBytes) return entry->second.bytes;
+    throw InputError("{}: the folder is over the limit of {} bytes", folder.string(),
+                     kMaxRtlFolderBytes);
+  };
+  bool reads_files = false;
+  for (const fs::path& file : files)
+    reads_files |= copy(file).find("$readmem") != std::string::npos;
+  if (!reads_files) return copies;
+  for (const fs::path& file : inputs.files_in(folder)) {
+    if (*canonical(file).lexically_relative(canonical(folder)).begin() != "..") copy(file);
   }
-  return points;
+  return copies;
+}
+
+// A folder that cannot be used is a student's result, and so a row like any other.
+GridPoint rtl_point(const std::string& folder, sweep::Inputs& inputs) {
+  GridPoint point{{{"rtl", folder}}, {"--rtl=" + folder}};
+  std::vector<fs::path> files;
+  try {
+    files = units::rtl_files_in(folder);
+  } catch (const InputError& error) {
+    point.refusal = error.what();
+    return point;
+  }
+  std::ranges::for_each(files, note_input);  // which stops the sweep, if one is also its output
+  try {
+    const std::string copy = inputs.keep(copies_of_rtl(folder, files, inputs));
+    point.arguments = {"--rtl=" + copy};
+    point.copies = {{copy, folder}};
+  } catch (const InputError& error) {
+    point.refusal = error.what();
+  }
+  return point;
 }
 
 // A key or value that no chip has is refused here. One that only some others rule out is a row.
-Dimension key_points(const std::string& setting) {
+Dimension key_points(const std::string& setting, sweep::Inputs& inputs) {
   const std::size_t equals = setting.find('=');
   if (equals == std::string::npos || equals + 1 == setting.size()) {
     throw InputError("--set {}: expected KEY=VALUE[,VALUE...]", setting);
@@ -111,50 +182,76 @@ Dimension key_points(const std::string& setting) {
     std::string value = shown;
     std::ranges::replace(value, ':', ',');  // in a value that is itself a list
     keys.set(key, value);
-    points.push_back({{{key, shown}}, {"--set=" + key + '=' + value}});
-    if (!config.sfu_tables.empty()) points.back().inputs = digest(read_file(config.sfu_tables));
+    GridPoint& point = points.emplace_back(GridPoint{{{key, shown}}});
+    if (!config.sfu_tables.empty()) value = keep_copy(value, value, false, point, inputs);
+    point.arguments = {fmt::format("--set={}={}", key, value)};
   }
   return points;
 }
 
-Dimension chip_points(const Strings& gpus) {
-  Dimension points;
-  for (const std::string& gpu : gpus) {
-    chip::Config config = chip::load_config(gpu);
-    const Settings keys = keys_of(config);
-    std::string values;
-    for (const Settings::Key& key : keys.keys()) values += key.get() + '\n';
-    points.push_back({{{"gpu", gpu}}, {"--gpu=" + gpu}, digest(values)});
+// The runs get one file with every key, in place of the chip's and those that it extends.
+GridPoint chip_point(const std::string& gpu, sweep::Inputs& inputs) {
+  GridPoint point{{{"gpu", gpu}}};
+  chip::load_config(gpu);  // for its checks
+  chip::Config config = chip::read_chip_file(gpu);
+  config.description.clear();
+  if (std::string& tables = config.sfu_tables; !tables.empty()) {
+    const fs::path copy = inputs.keep({{"tables", {read_file(tables)}}}) / "tables";
+    tables = ".." / copy.lexically_relative(inputs.store());
   }
-  return points;
+  const Settings keys = keys_of(config);
+  std::string text;
+  for (const Settings::Key& key : keys.keys())
+    text += fmt::format("{:?} = {:?}\n", key.name, key.get());
+  const std::string name = config.name + ".toml", copy = inputs.keep({{name, {text}}}) / name;
+  point.arguments = {"--gpu=" + copy};
+  point.copies.emplace_back(copy, gpu);
+  return point;
+}
+
+// It does not depend on where the records lie, so that they can be moved.
+std::string record_name(const GridPoint& point, const std::string& product,
+                        const std::string& store) {
+  Strings words = {product, point.inputs, point.refusal};
+  for (std::string word : point.arguments) {
+    if (const std::size_t at = word.find(store); at != word.npos) word.erase(at, store.size());
+    words.push_back(word);
+  }
+  for (const auto& [copy, original] : point.copies) words.push_back(original);
+  return digest(shell_command(words)) + ".json";
 }
 
 }  // namespace
 
-SweepGrid sweep_grid(const SweepRequest& request) {
+SweepGrid sweep_grid(const SweepRequest& request, sweep::Inputs& inputs) {
+  const std::string product = inputs.watch_product(), store = inputs.store();
+  const GridPoint common = common_to_programs(request, inputs);
   SweepGrid grid;
-  Dimension variations = Dimension(1) * rtl_points(request.rtl_dirs);
+  Dimension folders;
+  for (const std::string& folder : request.rtl_dirs) folders.push_back(rtl_point(folder, inputs));
+  Dimension variations = Dimension(1) * folders;
   for (const std::string& setting : request.settings) {
-    const Dimension values = key_points(setting);
+    const Dimension values = key_points(setting, inputs);
     if (grid.axis.empty() && values.size() > 1) grid.axis = values.front().labels.front().first;
     variations = variations * values;
   }
   const auto on_chips = [&](const Dimension& subjects, const std::string& usual_gpu) {
-    return subjects * chip_points(request.gpus.empty() ? Strings{usual_gpu} : request.gpus) *
-           variations;
+    if (subjects.empty()) return subjects;
+    Dimension chips;
+    for (const std::string& gpu : request.gpus.empty() ? Strings{usual_gpu} : request.gpus) {
+      chips.push_back(chip_point(gpu, inputs));
+    }
+    return subjects * chips * variations;
   };
-  Strings program_arguments = {"--"};
-  std::ranges::copy(request.arguments, std::back_inserter(program_arguments));
   const Dimension verifications = on_chips(unit_points(request), "gv100") *
                                   seed_points(request.seeds) *
                                   Dimension{{{}, request.verify_options}};
-  const Dimension runs = on_chips(program_points(request), "gf100") *
-                         Dimension{{{}, request.run_options}} * Dimension{{{}, program_arguments}};
+  const Dimension runs = on_chips(program_points(request, inputs), "gf100") * Dimension{common};
 
   for (const Dimension* points : {&runs, &verifications}) {
     for (const GridPoint& point : *points) {
-      grid.jobs.push_back({point.labels, point.arguments,
-                           digest(point.inputs + shell_command(point.arguments)) + ".json"});
+      grid.jobs.push_back({point.labels, point.arguments, record_name(point, product, store),
+                           point.copies, point.refusal});
     }
   }
   return grid;

@@ -11,7 +11,8 @@ struct SweepGrid {
   std::string axis;  // the first key that has several values, if any has
 };
 
-// Compiles the programs. Throws InputError for a mistake that would spoil every run of some value.
-SweepGrid sweep_grid(const SweepRequest& request);
+// Compiles the programs and plug-ins, and gives `inputs` all that the jobs read. Throws InputError
+// for a mistake that would spoil every run of some value.
+SweepGrid sweep_grid(const SweepRequest& request, sweep::Inputs& inputs);
 
 }  // namespace warpglass::cli

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "sw/sweep/inputs.h"
+
 namespace warpglass::sweep {
 
 using Cells = std::vector<std::pair<std::string, std::string>>;  // a column's name, and its text
@@ -15,6 +17,13 @@ struct Job {
   Cells labels;                        // what sets it apart from the others
   std::vector<std::string> arguments;  // of `warpglass`: a `run` or a `verify`
   std::string record;                  // the name of its file, which changes with any of its inputs
+  Cells copies;                        // each copy that the arguments name, and its original
+  std::string refusal;                 // why its inputs could not be copied; then it is not run
+};
+
+struct Result {
+  Cells cells;    // the outcome first
+  bool is_final;  // if not, the next sweep runs it again
 };
 
 struct Plan {
@@ -22,13 +31,14 @@ struct Plan {
   std::filesystem::path records;    // the folder of their files
   double timeout_seconds;
   std::vector<Job> jobs;
+  Stamps fixed, named;  // as in Inputs
 
   // Runs the job and writes its record, however it ends: a hang too.
   void run(const Job& job) const;
 
-  // The outcome and the figures, or nothing if the job has yet to run. One that timed out has,
-  // unless it now has longer.
-  std::optional<Cells> result_of(const Job& job) const;
+  // Nothing if the job has no record, or a damaged one.
+  std::optional<Result> result_of(const Job& job) const;
+  bool is_done(const Job& job) const;
 
   // For jobs that run on other machines.
   void write(const std::filesystem::path& file) const;

@@ -32,7 +32,7 @@ void run_here(const Plan& plan, unsigned at_once) {
     const Job& job = plan.jobs[i];
     plan.run(job);
     fmt::print(stderr, "[{}/{}] {}: {}\n", ++done, plan.jobs.size(), describe(job.labels),
-               plan.result_of(job)->front().second);
+               plan.result_of(job).value().cells.front().second);
   };
   for_each_in_parallel(plan.jobs.size(), run, at_once);
 }
@@ -64,7 +64,7 @@ void run_slurm_task(const std::filesystem::path& plan_file) {
   if (!task) throw InputError("--task is for the job array that `sweep --slurm` submits");
   const Plan plan = Plan::read(plan_file);
   for (std::size_t i = task->first; i < plan.jobs.size(); i += kMaxTasks) {
-    if (!plan.result_of(plan.jobs[i])) plan.run(plan.jobs[i]);
+    if (!plan.is_done(plan.jobs[i])) plan.run(plan.jobs[i]);
   }
 }
 
