@@ -20,7 +20,7 @@ struct PageContents {
   const Watch& watch;
   const chip::Config& config;
   const std::vector<std::string>& settings;
-  const std::vector<std::string>& replaced_files;
+  std::vector<std::string> replaced_files;  // that took part
   Analyses kernels;
   const Timeline& timeline;
   const Series& series;

@@ -21,9 +21,6 @@ struct Recorder::Parts {
     if (watch.has_page()) {
       tracker.add(timeline.emplace(watch, config.sms, config.sm.hot_clocks_per_cycle));
       tracker.add(series.emplace(tracker));
-      if (!options.rtl_dir.empty()) {
-        replaced_files = units::Library({.rtl_dir = options.rtl_dir}).replaced_files();
-      }
     }
     if (!watch.trace_file.empty()) tracker.add(perfetto.emplace(watch, config, tracker));
     if (watch.debug) tracker.add(debugger.emplace(config, tracker, watch.script, watch.directory));
@@ -34,7 +31,6 @@ struct Recorder::Parts {
   const Watch watch;
   const std::vector<std::string> settings;
   const chip::Config config;
-  std::vector<std::string> replaced_files;
   trace::Tracker tracker;
   std::optional<Profile> profile;
   std::optional<Timeline> timeline;
@@ -113,7 +109,7 @@ std::string Recorder::statistics(const Run& run) {
 std::string Recorder::page(const Run& run, const Frame& frame) {
   if (!parts_ || !parts_->watch.has_page()) return "";
   return make_page({run, parts_->tracker, parts_->watch, parts_->config, parts_->settings,
-                    parts_->replaced_files, parts_->analyse(run), *parts_->timeline,
+                    units::Library::used_files(), parts_->analyse(run), *parts_->timeline,
                     *parts_->series, frame});
 }
 

@@ -100,7 +100,7 @@ function kernelChart() {
     ...kernels.map((bins, i) =>
       ({ name: run.kernels[i].name.split("(")[0].slice(0, 40), paint: colour(paints[i]), bins })),
     { name: "others", paint: colour("not_selected"), bins: starts.map((_, i) => total(warp_cycles, i) - total(kernels, i)) },
-  ], hot / run.chip.sms, run.chip.warps);
+  ], hot / run.chip.sms);
 }
 
 function wholeRun() {
@@ -119,7 +119,7 @@ function wholeRun() {
     note(`These charts have only the ${count(cycles * hot)} cycles in which the chip had work. `,
       "The latency of launches, copies and the host's waits are cut out."),
     html("div", { class: "row" },
-      card("Warps", timeChart("warps an SM", warps.reverse(), hot / run.chip.sms, run.chip.warps)),
+      card("Warps", timeChart("warps an SM", warps.reverse(), hot / run.chip.sms)),
       card("DRAM", timeChart("GB/s", layers("dram.read_bytes", "dram.write_bytes"), giga,
         run.chip.dram_bytes_per_cycle * giga))),
     html("div", { class: "row" },

@@ -35,7 +35,7 @@ function standing() {
     run.engine !== "rtl" && html("p", {}, `The ${run.engine} engine runs no RTL, so this run says nothing about it.`),
     skipped > 0 && html("p", {}, `${plural(skipped, "warp instruction")} were fast-forwarded. `,
       "They used no RTL and took no cycles, and the kernels' figures leave them out."),
-    run.replaced_files.length > 0 && html("p", {}, "In place of the project's RTL: ",
+    run.replaced_files.length > 0 && html("p", {}, "Your RTL files that took part: ",
       html("span", { class: "mono" }, run.replaced_files.join(", "))),
     run.has_stopped && note(run.outcome === "interrupted"
       ? "The figures below are the last that were saved, and may lack later launches."
