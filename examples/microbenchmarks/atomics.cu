@@ -11,6 +11,7 @@ template <bool kShared>
 __global__ void add(Span* spans, float* global, int words) {
   __shared__ int shared[kThreads];
   const int word = (blockIdx.x * kThreads + threadIdx.x) % words;
+  if (kShared) shared[threadIdx.x] = 0;
   float sum = 0;
   timed(spans, kRounds, [&] {
 #pragma unroll

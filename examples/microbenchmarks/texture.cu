@@ -36,6 +36,10 @@ void report_rate() {
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<uchar4>();
   cudaResourceDesc resource = {cudaResourceTypeArray};
   check(cudaMallocArray(&resource.res.array.array, &format, kSide, kSide));
+  const std::vector<uchar4> black(kSide * kSide);
+  const size_t row = kSide * sizeof(uchar4);
+  check(cudaMemcpy2DToArray(resource.res.array.array, 0, 0, black.data(), row, row, kSide,
+                            cudaMemcpyHostToDevice));
   cudaTextureDesc sampling = {};
   sampling.filterMode = cudaFilterModeLinear;
   sampling.readMode = cudaReadModeNormalizedFloat;

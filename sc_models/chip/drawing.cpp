@@ -85,6 +85,7 @@ graphics::Report Driver::draw(const graphics::Draw& command) {
 graphics::Pipeline& Driver::begin_drawing() {
   if (!giga_thread_.idle()) throw InputError("the device cannot draw while kernels are running");
   has_drawn_ = true;
+  allocations_.mark_all_written();  // what the pipeline writes is not recorded
   return pipeline();
 }
 

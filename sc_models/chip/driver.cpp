@@ -112,13 +112,11 @@ Driver::Driver(const Config& config, const Options& options, simt::Host& host,
       host_.touch(isa::kGlobalWindow + page, false);
     }
   };
-  if (options.checks.uninitialised) written_.emplace(properties_.memory_bytes);
 }
 
 std::optional<isa::Address> Driver::allocate(std::uint64_t bytes, isa::Space space,
                                              const std::string& label) {
   const std::optional<std::uint64_t> start = allocations_.allocate(bytes, space, label);
-  if (start && written_) written_->mark(*start, bytes, false);
   if (start) note_write(isa::kGlobalWindow + *start, bytes);
   return start ? std::optional(isa::kGlobalWindow + *start) : std::nullopt;
 }
@@ -133,7 +131,7 @@ bool Driver::write(isa::Address to, std::span<const std::uint8_t> bytes) {
   if (!allocations_.holds(to - isa::kGlobalWindow, bytes.size())) return false;
   write_memory(to - isa::kGlobalWindow, bytes);
   note_write(to, bytes.size());
-  if (written_) written_->mark(to - isa::kGlobalWindow, bytes.size(), true);
+  allocations_.mark_written(to - isa::kGlobalWindow, bytes.size());
   return true;
 }
 
@@ -270,7 +268,7 @@ void Driver::pass_on_touches(simt::Warnings& warnings) {
   for (const simt::Touch& touch : warnings.touches) {
     const bool writes = simt::writes_memory(*touch.instruction);
     std::uint64_t last = ~std::uint64_t{0};
-    for (const unsigned lane : isa::each_bit(allocations_.watches_any() ? touch.lanes : 0)) {
+    for (const unsigned lane : isa::each_bit(touch.lanes)) {
       const std::uint64_t page = touch.addresses[lane] & -simt::kWatchedPageBytes;
       if (page == std::exchange(last, page)) continue;
       const auto [entry, is_new] = touched_pages_.try_emplace(page, writes);
@@ -278,9 +276,14 @@ void Driver::pass_on_touches(simt::Warnings& warnings) {
         host_.touch(isa::kGlobalWindow + page, writes);
       }
     }
-    if (written_) written_->check(touch, allocations_, warnings);
   }
   warnings.touches.clear();
+  take_written(warnings);
+}
+
+void Driver::take_written(simt::Warnings& warnings) {
+  for (const auto [address, bits] : warnings.written) allocations_.mark_written_word(address, bits);
+  warnings.written.clear();
 }
 
 void Driver::check_cycle_limit(std::uint64_t cycles) const {

@@ -9,7 +9,6 @@
 #include "sc_models/chip/giga_thread.h"
 #include "sc_models/memory/unified_memory.h"
 #include "sw/simt/execute.h"
-#include "sw/simt/written_bytes.h"
 #include "sw/support/progress.h"
 
 namespace warpglass::graphics {
@@ -67,6 +66,8 @@ class Driver : public Device {
   // Passes on those that are the first from their source line.
   void pass_on(simt::Warnings& warnings);
   void pass_on_touches(simt::Warnings& warnings);
+  // While no SM runs, and before any other can learn of these writes through memory.
+  void take_written(simt::Warnings& warnings);
   // Throws a Fault if `cycles` are past the user's limit, and whatever Host::poll does.
   void check_cycle_limit(std::uint64_t cycles) const;
   void show_progress();
@@ -93,7 +94,6 @@ class Driver : public Device {
   std::map<std::shared_ptr<const isa::Kernel>, simt::Program> programs_;
   std::set<std::string> mentioned_;
   std::unordered_map<std::uint64_t, bool> touched_pages_;  // since the last launch; true if written
-  std::optional<simt::WrittenBytes> written_;              // if reads are checked
   std::uint64_t local_base_ = 0;
   std::uint64_t local_stride_ = 0;
   KernelId next_id_ = 0;

@@ -277,8 +277,7 @@ class TimedDevice final : public Driver, private trace::Chip {
     stepped_until_ = now + quantum_;
 
     // Each of these deals with the SMs and with SystemC's side at once.
-    const bool meets_host =
-        allocations_.watches_any() || options_.checks.uninitialised || !unified_.empty();
+    const bool meets_host = allocations_.watches_any() || !unified_.empty();
     const bool in_step = meets_host || options_.sink != nullptr || giga_thread_.is_drawing();
     gpu_.start_sms(now, stepped_until_, in_step ? now : next_look_at_sms(now));
     gpu_.send_requests();
@@ -313,6 +312,7 @@ class TimedDevice final : public Driver, private trace::Chip {
     for (unsigned index = 0; index < config_.sms; ++index) {
       sm::Core& core = gpu_.sms()[index]->core();
       sm::Outbox& outbox = core.outbox();
+      if (!outbox.warnings.written.empty()) take_written(outbox.warnings);
       if (gpu_.is_ahead(index) || outbox.empty()) continue;
       pass_on(outbox.warnings);
       for (const auto& [grid, work, exchange] : outbox.retired) {

@@ -199,7 +199,7 @@ void add_run(CLI::App& app, Action& action, const std::vector<std::string>& own_
             options.checks = {.races = std::ranges::count(names, "races") != 0,
                               .uninitialised = std::ranges::count(names, "uninitialised") != 0};
           },
-          "Warn of races in shared memory, of reads of memory that nothing wrote, or of both")
+          "Also warn of races in shared memory, or of uninitialised reads that go unused")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::IsMember({"races", "uninitialised"}));

@@ -41,6 +41,17 @@ struct Kernel {
     std::uint32_t file = 0;  // index into `files`
     std::uint32_t line = 0;
     std::uint32_t ptx = 0;  // the line of `ptx` that it came from; 0 if none
+    // For an access, the one of `shared_arrays` that it was meant for, from 1; 0 if that is
+    // unclear.
+    std::uint32_t shared_array : 31 = 0;
+    std::uint32_t is_borrowed : 1 =
+        0;  // the source's compiler gave it none, so it has the one before
+  };
+  struct SharedArray {
+    std::string name;
+    std::uint32_t offset = 0;
+    std::uint32_t bytes = 0;
+    bool is_dynamic = false;  // it ends where the block's shared memory does
   };
 
   std::string name;  // demangled
@@ -57,6 +68,7 @@ struct Kernel {
   unsigned stack_bytes = 0;   // of local_bytes; 0 if every call was inlined
   unsigned max_threads = 0;   // a block, from __launch_bounds__; 0 for no limit
 
+  std::vector<SharedArray> shared_arrays;
   std::shared_ptr<const std::string> ptx;  // the text of its module, if it has one
 
   // "FILE:LINE"

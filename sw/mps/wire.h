@@ -13,9 +13,14 @@ namespace warpglass::mps {
 // build when one is added.
 void fields(auto& wire, isa::Kernel& kernel) {
   auto& [name, code, lines, files, messages, arguments, constants, constants_offset, registers,
-         shared_bytes, local_bytes, stack_bytes, max_threads, ptx_for_reports] = kernel;
+         shared_bytes, local_bytes, stack_bytes, max_threads, shared_arrays, ptx_for_reports] =
+      kernel;
   wire(name, code, lines, files, messages, arguments, constants, constants_offset, registers,
-       shared_bytes, local_bytes, stack_bytes, max_threads);
+       shared_bytes, local_bytes, stack_bytes, max_threads, shared_arrays);
+}
+void fields(auto& wire, isa::Kernel::SharedArray& array) {
+  auto& [name, offset, bytes, is_dynamic] = array;
+  wire(name, offset, bytes, is_dynamic);
 }
 void fields(auto& wire, simt::Launch& launch) {
   auto& [kernel_sent_once, grid, block, shared_bytes, arguments, cache_preference, grid_barrier,

@@ -84,6 +84,7 @@ class Widener {
     Value parts = data(first_is_low ? first : second);
     parts.append(data(first_is_low ? second : first));
     const bool is_signed = isa::is_signed(kept.mods.type);
+    if (first.line.shared_array != second.line.shared_array) kept.line.shared_array = 0;
     data(kept) = bytes_ < 4 ? routine_.new_register() : parts;
     kept.mods.type = bytes_ == 1 ? isa::Type::kU16 : type_of_words(data(kept).size);
     if (is_load != first_is_low) kept.immediate -= bytes_;

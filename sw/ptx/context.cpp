@@ -153,6 +153,11 @@ Value Context::read(const Operand& operand, Type type) {
   require((type == kPred) == (is_register && named->type == kPred));
   if (type == kPred) return operand.negated ? !(*value)[0] : (*value)[0];
   require(!operand.negated);
+  if (const unsigned array = frame_.linkage().shared_array(operand.symbol)) {
+    Instruction& move = builder().emit(Opcode::MOV, Modifiers{}, (*value)[0]);
+    move.line.shared_array = array;
+    (*value)[0] = move.d[0];
+  }
   if (operand.value != 0) value = builder().add(value->resized(2), operand.value);
   return value->resized(type.words());
 }

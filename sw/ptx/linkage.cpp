@@ -87,6 +87,13 @@ void Linkage::place_shared() {
   std::vector<syntax::SymbolId> dynamic;
   std::uint32_t top = 0;
   std::uint32_t dynamic_alignment = 16;
+  const auto add = [&](syntax::SymbolId id, std::uint32_t offset) {
+    const Symbol& symbol = program_.symbols[id];
+    result_.shared_arrays.push_back(
+        {std::string(symbol.name), offset, std::uint32_t(symbol.bytes), symbol.is_extern});
+    offsets_[id] = offset;
+    shared_arrays_[id] = result_.shared_arrays.size();
+  };
   for (const syntax::SymbolId id : reachable_symbols()) {
     const Symbol& symbol = program_.symbols[id];
     if (symbol.kind != Symbol::kShared) continue;
@@ -94,16 +101,21 @@ void Linkage::place_shared() {
       dynamic.push_back(id);
       dynamic_alignment = std::max(dynamic_alignment, symbol.alignment);
     } else {
-      offsets_[id] = place(top, symbol.bytes, symbol.alignment);
+      add(id, place(top, symbol.bytes, symbol.alignment));
     }
   }
-  for (const syntax::SymbolId id : dynamic) offsets_[id] = place(top, 0, dynamic_alignment);
+  for (const syntax::SymbolId id : dynamic) add(id, place(top, 0, dynamic_alignment));
   result_.shared_bytes = top;
 }
 
 std::optional<std::uint64_t> Linkage::address_of(syntax::SymbolId id) const {
   if (const auto found = offsets_.find(id); found != offsets_.end()) return found->second;
   return program_.address_of(id, addresses_, false);
+}
+
+unsigned Linkage::shared_array(syntax::SymbolId id) const {
+  const auto found = shared_arrays_.find(id);
+  return found == shared_arrays_.end() ? 0 : found->second;
 }
 
 std::uint32_t Linkage::routine_for(syntax::SymbolId function) {
@@ -122,7 +134,11 @@ isa::Kernel::Line Linkage::line_of(const syntax::Statement& statement, isa::Kern
     }
     index = location.inlined_at;
   }
-  return {previous.file, previous.file != 0 ? previous.line : statement.line, statement.line};
+  return {.file = previous.file,
+          .line = previous.file != 0 ? previous.line : statement.line,
+          .ptx = statement.line,
+          .is_borrowed =
+              statement.location != kNone && program_.locations[statement.location].line == 0};
 }
 
 }  // namespace warpglass::ptx

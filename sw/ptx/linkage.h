@@ -25,6 +25,8 @@ class Linkage {
 
   // In its own space, of a function, a kernel's parameter, or shared, constant or global data.
   std::optional<std::uint64_t> address_of(syntax::SymbolId id) const;
+  // Its number among the kernel's shared arrays, from 1; 0 for any other symbol.
+  unsigned shared_array(syntax::SymbolId id) const;
 
   // Routine 0 is the kernel. If it calls through pointers, a pointer is the number of a routine.
   bool calls_pointers() const { return calls_pointers_; }
@@ -46,7 +48,7 @@ class Linkage {
   const isa::Target& target_;
   std::span<const isa::Address> addresses_;
   isa::Kernel& result_;
-  std::map<syntax::SymbolId, std::uint32_t> offsets_;
+  std::map<syntax::SymbolId, std::uint32_t> offsets_, shared_arrays_;
   std::map<std::uint32_t, std::uint32_t> user_files_;  // from .file's number to the kernel's
   std::vector<syntax::SymbolId> routines_;
   std::uint32_t param_bytes_ = 0;

@@ -99,6 +99,10 @@ isa::Kernel Module::compile(std::string_view kernel, const isa::Target& target,
                      .ptx = {program_, &program_->text}};
   try {
     Linkage linkage(*program_, *function, target, addresses, result);
+    for (isa::Kernel::SharedArray& array : result.shared_arrays) {
+      array.name = demangle(array.name);
+      array.name.erase(0, array.name.rfind(':') + 1);  // its function
+    }
     std::vector<Routine> lowered = lower(linkage);
     // From Fermi on, NVIDIA's calling convention takes a stack pointer from every kernel.
     const bool has_frame_register = lowered.size() > 1 || target.compute_capability >= 20;

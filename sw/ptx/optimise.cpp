@@ -18,6 +18,7 @@ void improve(Routine& routine, const isa::Target& target, ConstantBank& bank) {
   remove_dead_code(routine);
   move_loop_exits(routine);
   make_single_assignment(routine);
+  find_shared_arrays(routine);
   // The second round sees which values the first has left with one reader.
   clean_up(routine, bank);
   clean_up(routine, bank);

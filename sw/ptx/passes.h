@@ -7,6 +7,9 @@
 
 namespace warpglass::ptx {
 
+// Sets each access's `shared_array`. Until now, only the MOV of an array's address has one.
+void find_shared_arrays(Routine& routine);
+
 // Drops unreachable and empty blocks, joins straight runs of blocks, and gives every jump to a bare
 // EXIT an EXIT of its own.
 void tidy_blocks(Routine& routine);

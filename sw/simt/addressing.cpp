@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "sw/simt/diagnosis.h"
 #include "sw/simt/execute.h"
 #include "sw/simt/shared_watch.h"
 
@@ -38,6 +39,11 @@ class Bounds {
     if (in_device_memory(target.space)) return allocations_.holds(target.address, bytes, slack);
     // These addresses wrap at 32 bits, so one just below the start is just below 2^32.
     return std::uint32_t(target.address + slack) + bytes <= size_of(target.space) + 2 * slack;
+  }
+
+  // As hold(), for device memory.
+  const WrittenBytes* allocation_of(Target target, std::uint64_t bytes) const {
+    return is_foreign(target) ? nullptr : allocations_.written(target.address, bytes);
   }
 
   std::string describe(Target target) const {
@@ -86,24 +92,37 @@ class AccessBuilder {
         bytes_(isa::bytes_of(instruction.mods.type)),
         is_load_(instruction.opcode == isa::Opcode::LD) {}
 
-  void build(LaneMask lanes) {
+  Extent build(LaneMask lanes) {
     form_addresses();
     std::uint64_t lowest = std::numeric_limits<std::uint64_t>::max(), highest = 0, all_bits = 0;
-    for (const unsigned lane : isa::each_bit(lanes)) {
-      lowest = std::min(lowest, access_.address[lane]);
-      highest = std::max(highest, access_.address[lane]);
-      all_bits |= access_.address[lane];
+    const auto include = [&](std::uint64_t address) {
+      lowest = std::min(lowest, address);
+      highest = std::max(highest, address);
+      all_bits |= address;
+    };
+    if (lanes == isa::kAllLanes) {
+      for (const std::uint64_t address : access_.address) include(address);  // vectorises
+    } else {
+      for (const unsigned lane : isa::each_bit(lanes)) include(access_.address[lane]);
     }
     // Nearly always one allocation holds the whole warp's bytes, and one check will do.
     const Target first = target_of(lowest);
+    const std::uint64_t bytes = highest - lowest + bytes_;
     if (all_bits % bytes_ == 0 && highest - lowest < std::uint64_t{1} << 40 &&
-        allows(first.space) && bounds_.hold(first, highest - lowest + bytes_)) {
-      if (first.address != lowest) {
-        for (std::uint64_t& address : access_.address) address += first.address - lowest;
+        allows(first.space)) {
+      const bool in_device_memory = Bounds::in_device_memory(first.space);
+      const WrittenBytes* allocation =
+          in_device_memory ? bounds_.allocation_of(first, bytes) : nullptr;
+      if (in_device_memory ? allocation != nullptr : bounds_.hold(first, bytes)) {
+        if (first.address != lowest) {
+          for (std::uint64_t& address : access_.address) address += first.address - lowest;
+        }
+        route(first.space, lanes);
+        return {first.address, first.address + bytes - 1, allocation};
       }
-      return route(first.space, lanes);
     }
     for (const unsigned lane : isa::each_bit(lanes)) check_lane(lane);
+    return {};
   }
 
  private:
@@ -220,16 +239,19 @@ void prepare_access(Warp& warp, const Decoded& instruction, LaneMask lanes,
   if (lanes == 0) return;
   warp.read(instruction, 1, &access.data[0]);
   warp.read(instruction, 2, &access.data[2]);
-  AccessBuilder(warp, instruction, allocations, warnings, access).build(lanes);
+  const Extent extent =
+      AccessBuilder(warp, instruction, allocations, warnings, access).build(lanes);
 
+  warp.block().diagnosis().memory.note_access(warp, instruction, access, extent, allocations,
+                                              warnings);
   if (SharedWatch* watch = warp.block().shared_watch()) {
     watch->note_access(warp, instruction, access, warnings);
   }
-  if (access.global != 0 && (allocations.watches_any() || warp.grid().checks.uninitialised)) {
+  if (access.global != 0 && allocations.watches_any()) {
     LaneMask touching = access.global;
     // Lanes nearly always lie close together, and then in one allocation.
     const std::uint64_t first = access.address[std::countr_zero(touching)];
-    if (!warp.grid().checks.uninitialised && !allocations.is_watched(first)) {
+    if (!allocations.is_watched(first)) {
       for (const unsigned lane : isa::each_bit(access.global)) {
         const std::uint64_t address = access.address[lane];
         if ((address ^ first) < kAllocationAlignment || !allocations.is_watched(address)) {
@@ -237,16 +259,13 @@ void prepare_access(Warp& warp, const Decoded& instruction, LaneMask lanes,
         }
       }
     }
-    note_touch(warp, instruction, touching, isa::bytes_of(instruction.mods.type), access.address,
-               warnings);
+    note_touch(instruction, touching, access.address, warnings);
   }
 }
 
-void note_touch(const Warp& warp, const Decoded& instruction, LaneMask lanes, unsigned bytes,
-                const Touch::Addresses& addresses, Warnings& warnings) {
-  if (lanes == 0) return;
-  warnings.touches.push_back({&warp.grid(), &instruction, warp.block().coordinates(), warp.index(),
-                              lanes, bytes, addresses});
+void note_touch(const Decoded& instruction, LaneMask lanes, const Touch::Addresses& addresses,
+                Warnings& warnings) {
+  if (lanes != 0) warnings.touches.push_back({&instruction, lanes, addresses});
 }
 
 void call_host(Warp& warp, const Decoded& instruction, Host& host, const Allocations& allocations,

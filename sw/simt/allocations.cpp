@@ -70,7 +70,10 @@ std::optional<std::uint64_t> Allocations::allocate(std::uint64_t bytes, isa::Spa
     if (!start) start = find_room(bytes, kConstantBytes, top, kAlignment);
     if (start) used_bytes_ += bytes;
   }
-  if (start) live_[*start] = {*start, bytes, label, space == isa::Space::kLocal, address_space_};
+  if (!start) return std::nullopt;
+  Allocation& made = live_[*start];
+  made = {*start, bytes, label, space == isa::Space::kLocal, address_space_};
+  if (!made.is_private) made.written.start(*start, bytes);
   return start;
 }
 
@@ -83,6 +86,7 @@ bool Allocations::free(std::uint64_t start) {
     std::erase_if(aliases_,
                   [&](const auto& alias) { return nearest(alias.second)->start == start; });
   }
+  found->second.written = {};
   recently_freed_.push_front(std::move(found->second));
   if (recently_freed_.size() > kFreedRemembered) recently_freed_.pop_back();
   live_.erase(found);
@@ -105,9 +109,38 @@ bool Allocations::holds(std::uint64_t start, std::uint64_t bytes, std::uint64_t 
          start + bytes <= near->end() + slack;
 }
 
+Allocations::Allocation* Allocations::holder_of(std::uint64_t address) {
+  const auto after = live_.upper_bound(address);
+  if (after == live_.begin()) return nullptr;
+  Allocation& before = std::prev(after)->second;
+  return address < before.end() ? &before : nullptr;
+}
+
+const WrittenBytes* Allocations::written(std::uint64_t start, std::uint64_t bytes) const {
+  const auto after = live_.upper_bound(start);
+  if (after == live_.begin()) return nullptr;
+  const Allocation& before = std::prev(after)->second;
+  const bool is_inside = start < before.end() && bytes <= before.end() - start;
+  return is_inside && !before.is_private ? &before.written : nullptr;
+}
+
+void Allocations::mark_written(std::uint64_t start, std::uint64_t bytes) {
+  if (Allocation* holder = holder_of(start)) holder->written.mark(start, bytes);
+}
+
+void Allocations::mark_written_word(std::uint64_t address, std::uint64_t bits) {
+  if (Allocation* holder = holder_of(address)) holder->written.mark_word(address, bits);
+}
+
+void Allocations::mark_all_written() {
+  for (auto& [start, allocation] : live_) allocation.written.mark_all();
+}
+
 void Allocations::watch(std::uint64_t address, isa::Address alias) {
   if (!holds(address, 1)) return;
-  if (!std::exchange(live_.at(nearest(address)->start).is_watched, true)) ++watched_;
+  Allocation& holder = *holder_of(address);
+  holder.written.mark_all();
+  if (!std::exchange(holder.is_watched, true)) ++watched_;
   if (alias != isa::kGlobalWindow + address) aliases_[alias] = address;
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "sw/isa/kernel.h"
+#include "sw/simt/written_bytes.h"
 
 namespace warpglass::simt {
 
@@ -38,6 +39,14 @@ class Allocations {
     }
   }
 
+  // What has been written of the allocation that holds all of these bytes; null if none does. All
+  // of a watched one has, since the host's writes cannot be seen.
+  const WrittenBytes* written(std::uint64_t start, std::uint64_t bytes) const;
+  // SMs read this record, so it may change only while they stand still.
+  void mark_written(std::uint64_t start, std::uint64_t bytes);
+  void mark_written_word(std::uint64_t address, std::uint64_t bits);
+  void mark_all_written();
+
   // The engine is told of each access to a watched allocation.
   void watch(std::uint64_t address, isa::Address alias);
   bool watches_any() const { return watched_ != 0; }
@@ -66,6 +75,7 @@ class Allocations {
     bool is_private;
     unsigned address_space;
     bool is_watched = false;
+    WrittenBytes written;
 
     std::uint64_t end() const { return start + bytes; }
   };
@@ -78,6 +88,7 @@ class Allocations {
   std::optional<std::uint64_t> find_fresh_room(std::uint64_t bytes, std::uint64_t from,
                                                std::uint64_t to, std::uint64_t gap) const;
   const Allocation* nearest(std::uint64_t address) const;
+  Allocation* holder_of(std::uint64_t address);
   std::uint64_t through_alias(isa::Address generic) const;
 
   std::uint64_t memory_bytes_;

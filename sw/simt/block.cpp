@@ -3,43 +3,13 @@
 #include <algorithm>
 
 #include "sw/simt/deadlock.h"
+#include "sw/simt/diagnosis.h"
 #include "sw/simt/shared_watch.h"
 
 namespace warpglass::simt {
-namespace {
 
-// Lanes that have gone round the barrier that `lanes` are at, and have more to do than exit.
-LaneMask lanes_that_skip(const Warp& warp, LaneMask lanes) {
-  const Reconvergence& flow = warp.flow();
-  if (lanes == flow.live()) return 0;
-  LaneMask skipping = flow.active() & ~lanes;
-  for (const Path& path : flow.paths()) {
-    const bool exits = warp.grid().program.code[path.pc].opcode == isa::Opcode::EXIT;
-    if (path.state == Path::State::kJoined && !exits) skipping |= path.lanes;
-  }
-  return skipping;
-}
-
-// Silicon often lets a divergent barrier pass, so it is no fault.
-void warn_if_divergent(const Warp& warp, const Decoded& instruction, LaneMask lanes,
-                       const Decoded& first, Warnings& warnings) {
-  const Program& program = warp.grid().program;
-  const auto warn = [&](auto why) {
-    warnings.raise(warp, instruction, std::countr_zero(lanes),
-                   [&] { return "divergent barrier: " + why(); });
-  };
-  if (const LaneMask skipping = lanes_that_skip(warp, lanes)) {
-    warn([&] {
-      return "thread " + to_string(warp.thread(std::countr_zero(skipping))) + " skips it";
-    });
-  } else if (&first != &instruction && program.place(first) != program.place(instruction)) {
-    warn([&] { return "other threads wait at " + program.place(first); });
-  }
-}
-
-}  // namespace
-
-Block::Block(Divergence divergence) : divergence_(divergence) {}
+Block::Block(Divergence divergence)
+    : divergence_(divergence), diagnosis_(std::make_unique<Diagnosis>()) {}
 Block::~Block() = default;
 
 void Block::start(const Grid& grid, std::uint64_t index, Seat seat, std::uint64_t free_slots) {
@@ -51,7 +21,9 @@ void Block::start(const Grid& grid, std::uint64_t index, Seat seat, std::uint64_
   released_ = 0;
   // Padded, since a read may start inside and end just outside.
   shared_.assign(grid.shared_bytes + isa::bytes_of(isa::Type::kB128), 0);
-  const bool watches = (grid.checks.races || grid.checks.uninitialised) && grid.shared_bytes != 0;
+  diagnosis_->memory.start(grid);
+  diagnosis_->absences.start();
+  const bool watches = grid.checks.races && grid.shared_bytes != 0;
   shared_watch_ = watches ? std::make_unique<SharedWatch>(grid) : nullptr;
   for (const unsigned id : isa::each_bit(std::exchange(barriers_in_use_, 0))) barriers_[id] = {};
   while (warps_.size() < warp_count_) warps_.emplace_back(divergence_);
@@ -65,6 +37,7 @@ void Block::start(const Grid& grid, std::uint64_t index, Seat seat, std::uint64_
 void Block::take(Exchange& exchange) {
   exchange_ = &exchange;
   std::ranges::copy(exchange.shared, shared_.begin());
+  diagnosis_->memory.assume_shared_written();
   warps_[0].flow().start(isa::first_lanes(exchange.threads));
 }
 
@@ -89,8 +62,9 @@ void Block::arrive(Warp& warp, const Decoded& instruction, LaneMask lanes, Warni
 
   Barrier& barrier = barriers_[id];
   barriers_in_use_ |= 1U << id;
-  if (barrier.votes == 0) barrier.first = &instruction;
-  if (threads == 0) warn_if_divergent(warp, instruction, lanes, *barrier.first, warnings);
+  const Party arriving = {&warp, &instruction, lanes};
+  if (barrier.votes == 0) barrier.first = arriving;
+  if (threads == 0) diagnosis_->absences.note_barrier(arriving, barrier.first, warnings);
   barrier.expected_warps = threads / isa::kWarpSize;
   barrier.votes += std::popcount(lanes);
   barrier.true_votes += std::popcount(lanes & in.p);
@@ -110,20 +84,20 @@ void Block::arrive(Warp& warp, const Decoded& instruction, LaneMask lanes, Warni
       warp.rendezvous().instruction[lane] = &instruction;
     flow.wait(lanes);
   }
-  release_if_complete(id);
+  release_if_complete(id, warnings);
 }
 
-void Block::note_exit(Warp& warp) {
+void Block::note_exit(Warp& warp, Warnings& warnings) {
   const LaneMask live = warp.flow().live();
   if (live == 0) live_warps_ &= ~(1U << warp.index());
   for (const unsigned id : isa::each_bit(barriers_in_use_)) {
     const LaneMask arrived = barriers_[id].arrived[warp.index()];
     if (arrived != 0 && (live & ~arrived) == 0) barriers_[id].complete_warps |= 1U << warp.index();
-    release_if_complete(id);
+    release_if_complete(id, warnings);
   }
 }
 
-void Block::release_if_complete(unsigned id) {
+void Block::release_if_complete(unsigned id, Warnings& warnings) {
   Barrier& barrier = barriers_[id];
   const bool complete =
       barrier.expected_warps == 0
@@ -131,6 +105,9 @@ void Block::release_if_complete(unsigned id) {
           : unsigned(std::popcount(barrier.complete_warps)) >= barrier.expected_warps;
   if (!complete) return;
 
+  if (barrier.votes != 0 && barrier.expected_warps == 0) {
+    diagnosis_->absences.note_release(barrier.first, warnings);
+  }
   if (shared_watch_ && barrier.votes != 0) {
     shared_watch_->note_barrier(barrier.expected_warps == 0 ? ~0U : barrier.complete_warps);
   }

@@ -11,6 +11,7 @@
 namespace warpglass::simt {
 
 class SharedWatch;
+struct Diagnosis;
 struct Warnings;
 
 // What fixed-function hardware gives a block of one warp, and takes back when the block has exited.
@@ -40,14 +41,15 @@ class Block {
   std::span<Warp> warps() { return {warps_.data(), warp_count_}; }
   std::uint64_t slots() const { return slots_; }
   std::uint8_t* shared() { return shared_.data(); }
-  SharedWatch* shared_watch() { return shared_watch_.get(); }  // null unless a check needs it
+  Diagnosis& diagnosis() { return *diagnosis_; }
+  SharedWatch* shared_watch() { return shared_watch_.get(); }  // null unless races are checked
   bool has_exited() const { return live_warps_ == 0; }
 
   // Executes a BAR.
   void arrive(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings);
 
   // Lanes of the warp have exited, and barriers no longer wait for them.
-  void note_exit(Warp& warp);
+  void note_exit(Warp& warp, Warnings& warnings);
 
   // Throws a deadlock Fault if every thread that is left waits for another.
   void check_progress();
@@ -68,10 +70,10 @@ class Block {
     unsigned expected_warps = 0;       // 0 for all that have not exited
     unsigned true_votes = 0;
     unsigned votes = 0;
-    const Decoded* first = nullptr;  // where the first of its threads arrived
+    Party first;  // to arrive
   };
 
-  void release_if_complete(unsigned id);
+  void release_if_complete(unsigned id, Warnings& warnings);
 
   Divergence divergence_;
   const Grid* grid_ = nullptr;
@@ -83,6 +85,7 @@ class Block {
   std::uint64_t released_ = 0;
   std::vector<std::uint8_t> shared_;
   Exchange* exchange_ = nullptr;
+  std::unique_ptr<Diagnosis> diagnosis_;
   std::unique_ptr<SharedWatch> shared_watch_;
   std::array<Barrier, kBarriers> barriers_;
   std::uint32_t barriers_in_use_ = 0;

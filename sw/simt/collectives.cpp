@@ -1,5 +1,6 @@
 // Instructions in which the lanes of a warp exchange values. With independent thread scheduling the
 // partners may arrive at different times, and at different instructions.
+#include "sw/simt/diagnosis.h"
 #include "sw/simt/execute.h"
 
 namespace warpglass::simt {
@@ -12,23 +13,14 @@ struct Outcome {
   bool predicate = false;
 };
 
-// As the PTX manual defines shfl.sync. It leaves the value from a lane that is not `present`
-// undefined, but programs, NVIDIA's reduction sample among them, count on a zero.
+// PTX leaves the value from a lane that is not `present` undefined, but programs, NVIDIA's
+// reduction sample among them, count on a zero.
 Outcome shuffle(const Decoded& instruction, const isa::Operands& in, unsigned lane,
                 LaneMask present) {
-  const std::uint32_t control = in.sources[1][0][lane];
-  const int self = static_cast<int>(lane), amount = static_cast<int>(control & 31);
-  const int clamp = static_cast<int>(control >> 8 & 31),
-            segment = static_cast<int>(control >> 16 & 31);
-  const int bound = (self & segment) | (clamp & ~segment);
-  const auto mode = instruction.mods.mode_as<isa::ShuffleMode>();
-  int source = (self & segment) | (amount & ~segment);
-  if (mode == isa::ShuffleMode::kUp) source = self - amount;
-  if (mode == isa::ShuffleMode::kDown) source = self + amount;
-  if (mode == isa::ShuffleMode::kButterfly) source = self ^ amount;
-  const bool in_range = mode == isa::ShuffleMode::kUp ? source >= bound : source <= bound;
-  if (!in_range) source = self;
-  return {isa::has_lane(present, source) ? in.sources[0][0][source] : 0, in_range};
+  const std::optional<unsigned> in_range =
+      shuffle_source(instruction, in.sources[1][0][lane], lane);
+  const unsigned source = in_range.value_or(lane);
+  return {isa::has_lane(present, source) ? in.sources[0][0][source] : 0, in_range.has_value()};
 }
 
 Outcome vote(const Decoded& instruction, const isa::Operands& in, LaneMask partners) {
@@ -55,7 +47,7 @@ Outcome match(const Decoded& instruction, const isa::Operands& in, unsigned lane
 }
 
 // Gives a result to each lane whose partners have all arrived, and returns those lanes.
-LaneMask complete(Warp& warp) {
+LaneMask complete(Warp& warp, Warnings& warnings) {
   Rendezvous& meeting = warp.rendezvous();
   const LaneMask arrived = meeting.at_collective;
   const LaneMask expected = warp.flow().lanes_wait_alone() ? warp.flow().live() : arrived;
@@ -100,13 +92,30 @@ LaneMask complete(Warp& warp) {
     warp.write(*instruction, group, results.d.data(), results.p);
     left &= ~group;
   }
+  AbsenceWatch::note_results(warp, done, warnings);
   meeting.at_collective &= ~done;
   return done;
 }
 
 }  // namespace
 
-void join_collective(Warp& warp, const Decoded& instruction, LaneMask lanes) {
+// As the PTX manual defines shfl.sync.
+std::optional<unsigned> shuffle_source(const Decoded& instruction, std::uint32_t control,
+                                       unsigned lane) {
+  const int self = static_cast<int>(lane), amount = static_cast<int>(control & 31);
+  const int clamp = static_cast<int>(control >> 8 & 31),
+            segment = static_cast<int>(control >> 16 & 31);
+  const int bound = (self & segment) | (clamp & ~segment);
+  const auto mode = instruction.mods.mode_as<isa::ShuffleMode>();
+  int source = (self & segment) | (amount & ~segment);
+  if (mode == isa::ShuffleMode::kUp) source = self - amount;
+  if (mode == isa::ShuffleMode::kDown) source = self + amount;
+  if (mode == isa::ShuffleMode::kButterfly) source = self ^ amount;
+  const bool in_range = mode == isa::ShuffleMode::kUp ? source >= bound : source <= bound;
+  return in_range ? std::optional<unsigned>(source) : std::nullopt;
+}
+
+void join_collective(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings) {
   Rendezvous& meeting = warp.rendezvous();
   const LaneMask earlier = meeting.at_collective;
   isa::Operands in{};
@@ -121,14 +130,15 @@ void join_collective(Warp& warp, const Decoded& instruction, LaneMask lanes) {
   }
   meeting.operands.p = (meeting.operands.p & earlier) | (in.p & ~earlier);
   meeting.at_collective |= lanes;
+  warp.block().diagnosis().absences.note_collective({&warp, &instruction, lanes}, warnings);
 
-  const LaneMask done = complete(warp);
+  const LaneMask done = complete(warp, warnings);
   if (done == lanes) return warp.flow().advance();
   warp.flow().wait(lanes, done);
 }
 
-void retry_collectives(Warp& warp) {
-  if (warp.rendezvous().at_collective != 0) warp.flow().wake(complete(warp));
+void retry_collectives(Warp& warp, Warnings& warnings) {
+  if (warp.rendezvous().at_collective != 0) warp.flow().wake(complete(warp, warnings));
 }
 
 }  // namespace warpglass::simt

@@ -1,4 +1,5 @@
 // Special registers, branches and the other instructions that steer a warp.
+#include "sw/simt/diagnosis.h"
 #include "sw/simt/execute.h"
 #include "sw/simt/shared_watch.h"
 
@@ -103,14 +104,15 @@ void execute_flow(Warp& warp, const Decoded& instruction, bool settled, Warnings
     case Opcode::MEMBAR:
     case Opcode::SYS: return flow.advance();
     case Opcode::EXIT:
+      warp.block().diagnosis().absences.note_exit({&warp, &instruction, lanes}, warnings);
       flow.exit(lanes);
-      retry_collectives(warp);
-      warp.block().note_exit(warp);
+      retry_collectives(warp, warnings);
+      warp.block().note_exit(warp, warnings);
       break;
     case Opcode::BAR: warp.block().arrive(warp, instruction, lanes, warnings); break;
     default:
       if (SharedWatch* watch = warp.block().shared_watch()) watch->note_meeting(warp.index());
-      join_collective(warp, instruction, lanes);
+      join_collective(warp, instruction, lanes, warnings);
       break;
   }
   if (flow.active() == 0) warp.block().check_progress();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -27,13 +28,16 @@ void execute_special(Warp& warp, const Decoded& instruction, LaneMask active, Ti
 void execute_flow(Warp& warp, const Decoded& instruction, bool settled, Warnings& warnings);
 
 // SHFL, VOTE, MATCH and WARPSYNC: the lanes arrive, and those whose partners are all there go on.
-void join_collective(Warp& warp, const Decoded& instruction, LaneMask lanes);
+void join_collective(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings);
 // After lanes have exited, since they no longer count as partners.
-void retry_collectives(Warp& warp);
+void retry_collectives(Warp& warp, Warnings& warnings);
+// The lane that a SHFL reads, unless that is outside the lane's segment.
+std::optional<unsigned> shuffle_source(const Decoded& instruction, std::uint32_t control,
+                                       unsigned lane);
 
 // Has the engine hear of an access to device memory before the memory does.
-void note_touch(const Warp& warp, const Decoded& instruction, LaneMask lanes, unsigned bytes,
-                const Touch::Addresses& addresses, Warnings& warnings);
+void note_touch(const Decoded& instruction, LaneMask lanes, const Touch::Addresses& addresses,
+                Warnings& warnings);
 
 // Forms and checks the addresses of a load, store or atomic, and reads its operands. Lanes that
 // read the parameter bank, or nothing, are served at once. Throws a Fault for a bad address.

@@ -23,10 +23,10 @@ struct Dim3 {
 // cudaFuncCache: how the on-chip memory is split between shared memory and the L1.
 enum class CachePreference { kNone, kShared, kL1, kEqual };
 
-// The checks that cost time, and so are made only on request.
+// The checks that are made only on request.
 struct Checks {
   bool races = false;          // in shared memory
-  bool uninitialised = false;  // reads of global and shared memory
+  bool uninitialised = false;  // of each read that finds nothing written, even if it goes unused
 };
 
 struct Launch {

@@ -57,30 +57,21 @@ void SharedWatch::note_access(const Warp& warp, const Decoded& instruction, cons
   const unsigned size = isa::bytes_of(instruction.mods.type);
   for (const unsigned lane : isa::each_bit(access.shared)) {
     const std::uint64_t start = access.address[lane];
-    const auto warn = [&](const char* trouble, auto detail) {
-      warnings.raise(warp, instruction, lane, [&] {
-        return fmt::format("{} {} of {} bytes of shared memory at {:#x}{}", trouble,
-                           verb_of(instruction), size, start, detail());
-      });
-    };
-    bool written = false;
     for (unsigned i = 0; i < size && start + i < bytes_.size(); ++i) {
       Byte& byte = bytes_[start + i];
       const Use use = {&instruction, clocks_[warp.index()][warp.index()],
                        std::uint16_t(warp.index() * isa::kWarpSize + lane),
                        std::uint8_t(access.data[i / 4][lane] >> i % 4 * 8)};
-      written |= byte.write.instruction != nullptr;
-      if (const Use* other = grid.checks.races ? racing_with(byte, warp, use) : nullptr) {
-        warn("racing", [&] {
+      if (const Use* other = racing_with(byte, warp, use)) {
+        warnings.raise(warp, instruction, lane, [&] {
           return fmt::format(
-              ": no barrier parts it from the {} by thread {} at {}", verb_of(*other->instruction),
+              "racing {} of {} bytes of shared memory at {:#x}: no barrier parts it from the {} by "
+              "thread {} at {}",
+              verb_of(instruction), size, start, verb_of(*other->instruction),
               to_string(grid.threads.at(other->thread)), grid.program.place(*other->instruction));
         });
       }
       record(byte, warp, use);
-    }
-    if (grid.checks.uninitialised && !written && instruction.opcode != isa::Opcode::ST) {
-      warn("uninitialised", [] { return ""; });
     }
   }
 }

@@ -1,4 +1,4 @@
-// Finds races in one block's shared memory, and reads of bytes that it has not written.
+// Finds races in one block's shared memory.
 #pragma once
 
 #include <array>

@@ -53,7 +53,13 @@ void TextureAccess::prepare(Warp& warp, const Decoded& instruction, isa::LaneMas
 void TextureAccess::check(unsigned lane, const isa::TextureDescriptor& texture) const {
   const std::uint64_t start = texture.address - isa::kGlobalWindow;
   const bool sound = is_sound(texture);
-  if (sound && holds(start, texture.bytes())) return;
+  if (sound && holds(start, texture.bytes())) {
+    if (!allocations_->written(start, 1)->none()) return;
+    return warnings_->raise(*warp_, *instruction_, lane, [&] {
+      return fmt::format("uninitialised read of a texture at {:#x}: nothing has written any of it",
+                         texture.address);
+    });
+  }
   const std::string what =
       sound ? fmt::format("a texture's {} bytes at {:#x} are out of bounds: {}", texture.bytes(),
                           texture.address, allocations_->describe(start))
@@ -79,7 +85,7 @@ void TextureAccess::touch(unsigned lane, std::uint64_t address) const {
   }
   Touch::Addresses addresses;
   addresses.fill(address);
-  note_touch(*warp_, *instruction_, isa::lane_bit(lane), 1, addresses, *warnings_);
+  note_touch(*instruction_, isa::lane_bit(lane), addresses, *warnings_);
 }
 
 void TextureAccess::write_back() const { warp_->write(*instruction_, lanes_, result.data(), 0); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -10,17 +11,19 @@
 
 namespace warpglass::simt {
 
-// One warp's access to device memory that is watched, or checked for uninitialised reads.
+// One warp's access to device memory that is watched.
 struct Touch {
   using Addresses = std::array<std::uint64_t, isa::kWarpSize>;  // in device memory
 
-  const Grid* grid;
   const Decoded* instruction;
-  Dim3 block;
-  unsigned warp;  // in the block
   LaneMask lanes;
-  unsigned bytes;  // at each address
   Addresses addresses;
+};
+
+// Bytes of device memory that have been written for the first time: one word of a WrittenBytes.
+struct Written {
+  std::uint64_t address;
+  std::uint64_t bits;
 };
 
 inline bool is_atomic(const Decoded& instruction) {
@@ -40,10 +43,12 @@ struct Warnings {
     std::string place;
     std::string text;
   };
-  // The engine empties these two.
+  // The engine empties these three.
   std::vector<Message> fresh;
   std::vector<Touch> touches;
+  std::vector<Written> written;
   std::set<const Decoded*> raised;
+  std::map<const Decoded*, std::vector<bool>> detours;  // what find_detours() has said
 
   // Each instruction is warned of once, so `what` is seldom called.
   template <typename What>

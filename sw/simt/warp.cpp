@@ -35,6 +35,7 @@ void Warp::start(Block& block, const Grid& grid, unsigned index, Seat seat) {
   predicates_[isa::kTruePredicate] = isa::kAllLanes;
   rendezvous_.at_collective = 0;
   spin_watch_.stop();
+  unset_values_.clear();
   const std::uint64_t threads = grid.threads.count() - index * isa::kWarpSize;
   flow_->start(isa::first_lanes(std::min<std::uint64_t>(threads, isa::kWarpSize)));
 }
@@ -74,6 +75,7 @@ void Warp::read(const Decoded& instruction, isa::Operands& operands) const {
     read(instruction, source, operands.sources[source].data());
   }
   operands.p = predicate(instruction.predicate_in);
+  unset_values_.note_operands(instruction, operands, predicates_);
 }
 
 void Warp::write(const Decoded& instruction, LaneMask lanes, const isa::Row* rows,
@@ -93,12 +95,8 @@ void Warp::write(const Decoded& instruction, LaneMask lanes, const isa::Row* row
 }
 
 std::string Warp::who(unsigned lane) const {
-  return simt::who(*grid_, block_->coordinates(), index_ * isa::kWarpSize + lane);
-}
-
-std::string who(const Grid& grid, Dim3 block, unsigned thread) {
-  return fmt::format("in kernel {}, block {}, thread {}", grid.program.kernel->name,
-                     to_string(block), to_string(grid.threads.at(thread)));
+  return fmt::format("in kernel {}, block {}, thread {}", grid_->program.kernel->name,
+                     to_string(block_->coordinates()), to_string(thread(lane)));
 }
 
 std::string Warp::report(const Decoded& instruction, unsigned lane, const std::string& what) const {

@@ -10,6 +10,7 @@
 #include "sw/simt/grid.h"
 #include "sw/simt/reconvergence.h"
 #include "sw/simt/spin_watch.h"
+#include "sw/simt/unset_values.h"
 
 namespace warpglass::simt {
 
@@ -42,6 +43,7 @@ class Warp {
   Reconvergence& flow() const { return *flow_; }
   Rendezvous& rendezvous() { return rendezvous_; }
   SpinWatch& spin_watch() { return spin_watch_; }
+  UnsetValues& unset_values() { return unset_values_; }
 
   // The instruction that the active lanes are at.
   const Decoded& next() const { return code_[flow_->pc()]; }
@@ -52,6 +54,8 @@ class Warp {
     ++work.warp_instructions;
     work.thread_instructions += std::popcount(flow_->active());
     spin_watch_.note_instruction();
+    if (unset_values_.any()) [[unlikely]]
+      unset_values_.note_issue(*this);
     if (instruction.polls) flow_->note_poll();
     if (instruction.kind != Decoded::Kind::kFlow) flow_->advance();
   }
@@ -93,11 +97,17 @@ class Warp {
   unsigned index_ = 0;
   Seat seat_{};
   SpinWatch spin_watch_;
+  mutable UnsetValues unset_values_;
   Rendezvous rendezvous_;
 };
 
+// Lanes of a warp, at an instruction.
+struct Party {
+  Warp* warp = nullptr;
+  const Decoded* instruction = nullptr;
+  LaneMask lanes = 0;
+};
+
 std::string to_string(Dim3 coordinates);
-// As Warp::who, for the thread with this number in its block.
-std::string who(const Grid& grid, Dim3 block, unsigned thread);
 
 }  // namespace warpglass::simt

@@ -69,7 +69,7 @@ void Simulator::step(simt::Warp& warp) {
 void Simulator::access_memory(simt::Warp& warp, const simt::Decoded& instruction,
                               isa::LaneMask lanes) {
   simt::prepare_access(warp, instruction, lanes, allocations_, warnings_, access_);
-  if (!warnings_.touches.empty()) on_touch();
+  if (!warnings_.touches.empty() || !warnings_.written.empty()) on_touch();
   for (const unsigned lane : isa::each_bit(access_.global | access_.constant)) {
     access_lane(lane, memory_.at(access_.address[lane]), isa::Space::kGlobal);
   }

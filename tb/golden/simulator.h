@@ -26,7 +26,7 @@ class Simulator {
   std::uint64_t changes() const { return changes_; }
   simt::Warnings& warnings() { return warnings_; }
 
-  // Takes the touches of warnings(), before the access is made.
+  // Takes the touches and writes of warnings(), before the access is made.
   std::function<void()> on_touch;
 
  private:

@@ -20,8 +20,9 @@ TEST_CASE("the number of host threads changes no statistic") {
 }
 
 TEST_CASE("SMs that run ahead of each other change no statistic") {
-  // This check of the program keeps them in step.
-  const std::string in_step = "--sanitize=uninitialised";
+  // A trace keeps them in step.
+  const TemporaryDir dir;
+  const std::string in_step = "--trace=" + (dir.path() / "trace.json").string();
   const std::string gpu = GENERATE("--gpu=gf100", "--gpu=gp100", "--gpu=gv100");
   for (const auto& [name, size] : {std::pair{"histogram", "60000"}, {"reduce", "30000"}}) {
     CHECK(run_to_pass(workload({gpu, "--engine=model"}, name, size)).stats ==

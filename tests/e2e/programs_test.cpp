@@ -13,7 +13,10 @@ void check_on_all_engines(const std::string& gpu, const Words& program, bool rac
   const auto on = [&](const char* engine) {
     Words words = {"--gpu", gpu, "--engine", engine};
     words.insert(words.end(), program.begin(), program.end());
-    return run_to_pass(words);
+    RunResult result = run_to_pass(words);
+    CHECK_THAT(result.err, !mentions(": uninitialised") && !mentions(": divergent") &&
+                               !mentions(": out-of-bounds"));
+    return result;
   };
   const RunResult rtl = on("rtl"), model = on("model"), functional = on("functional");
   CHECK(rtl.text("/gpu") == gpu);
