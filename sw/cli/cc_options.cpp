@@ -194,6 +194,7 @@ void settle_arithmetic(CcChoices& c) {
   if (!c.prec_sqrt.value_or(!c.fast_math))
     flags.device.emplace_back("-DWARPGLASS_APPROXIMATE_SQRT");
   flags.keeps_accesses = c.device_debug && !c.optimises_device;
+  if (flags.keeps_accesses) flags.ptxas.optimises = false;
   if (c.fmad == false || flags.keeps_accesses) {
     flags.device.emplace_back("-ffp-contract=off");
     flags.ptxas.fuses = false;
@@ -396,16 +397,18 @@ const std::vector<CcOption>& ptxas_options() {
            }),
       acts("-fmad --fmad", "true|false",
            [](CcChoices& c, CcValue value) { c.job.flags.ptxas.fuses = value == "true"; }),
+      acts("-O --opt-level", "0|1|2|3|4",
+           [](CcChoices& c, CcValue level) { c.job.flags.ptxas.optimises = level != "0"; }),
+      acts("-g --device-debug", "",
+           [](CcChoices& c, CcValue) { c.job.flags.ptxas.optimises = false; }),
 
       harmless("-v --verbose -warn-spills --warn-on-spills -warn-lmem-usage "
                "--warn-on-local-memory-usage -warn-double-usage --warn-on-double-precision-use -w "
                "--disable-warnings -Werror --warning-as-error -suppress-stack-size-warning "
                "--suppress-stack-size-warning",
                "", "registers and spills depend on the chip: see `warpglass disasm`"),
-      harmless("-g --device-debug -lineinfo --generate-line-info", "",
-               "device code always has its source lines"),
-      harmless("-O --opt-level -regUsageLevel --register-usage-level", "N",
-               "hints to the optimiser"),
+      harmless("-lineinfo --generate-line-info", "", "device code always has its source lines"),
+      harmless("-regUsageLevel --register-usage-level", "N", "hints to the optimiser"),
       harmless("-allow-expensive-optimizations --allow-expensive-optimizations", "true|false",
                "hints to the optimiser"),
 

@@ -123,9 +123,12 @@ SourceState state_of(const FileNames& read, const Flags& flags) {
     const std::string contents = exists ? read_file(file) : "";
     text += file + (exists ? digest(contents) : "absent");
     add_probed_names(contents, names);
-    names.insert(file);
-    for (std::size_t at = 0; (at = file.find('/', at)) != std::string::npos;) {
-      names.insert(file.substr(++at));
+    // clang reaches the C++ library by way of `..`, which would lead somewhere from every folder.
+    const std::string path =
+        file.starts_with("/usr/lib/") ? fs::path(file).lexically_normal().string() : file;
+    names.insert(path);
+    for (std::size_t at = 0; (at = path.find('/', at)) != std::string::npos;) {
+      names.insert(path.substr(++at));
     }
   }
   FileNames files = files_named(names, header_folders(read, flags));

@@ -27,7 +27,12 @@ std::string with_ptxas_options(std::string ptx, const PtxasOptions& options) {
               fmt::format("\n.target sm_{}", options.architecture));
   ptx = with_cache_operator(ptx, "ld", options.loads);
   ptx = with_cache_operator(ptx, "st", options.stores);
-  if (!options.fuses) {
+  if (!options.optimises) {
+    static const std::regex access(
+        R"(([\s;{](?:ld|st))(?=(?:\.global|\.shared)?(?:\.v\d)?\.[bsuf]\d+\s))");
+    ptx = std::regex_replace(ptx, access, "$1.volatile");
+  }
+  if (!options.fuses || !options.optimises) {
     // A multiply that names its rounding is never fused.
     static const std::regex multiply(R"(([\s;{]mul)(?=(?:\.ftz)?(?:\.sat)?\.f\d))");
     ptx = std::regex_replace(ptx, multiply, "$1.rn");

@@ -16,6 +16,7 @@ struct PtxasOptions {
   unsigned architecture = 70;  // as in sm_70
   unsigned max_registers = 0;  // 0: no limit
   bool fuses = true;           // a multiply and an add may become one instruction
+  bool optimises = true;       // if not, nothing is fused, and accesses keep their order
   CacheOperator loads, stores;
 };
 

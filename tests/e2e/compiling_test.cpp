@@ -114,6 +114,22 @@ TEST_CASE("code for an older architecture may define what that one lacks") {
   CHECK(run({"--engine", "functional", folder.path("old")}).out == "350 513");
 }
 
+TEST_CASE("with -G a warp sums through shared memory that is not volatile") {
+  const SourceFolder folder;
+  const std::string source = folder.write("sum.cu", R"(
+      __global__ void k() {
+        __shared__ int s[64];
+        const int t = threadIdx.x;
+        s[t] = s[t + 32] = 1;
+        __syncthreads();
+        for (int step = 32; step > 0; step /= 2) s[t] += s[t + step];
+        if (t == 0) printf("%d", s[0]);
+      }
+      int main() { k<<<1, 32>>>(); })");
+  REQUIRE(warpglass({"cc", "-G", source, "-o", folder.path("sum")}).status == 0);
+  CHECK(run({"--engine", "functional", folder.path("sum")}).out == "64");
+}
+
 TEST_CASE("what is not supported is refused with advice") {
   const SourceFolder folder;
   for (const auto& [text, advice] : std::vector<std::pair<std::string, std::string>>{
