@@ -68,7 +68,11 @@ std::string ptx_in(const char* image) {
   }
   if (best == nullptr) return "";
   const std::string padded = unpack(load<Entry>(best), best + load<Entry>(best).header_bytes);
-  return padded.substr(0, padded.find('\0'));
+  // The entry's header has nvcc's options for ptxas.
+  const std::string_view header(best, load<Entry>(best).header_bytes);
+  const bool fuses = header.find("fmad false") == std::string_view::npos &&
+                     header.find("fmad=false") == std::string_view::npos;
+  return padded.substr(0, padded.find('\0')) + (fuses ? "" : "\n.pragma \"fmad false\";\n");
 }
 
 }  // namespace

@@ -86,7 +86,7 @@ using Rules = std::unordered_map<std::string_view, void (*)(Context&)>;
 Rules integer_rules();
 Rules bit_rules();
 Rules video_rules();
-Rules float_rules();  // come first for a statement whose last type is floating point
+Rules float_rules();  // come first for a statement with a floating-point type
 Rules compare_rules();
 Rules move_rules();
 Rules memory_rules();

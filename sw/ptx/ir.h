@@ -84,6 +84,7 @@ struct Instruction : isa::Operation {
   // An address offset, a special register, a TRAP's message, or the routine that a CALL names.
   std::uint32_t immediate = 0;
   isa::Kernel::Line line;
+  bool may_fuse = false;  // a floating-point sum or product whose rounding PTX leaves open
 
   bool is_copy() const;
   bool is_memory() const { return opcode >= Opcode::LD && opcode <= Opcode::RED; }

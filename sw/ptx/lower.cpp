@@ -28,9 +28,11 @@ void (*rule_for(const Statement& statement))(Context&) {
     }
     return all;
   }();
-  const auto type =
-      statement.modifiers.empty() ? std::nullopt : syntax::type_named(statement.modifiers.back());
-  if (type && type->is_float() && floating.contains(statement.opcode)) {
+  const bool is_float = std::ranges::any_of(statement.modifiers, [](std::string_view modifier) {
+    const auto type = syntax::type_named(modifier);
+    return type && type->is_float();
+  });
+  if (is_float && floating.contains(statement.opcode)) {
     return floating.at(statement.opcode);
   }
   require(others.contains(statement.opcode));

@@ -15,6 +15,13 @@ Modifiers take_rounding(Context& c, Type type) {
                    .ftz = c.take_ftz(type)};
 }
 
+// ptxas may fuse a product and a sum, unless one of them names a rounding mode.
+bool may_fuse(const Context& c, Type type) {
+  return c.frame().linkage().program().fuses && !(type == kF32 && c.imitates_unfused_chip()) &&
+         std::ranges::none_of(c.statement().modifiers,
+                              [](std::string_view each) { return each.starts_with('r'); });
+}
+
 // add, sub, mul, fma and mad.
 void arithmetic(Context& c) {
   const Type type = c.take_type();
@@ -25,8 +32,10 @@ void arithmetic(Context& c) {
   const Value x = c.source(1, type);
   const Value y = c.source(2, type);
   if (c.opcode() != "fma" && c.opcode() != "mad") {
-    return c.result(c.builder().op(c.opcode() == "mul" ? format.multiply : format.add, mods, x, y),
-                    type);
+    Instruction& in =
+        c.builder().emit(c.opcode() == "mul" ? format.multiply : format.add, mods, x, y);
+    in.may_fuse = may_fuse(c, type);
+    return c.result(Value(in.d), type);
   }
   const Value z = c.source(3, type);
   if (type == kF32 && mods.round == isa::Round::kNearest && c.imitates_unfused_chip()) {
@@ -81,13 +90,15 @@ class Approximation {
     });
   }
 
-  Value divide(Value x, Value y, bool full_range) {
+  Value divide(Value x, Value y, bool full_range, bool may_fuse) {
     if (!ftz_ || full_range) {
       const Value scale = divisor_scale(y, full_range);
       x = multiply(x, scale);
       y = multiply(y, scale);
     }
-    return multiply(x, unit(SfuMode::kRcp, y));
+    Instruction& in = b_.emit(Opcode::FMUL, Modifiers{.ftz = ftz_}, x, unit(SfuMode::kRcp, y));
+    in.may_fuse = may_fuse;
+    return in.d;
   }
 
   // Chips before Turing have no such function in the SFU. Near zero it is x - x^3 / 3.
@@ -181,7 +192,7 @@ void turing_function(Context& c) {
 
 template <SfuMode kFunction>
 void function(Context& c) {
-  if (kFunction == SfuMode::kEx2 && c.statement().modifiers.back() != "f32") {
+  if (kFunction == SfuMode::kEx2 && std::ranges::count(c.statement().modifiers, "f32") == 0) {
     return turing_function(c);
   }
   const Type type = c.take_one("f32 f64") == 0 ? kF32 : kF64;
@@ -204,7 +215,8 @@ void divide(Context& c) {
   const Value x = c.source(1, type);
   const Value y = c.source(2, type);
   if (const auto range = type == kF32 ? c.take_any("approx full") : std::nullopt) {
-    return c.result(Approximation(c, c.take_ftz(type)).divide(x, y, *range == 1), type);
+    Approximation approximation(c, c.take_ftz(type));
+    return c.result(approximation.divide(x, y, *range == 1, may_fuse(c, type)), type);
   }
   c.result(divide_floats(c.builder(), format_of(type), take_rounding(c, type), x, y), type);
 }

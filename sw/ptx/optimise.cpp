@@ -19,8 +19,9 @@ void improve(Routine& routine, const isa::Target& target, ConstantBank& bank) {
   move_loop_exits(routine);
   make_single_assignment(routine);
   find_shared_arrays(routine);
-  // The second round sees which values the first has left with one reader.
   clean_up(routine, bank);
+  fuse_products(routine);
+  // The second round sees which values the first has left with one reader.
   clean_up(routine, bank);
   if (!routine.reads_clock()) {
     hoist_invariants(routine);

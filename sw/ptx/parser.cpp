@@ -92,6 +92,7 @@ bool Parser::pragma() {
   do {
     const std::string text = lexer_.string();
     keeps_rolled |= text == "nounroll";
+    program_.fuses &= text != "fmad false";
     if (text.starts_with(kRegisters)) {
       std::from_chars(&text[kRegisters.size()], text.data() + text.size(), program_.max_registers);
     }
@@ -229,7 +230,7 @@ std::vector<std::uint64_t> Parser::declarator(Symbol& symbol) {
   bool is_open = false;
   while (symbol.kind != Symbol::kRegister && lexer_.accept("[")) {
     is_open |= lexer_.peek().text == "]";
-    const std::uint64_t length = lexer_.peek().text == "]" ? 1 : expression(factor(0), 1, 0);
+    const std::uint64_t length = lexer_.peek().text == "]" ? 1 : expression(factor(0), 1, 0).bits;
     if (length > limit / std::max<std::uint64_t>(symbol.bytes, 1) || strides.size() > kMaxNesting) {
       lexer_.fail(fmt::format("{} is larger than the limit of {} bytes", symbol.name, limit));
     }

@@ -58,9 +58,14 @@ class Parser {
   Operand named_operand();
   void resolve(Operand& operand) const;
 
-  std::uint64_t factor(unsigned depth);
+  struct Integer {
+    std::uint64_t bits = 0;
+    bool is_unsigned = false;
+  };
+  static Integer apply(char operation, Integer left, Integer right);
+  Integer factor(unsigned depth);
   // Goes on from its `first` operand, through the operators that bind at least so tightly.
-  std::uint64_t expression(std::uint64_t first, unsigned loosest, unsigned depth);
+  Integer expression(Integer first, unsigned loosest, unsigned depth);
   std::uint64_t offset();
   Operand constant(bool negative);
 

@@ -1,5 +1,6 @@
-// The parser's constant expressions: C's arithmetic and bit operators, on signed 64-bit integers.
-#include <algorithm>
+// The parser's constant expressions: C's arithmetic and bit operators, on 64-bit integers that are
+// signed or unsigned as ptxas has them.
+#include <array>
 
 #include "sw/ptx/parser.h"
 
@@ -15,40 +16,54 @@ unsigned precedence(std::string_view token) {
   return 0;
 }
 
-std::uint64_t apply(char operation, std::uint64_t a, std::uint64_t b) {
+}  // namespace
+
+Parser::Integer Parser::apply(char operation, Integer left, Integer right) {
+  const std::uint64_t a = left.bits, b = right.bits;
+  const bool is_unsigned = left.is_unsigned || right.is_unsigned;
   switch (operation) {
-    case '|': return a | b;
-    case '^': return a ^ b;
-    case '&': return a & b;
-    case '<': return b < 64 ? a << b : 0;
-    case '>': return std::int64_t(a) >> std::min<std::uint64_t>(b, 63);
-    case '+': return a + b;
-    case '-': return a - b;
-    case '*': return a * b;
-    case '/': return std::int64_t(b) == -1 ? -a : std::int64_t(a) / std::int64_t(b);
-    default: return a % b;  // which PTX takes as unsigned
+    case '|': return {a | b, is_unsigned};
+    case '^': return {a ^ b, is_unsigned};
+    case '&': return {a & b, is_unsigned};
+    case '<': return {a << b % 64, left.is_unsigned};
+    case '>': return {left.is_unsigned ? a >> b % 64 : std::int64_t(a) >> b % 64, left.is_unsigned};
+    case '+': return {a + b, is_unsigned};
+    case '-': return {a - b, is_unsigned};
+    case '*': return {a * b, is_unsigned};
+    case '/':
+      if (is_unsigned) return {a / b, true};
+      return {std::int64_t(b) == -1 ? -a : std::int64_t(a) / std::int64_t(b), false};
+    default: return {a % b, true};
   }
 }
 
-}  // namespace
-
-std::uint64_t Parser::factor(unsigned depth) {
+Parser::Integer Parser::factor(unsigned depth) {
   if (depth > kMaxNesting) lexer_.fail("operands nest deeper than the limit of 256");
-  if (lexer_.accept("-")) return -factor(depth + 1);
-  if (lexer_.accept("~")) return ~factor(depth + 1);
+  if (lexer_.accept("-")) return apply('-', {}, factor(depth + 1));
+  if (lexer_.accept("~")) return {~factor(depth + 1).bits, true};
+  if (lexer_.accept("!")) return {factor(depth + 1).bits == 0 ? 1U : 0U, false};
   if (lexer_.accept("+")) return factor(depth + 1);
-  if (!lexer_.accept("(")) return lexer_.integer();
-  const std::uint64_t value = expression(factor(depth + 1), 1, depth + 1);
+  if (!lexer_.accept("(")) {
+    const bool has_suffix = lexer_.peek().text.ends_with('U');
+    const std::uint64_t bits = lexer_.integer();
+    return {bits, has_suffix || std::int64_t(bits) < 0};
+  }
+  const bool is_unsigned = lexer_.accept(".u64");
+  if (is_unsigned || lexer_.accept(".s64")) {
+    lexer_.expect(")");
+    return {factor(depth + 1).bits, is_unsigned};
+  }
+  const Integer value = expression(factor(depth + 1), 1, depth + 1);
   lexer_.expect(")");
   return value;
 }
 
-std::uint64_t Parser::expression(std::uint64_t first, unsigned loosest, unsigned depth) {
+Parser::Integer Parser::expression(Integer first, unsigned loosest, unsigned depth) {
   for (unsigned level = 0; (level = precedence(lexer_.peek().text)) >= loosest;) {
     const std::string_view operation = lexer_.next().text;
     if (operation == "<" || operation == ">") lexer_.expect(operation);
-    const std::uint64_t second = expression(factor(depth), level + 1, depth + 1);
-    if (second == 0 && (operation == "/" || operation == "%")) lexer_.fail("division by zero");
+    const Integer second = expression(factor(depth), level + 1, depth + 1);
+    if (second.bits == 0 && (operation == "/" || operation == "%")) lexer_.fail("division by zero");
     first = apply(operation[0], first, second);
   }
   return first;
@@ -57,16 +72,21 @@ std::uint64_t Parser::expression(std::uint64_t first, unsigned loosest, unsigned
 // What follows a name: `+4`, `+-4`, `-2*8`, or nothing.
 std::uint64_t Parser::offset() {
   const unsigned level = precedence("+");
-  return precedence(lexer_.peek().text) == level ? expression(0, level, 0) : 0;
+  return precedence(lexer_.peek().text) == level ? expression({}, level, 0).bits : 0;
 }
 
 // A floating-point literal, or an integer expression.
 syntax::Operand Parser::constant(bool negative) {
-  const bool is_literal = lexer_.peek().kind == Token::kNumber;
-  Operand result = is_literal ? lexer_.literal(negative) : Operand{.kind = Operand::kInteger};
-  if (!is_literal) result.value = negative ? -factor(0) : factor(0);
-  if (result.kind == Operand::kInteger) result.value = expression(result.value, 1, 0);
-  return result;
+  Integer first;
+  if (const Token token = lexer_.peek(); token.kind == Token::kNumber) {
+    const Operand number = lexer_.literal(negative);
+    if (number.kind != Operand::kInteger) return number;
+    const std::uint64_t magnitude = negative ? -number.value : number.value;
+    first = {number.value, token.text.ends_with('U') || std::int64_t(magnitude) < 0};
+  } else {
+    first = apply(negative ? '-' : '+', {}, factor(0));
+  }
+  return {.kind = Operand::kInteger, .value = expression(first, 1, 0).bits};
 }
 
 }  // namespace warpglass::ptx

@@ -30,6 +30,9 @@ void make_single_assignment(Routine& routine);
 // Propagates copies and constants, shares equal values, and fuses instructions.
 void simplify(Routine& routine, ConstantBank& bank);
 
+// Makes one FMA of a product and a sum that both allow it. The product is left as dead code.
+void fuse_products(Routine& routine);
+
 // Moves pure instructions out of the loops in which their sources do not change.
 void hoist_invariants(Routine& routine);
 

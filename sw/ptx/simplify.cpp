@@ -92,7 +92,7 @@ bool Simplifier::rewrite(Instruction& in) {
     case Opcode::BFE: return extract(in);
     case Opcode::PSETP: return predicate_logic(in);
     case Opcode::SEL:
-      if (in.predicate_in.is_register() && in.sources[0] != in.sources[1]) return false;
+      if (in.predicate_in.is_register() && in.sources[0] != in.sources[1]) return unguard_shift(in);
       return replace(in, in.sources[in.predicate_in == kFalse ? 1 : 0]);
     default: return isa::info(in.opcode).obeys('|') && absorb_signs(in);
   }
@@ -130,7 +130,8 @@ std::size_t Simplifier::Hash::operator()(const Instruction* in) const {
 bool Simplifier::Same::operator()(const Instruction* a, const Instruction* b) const {
   return a->opcode == b->opcode && a->mods == b->mods && a->sources == b->sources &&
          a->predicate_in == b->predicate_in && a->immediate == b->immediate &&
-         a->d.size == b->d.size && a->predicate_out.kind == b->predicate_out.kind;
+         a->d.size == b->d.size && a->predicate_out.kind == b->predicate_out.kind &&
+         a->may_fuse == b->may_fuse;
 }
 
 // Predicates are scarce, so they are shared only within a block.
@@ -179,25 +180,44 @@ bool Simplifier::predicate_logic(Instruction& in) {
   return false;
 }
 
-// Folds a neg or abs, which is an addition of -0, into the operand that it feeds.
+// A neg or abs is an addition of -0, or a mask on the sign bit.
+std::optional<Simplifier::SignChange> Simplifier::sign_change(const Instruction& reader,
+                                                              const Value& operand) const {
+  const isa::Unit unit = isa::info(reader.opcode).unit();
+  const bool is_half = unit == isa::Unit::kFp16;
+  const Opcode add = unit == isa::Unit::kFp64 ? Opcode::DADD
+                     : is_half                ? Opcode::HADD2
+                                              : Opcode::FADD;
+  if (const Instruction* sum = writer_of(operand); sum != nullptr && sum->opcode == add) {
+    const Modifiers inner = sum->mods;
+    const Modifiers plain{.ftz = inner.ftz && reader.mods.ftz,
+                          .neg_a = inner.neg_a,
+                          .neg_b = 1,
+                          .abs_a = inner.abs_a};
+    if (inner != plain || !sum->sources[1].is_zero()) return std::nullopt;
+    return SignChange{sum->sources[0], inner.neg_a != 0, inner.abs_a != 0};
+  }
+  const Instruction* mask = operand.size != 0 ? writer_of(operand.top()) : nullptr;
+  if (mask == nullptr || mask->opcode != Opcode::LOP || mask->mods.neg_b) return std::nullopt;
+  const auto how = mask->mods.mode_as<isa::LogicMode>();
+  const std::uint32_t sign = is_half ? 0x80008000 : 0x80000000;
+  const bool clears = how == isa::LogicMode::kAnd;
+  if (mask->sources[1] != immediate(clears ? ~sign : sign)) return std::nullopt;
+  SignChange change{operand, !clears, how != isa::LogicMode::kXor};
+  change.of[operand.size - 1] = mask->sources[0][0];
+  return change;
+}
+
+// Folds a neg or abs into the operand that it feeds.
 bool Simplifier::absorb_signs(Instruction& in) {
   for (unsigned slot = 0; slot < 3; ++slot) {
-    const Instruction* sum = writer_of(in.sources[slot]);
-    if (sum == nullptr) continue;
-    const isa::Unit unit = isa::info(in.opcode).unit();
-    const Opcode add = unit == isa::Unit::kFp64   ? Opcode::DADD
-                       : unit == isa::Unit::kFp16 ? Opcode::HADD2
-                                                  : Opcode::FADD;
-    const Modifiers inner = sum->mods;
-    const Modifiers plain{
-        .ftz = inner.ftz && in.mods.ftz, .neg_a = inner.neg_a, .neg_b = 1, .abs_a = inner.abs_a};
-    if (sum->opcode != add || inner != plain || !sum->sources[1].is_zero()) continue;
-    if (slot == 2 && inner.abs_a) continue;
+    const auto change = sign_change(in, in.sources[slot]);
+    if (!change || (slot == 2 && change->is_absolute)) continue;
     Modifiers& mods = in.mods;
-    if (slot == 0 && !mods.abs_a) mods.neg_a ^= inner.neg_a, mods.abs_a = inner.abs_a;
-    if (slot == 1 && !mods.abs_b) mods.neg_b ^= inner.neg_a, mods.abs_b = inner.abs_a;
-    if (slot == 2) mods.neg_c ^= inner.neg_a;
-    in.sources[slot] = sum->sources[0];
+    if (slot == 0 && !mods.abs_a) mods.neg_a ^= change->negates, mods.abs_a = change->is_absolute;
+    if (slot == 1 && !mods.abs_b) mods.neg_b ^= change->negates, mods.abs_b = change->is_absolute;
+    if (slot == 2) mods.neg_c ^= change->negates;
+    in.sources[slot] = change->of;
     return true;
   }
   return false;
@@ -213,6 +233,7 @@ bool Simplifier::absorb_clamp(Instruction& in) {
   }
   become(in, source->opcode, source->mods, source->sources);
   in.mods.sat = 1;
+  in.may_fuse = source->may_fuse;
   return true;
 }
 

@@ -30,6 +30,10 @@ class Simplifier {
 
     bool operator==(const Byte&) const = default;
   };
+  struct SignChange {
+    Value of;
+    bool negates, is_absolute;  // the second comes first
+  };
   struct Hash {
     std::size_t operator()(const Instruction* instruction) const;
   };
@@ -47,6 +51,7 @@ class Simplifier {
   bool is_read_once(const Value& value) const { return facts_[value[0].bits].reads == 1; }
 
   bool predicate_logic(Instruction& in);
+  std::optional<SignChange> sign_change(const Instruction& reader, const Value& operand) const;
   bool absorb_signs(Instruction& in);
   bool absorb_clamp(Instruction& in);
   bool absorb_offset(Instruction& in);
@@ -60,6 +65,7 @@ class Simplifier {
   bool logic(Instruction& in);
   bool absorb_inversion(Instruction& in);
   bool shift(Instruction& in);
+  bool unguard_shift(Instruction& in);
   bool extract(Instruction& in);
   bool compare(Instruction& in);
   bool is_extension(const Value& value, bool is_signed) const;

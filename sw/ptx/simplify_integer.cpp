@@ -192,6 +192,28 @@ bool Simplifier::shift(Instruction& in) {
   return replace(in, in.opcode == Opcode::SHL ? value << places : value >> places);
 }
 
+// `n < 32 ? x << n : 0` is the shift itself, and `n < 32 ? ~(x << n) : -1` its inverse.
+bool Simplifier::unguard_shift(Instruction& in) {
+  const Instruction* test = facts_[in.predicate_in.bits].writer;
+  if (test == nullptr || test->opcode != Opcode::ISETP || test->predicate_in != kTrue) return false;
+  const auto is = [&](Compare how, unsigned bound) {
+    return test->mods == Modifiers{.compare = how} && test->sources[1] == immediate(bound);
+  };
+  if (!is(Compare::kLt, 32) && !is(Compare::kGt, 31)) return false;
+  const unsigned side = is(Compare::kLt, 32) == in.predicate_in.negated ? 1 : 0;
+  const Value beyond = in.sources[1 - side];
+  const Instruction* writer = writer_of(in.sources[side]);
+  if (!beyond.is_zero()) {
+    if (writer == nullptr || writer->opcode != Opcode::LOP || writer->sources[1] != beyond ||
+        writer->mods != Modifiers{.mode = mode(LogicMode::kXor)}) {
+      return false;
+    }
+    writer = writer_of(writer->sources[0]);
+  }
+  return writer != nullptr && writer->opcode == Opcode::SHL &&
+         writer->sources[1] == test->sources[0] && replace(in, in.sources[side]);
+}
+
 // Drops the sign extension of a value that is already extended.
 bool Simplifier::extract(Instruction& in) {
   const Word a = in.sources[0][0];

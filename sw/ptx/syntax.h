@@ -117,6 +117,7 @@ struct Program {
   std::vector<Location> locations;
   std::map<std::uint32_t, std::string> files;
   std::uint64_t max_registers = 0;  // from `.pragma "maxrregcount 32";`
+  bool fuses = true;                // unless `.pragma "fmad false";`
 
   // Of a function, or of data that is defined, given where each of `data` lies.
   std::optional<std::uint64_t> address_of(SymbolId id, std::span<const std::uint64_t> addresses,

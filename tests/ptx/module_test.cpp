@@ -190,7 +190,7 @@ TEST_CASE("addresses and signs and short branches cost no instructions of their 
 TEST_CASE("loads are hoisted but never across a clock read or a barrier") {
   const auto load_comes_first = [](const std::string& between) {
     const isa::Kernel kernel = compile(
-        kernel_text("ld.global.f32 %r0, [mine]; mul.f32 %r0, %r0, %r0;" + between +
+        kernel_text("ld.global.f32 %r0, [mine]; mul.rn.f32 %r0, %r0, %r0;" + between +
                     "ld.global.f32 %r1, [mine+4]; add.f32 %r0, %r0, %r1; st.f32 [mine], %r0;"));
     return find_all(kernel, isa::Opcode::LD).at(1) < find_all(kernel, isa::Opcode::FMUL).at(0);
   };
