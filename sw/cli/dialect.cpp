@@ -143,12 +143,22 @@ void prefer_own_function(Lines& lines, const Place& place) {
     qualify(lines, place, R"( __attribute__((enable_if(true, ""))) )");
 }
 
+// clang folds a shift by a constant that is too large to nonsense. See warpglass/shifts.h.
+void clamp_shift(Lines& lines, const Place& place) {
+  std::string& line = lines[place.line];
+  const std::string_view rest = std::string_view(line).substr(std::min(place.column, line.size()));
+  if (!rest.starts_with("<<") && !rest.starts_with(">>")) return;  // a macro's use
+  const bool assigns = rest.substr(2).starts_with('=');
+  line.insert(place.column + (assigns ? 3 : 2),
+              assigns ? " __warpglass_places{} = " : " __warpglass_places{} + ");
+}
+
 struct Rule {
   const char* complaint;
   Remedy remedy;
 };
 
-constexpr std::array<Rule, 13> kRules = {{
+constexpr std::array<Rule, 14> kRules = {{
     {"error: expected expression", join_chevrons},
     {"loop to follow '#pragma", drop_stray_pragma},
     {"are not allowed on non-static local variables", drop_device_of_shared},
@@ -162,6 +172,7 @@ constexpr std::array<Rule, 13> kRules = {{
     {"variable-sized object may not be initialized", drop_zeros_of_array},
     {"invalid % escape in inline assembly", escape_registers},
     {"no template named 'surface'", name_surface_reference},
+    {": shift count", clamp_shift},
 }};
 
 Lines lines_of(const std::string& text) {
@@ -191,10 +202,13 @@ std::map<Place, Remedy, std::greater<>> remedies_for(const std::string& messages
     redefinition =
         text.starts_with("error: redefinition of '") ? std::optional(place) : std::nullopt;
     const auto* rule = std::ranges::find_if(kRules, [&](const Rule& each) {
-      return text.starts_with("error") && text.find(each.complaint) != std::string::npos;
+      // In a constant expression, the shift is named by a note.
+      return (text.starts_with("error") || text.starts_with("note: shift count")) &&
+             text.find(each.complaint) != std::string::npos;
     });
-    const bool is_other_place = (last == run_anywhere && text.starts_with("note: previous")) ||
-                                (last == escape_registers && text.starts_with("note: expanded"));
+    const bool is_other_place =
+        (last == run_anywhere && text.starts_with("note: previous")) ||
+        ((last == escape_registers || last == clamp_shift) && text.starts_with("note: expanded"));
     last = rule != kRules.end() ? rule->remedy : is_other_place ? last : nullptr;
     if (last != nullptr) remedies[place] = last;
   }

@@ -21,6 +21,7 @@ foreach(subnormals flushed kept)
             -Xclang -mlink-builtin-bitcode -Xclang ${WARPGLASS_LIBCLC}
             ${CMAKE_CURRENT_SOURCE_DIR}/math/library.cu -o ${bitcode}
     DEPENDS math/library.cu math/fast_float.h math/special.h include/warpglass/math_library.def
+            math/xorshift.h include/warpglass/generators.h
             ${WARPGLASS_LIBCLC} VERBATIM)
 endforeach()
 

@@ -7,7 +7,8 @@
 namespace warpglass::testing {
 
 // The program includes harness.cuh, and prints how many kernels agree with the host. It has no
-// undefined behaviour, and exact results as long as products and sums are not fused.
+// behaviour that the GPU leaves undefined, and exact results as long as products and sums are not
+// fused.
 std::string random_program(std::uint64_t seed, unsigned kernels);
 
 }  // namespace warpglass::testing

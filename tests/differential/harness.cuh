@@ -1,10 +1,13 @@
 // What the generated programs share: their data, operations that are defined for every operand, and
 // the comparison of a kernel with the same code on the host.
+#include <cuda_fp16.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include <initializer_list>
+#include <limits>
+#include <type_traits>
 
 #define BOTH __host__ __device__
 #define INLINE BOTH __forceinline__
@@ -68,10 +71,6 @@ INLINE u64 bits(f32 x) { return reinterpret<u32>(x); }
 INLINE u64 bits(f64 x) { return reinterpret<u64>(x); }
 
 template <typename T>
-INLINE T truncated(f64 x) {
-  return x > (T(-1) < 0 ? -128 : -1) && x < 128 ? T(x) : T(3);
-}
-template <typename T>
 INLINE T divisor(T x) {
   return x == 0 || x == T(-1) ? 7 : x;
 }
@@ -107,6 +106,68 @@ INLINE int zeros(u32 x) { return EITHER(__clz(x), x ? __builtin_clz(x) : 32); }
 INLINE int zeros(u64 x) { return EITHER(__clzll(x), x ? __builtin_clzll(x) : 64); }
 INLINE u32 high(u32 a, u32 b) { return u64(a) * b >> 32; }
 INLINE u64 high(u64 a, u64 b) { return EITHER(__umul64hi(a, b), __uint128_t(a) * b >> 64); }
+
+// C++ leaves the rest undefined for some operands. The device has the plain operation, and the host
+// spells out what the GPU does.
+template <typename T>
+T clamped(long double x, u64 of_nan) {
+  using Range = std::numeric_limits<T>;
+  return x != x              ? T(of_nan)
+         : x <= Range::min() ? Range::min()
+         : x >= Range::max() ? Range::max()
+                             : T(x);
+}
+template <typename T, typename Real>
+T converted_on_host(Real x) {
+  using Word = std::conditional_t<sizeof(T) == 8, T, std::conditional_t<(T(-1) < 0), i32, u32>>;
+  return T(clamped<Word>(x, sizeof(T) == 8 ? 1ULL << 63 : sizeof x == 8 ? 1U << 31 : 0));
+}
+template <typename T, typename Real>
+INLINE T converted(Real x) {
+  return EITHER(T(x), converted_on_host<T>(x));
+}
+template <typename T>
+INLINE T converted_half(half x) {
+  return EITHER(T(x), clamped<T>(float(x), sizeof(T) == 8 ? 1ULL << 63 : 0));
+}
+
+// nvcc makes an undefined value of a shift that it knows to be too far, so it may not know.
+INLINE u32 places(u32 n) {
+#ifdef __clang__
+  return n;
+#else
+  const volatile u32 hidden = n;
+  return hidden;
+#endif
+}
+template <typename T>
+INLINE T left(T x, u32 n) {
+  return EITHER(x << places(n), n < 8 * sizeof x ? x << n : 0);
+}
+template <typename T>
+INLINE T right(T x, u32 n) {
+  return EITHER(x >> places(n), n < 8 * sizeof +x ? x >> n : x < 0 ? -1 : 0);
+}
+
+template <typename To, typename From>
+INLINE To same_bits(From x) {
+  To y;
+  memcpy(&y, &x, sizeof y);
+  return y;
+}
+// Clears, sets or flips the sign bit, as an integer.
+template <typename Bits, typename Real>
+INLINE Real masked(Real x, int how) {
+  const Bits word = same_bits<Bits>(x), sign = Bits(1) << (8 * sizeof x - 1);
+  return same_bits<Real>(how == 0 ? word & ~sign : how == 1 ? word | sign : word ^ sign);
+}
+// The same for an integer that travels as a float, which may be a NaN.
+template <typename Bits>
+INLINE Bits masked_as_float(Bits word, int how) {
+  using Real = std::conditional_t<sizeof word == 8, f64, f32>;
+  const Real x = masked<Bits>(called(true, same_bits<Real>(word), Real()), how);
+  return same_bits<Bits>(called(true, x, Real()));
+}
 
 template <int N>
 struct Thread {

@@ -1,7 +1,17 @@
 // Cooperative groups: the grid, the block, tiles of it, and any set of a warp's lanes.
 #pragma once
 
-#include "cuda_runtime.h"
+// NVIDIA's header brings these in.
+#include <cfloat>
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <iterator>
+#include <stdexcept>
+#include <string>
+
+#include "cuda_fp16.h"
 
 namespace cooperative_groups {
 

@@ -2,6 +2,8 @@
 // provided.
 #pragma once
 
+#include <stdint.h>
+
 #include "cuda_runtime.h"
 
 #define CUDA_VERSION CUDART_VERSION

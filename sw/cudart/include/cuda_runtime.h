@@ -16,19 +16,22 @@
 #include "warpglass/atomics.h"
 #include "warpglass/intrinsics.h"
 #include "warpglass/math.h"
+#include "warpglass/ordered_atomics.h"
 #include "warpglass/packed.h"
+#include "warpglass/shifts.h"
 #include "warpglass/textures.h"
 #include "warpglass/threads.h"
 
 // nvcc brings these in, and programs rely on it.
 #include <assert.h>
-#include <limits.h>
+#include <ctype.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include <limits>
 #include <new>
 
 // What <<<...>>> calls. The last two arguments let a launch that cannot fit be named by its line.
@@ -48,7 +51,14 @@ __attribute__((constructor(101))) static void __warpglass_register_managed() {
 }
 #endif
 
+// And NVIDIA's header these, for any compiler.
+#include <limits.h>
+#include <stdlib.h>
+
 #ifdef __cplusplus
+#include <initializer_list>
+#include <utility>
+
 #include "warpglass/overloads.h"
 #include "warpglass/texture_references.h"
 #endif

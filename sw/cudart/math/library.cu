@@ -29,6 +29,7 @@ OTHER_FUNCTIONS
 
 #include "fast_float.h"
 #include "special.h"
+#include "xorshift.h"
 
 namespace mended {
 
@@ -44,7 +45,11 @@ WARPGLASS_DEVICE float lgamma(float x) { return float(::lgamma(double(x))); }
 // These would index a table by NaN, or lose it.
 WARPGLASS_DEVICE double sinh(double x) { return x != x ? x : ::sinh(x); }
 WARPGLASS_DEVICE double cosh(double x) { return x != x ? x : ::cosh(x); }
-WARPGLASS_DEVICE double ldexp(double x, int n) { return x != x ? x : ::ldexp(x, n); }
+
+// This would lose NaN too, and overflow in adding the exponents.
+WARPGLASS_DEVICE double ldexp(double x, int n) {
+  return x != x ? x : ::ldexp(x, n < -4096 ? -4096 : n > 4096 ? 4096 : n);
+}
 WARPGLASS_DEVICE float ldexp(float x, int n) { return float(ldexp(double(x), n)); }
 
 // These would overflow on the way for the largest dividends, and flush in float.

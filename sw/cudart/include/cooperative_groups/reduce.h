@@ -21,7 +21,7 @@ template <class Group, class Type, class Operation = plus<Type>>
 WARPGLASS_DEVICE Type inclusive_scan(const Group& group, Type value, Operation operation = {}) {
   for (unsigned distance = 1; distance < group.size(); distance *= 2) {
     const Type earlier = group.shfl_up(value, distance);
-    if (distance <= group.thread_rank()) value = operation(earlier, value);
+    if (distance <= group.thread_rank()) value = operation(value, earlier);
   }
   return value;
 }
@@ -34,17 +34,19 @@ WARPGLASS_DEVICE Type exclusive_scan(const Group& group, Type value, Operation o
 
 namespace details {
 
-template <class Type, class Operation>
-WARPGLASS_DEVICE Type combine(const coalesced_group& group, Type value, Operation operation) {
-  return group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
-}
-
 template <unsigned kSize, class Type, class Operation>
 WARPGLASS_DEVICE Type combine(const WarpTile<kSize>& tile, Type value, Operation operation) {
   for (unsigned other = kSize / 2; other != 0; other /= 2) {
     value = operation(value, tile.shfl_xor(value, other));
   }
   return value;
+}
+
+// The order of the operations decides how a sum of floats is rounded, so it is NVIDIA's.
+template <class Type, class Operation>
+WARPGLASS_DEVICE Type combine(const coalesced_group& group, Type value, Operation operation) {
+  if (group.size() == 32) return combine(WarpTile<32>(thread_block()), value, operation);
+  return group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
 }
 
 template <unsigned kSize, class Type, class Operation>

@@ -1,4 +1,5 @@
-// The half-precision functions that only the device has. cuda_fp16.h includes this.
+// The half-precision functions that are instructions, or that only the device has. cuda_fp16.h
+// includes this.
 #pragma once
 
 // clang-format off
@@ -27,6 +28,14 @@ WARPGLASS_HALF_PTX(WARPGLASS_HALF_2, add, _sat, "add.rn.sat")
 WARPGLASS_HALF_PTX(WARPGLASS_HALF_2, sub, _sat, "sub.rn.sat")
 WARPGLASS_HALF_PTX(WARPGLASS_HALF_2, mul, _sat, "mul.rn.sat")
 WARPGLASS_HALF_PTX(WARPGLASS_HALF_3, fma, _sat, "fma.rn.sat")
+WARPGLASS_DEVICE half __hfma_relu(half a, half b, half c) { return __hmax_nan(__hfma(a, b, c), 0); }
+WARPGLASS_DEVICE half2 __hfma2_relu(half2 a, half2 b, half2 c) {
+  return __hmax2_nan(__hfma2(a, b, c), {0, 0});
+}
+// a * b + c, where each is a complex number.
+WARPGLASS_DEVICE half2 __hcmadd(half2 a, half2 b, half2 c) {
+  return __hfma2({-a.y, a.y}, {b.y, b.x}, __hfma2({a.x, a.x}, b, c));
+}
 
 // ---- Conversions in each rounding mode ----
 
@@ -69,6 +78,8 @@ WARPGLASS_HALF_MATH(sqrt, sqrtf)
 WARPGLASS_HALF_MATH(rsqrt, rsqrtf)
 WARPGLASS_HALF_MATH(sin, sinf)
 WARPGLASS_HALF_MATH(cos, cosf)
+WARPGLASS_HALF_MATH(tanh, tanhf)
+WARPGLASS_HALF_MATH(tanh_approx, tanhf)
 WARPGLASS_HALF_MATH(exp, __expf)
 WARPGLASS_HALF_MATH(exp2, __exp2f)
 WARPGLASS_HALF_MATH(exp10, __exp10f)

@@ -25,6 +25,9 @@
     return a;                                                                                      \
   }
 
+// The compiler makes this mark .ftz under --ftz and --use_fast_math.
+#define WARPGLASS_F32 "/*ftz*/.f32"
+
 // ---- Arithmetic and conversions in each rounding mode ----
 
 #define WARPGLASS_ROUNDED_TYPE(Type, o, name, letter, fma, type, suffix, mode)                     \
@@ -45,24 +48,25 @@
                   "cvt" mode "i" ptx_whole ptx_real)                                               \
   WARPGLASS_PTX_1(Real, r, __##whole##2##real##_##suffix, Whole, w, "cvt" mode ptx_real ptx_whole)
 #define WARPGLASS_ROUNDED(suffix, mode)                                                            \
-  WARPGLASS_ROUNDED_TYPE(float, "f", float, f, fmaf, ".f32", suffix, mode)                         \
+  WARPGLASS_ROUNDED_TYPE(float, "f", float, f, fmaf, WARPGLASS_F32, suffix, mode)                  \
   WARPGLASS_ROUNDED_TYPE(double, "d", double, d, fma, ".f64", suffix, mode)                        \
-  WARPGLASS_PTX_1(float, "f", __double2float_##suffix, double, "d", "cvt" mode ".f32.f64")
+  WARPGLASS_PTX_3(float, "f", __fmaf_ieee_##suffix, "fma" mode ".f32")                             \
+  WARPGLASS_PTX_1(float, "f", __double2float_##suffix, double, "d", "cvt" mode WARPGLASS_F32 ".f64")
 // clang-format on
 
 WARPGLASS_ROUNDED(rn, ".rn")
 WARPGLASS_ROUNDED(rz, ".rz")
 WARPGLASS_ROUNDED(ru, ".rp")
 WARPGLASS_ROUNDED(rd, ".rm")
-WARPGLASS_PTX_1(float, "f", __saturatef, float, "f", "cvt.sat.f32.f32")
+WARPGLASS_PTX_1(float, "f", __saturatef, float, "f", "cvt.sat" WARPGLASS_F32 ".f32")
 
 // ---- The special function unit ----
 
-WARPGLASS_PTX_1(float, "f", __sinf, float, "f", "sin.approx.f32")
-WARPGLASS_PTX_1(float, "f", __cosf, float, "f", "cos.approx.f32")
-WARPGLASS_PTX_1(float, "f", __log2f, float, "f", "lg2.approx.f32")
-WARPGLASS_PTX_1(float, "f", __exp2f, float, "f", "ex2.approx.f32")
-WARPGLASS_PTX_2(float, "f", __fdividef, "div.approx.f32")
+WARPGLASS_PTX_1(float, "f", __sinf, float, "f", "sin.approx" WARPGLASS_F32)
+WARPGLASS_PTX_1(float, "f", __cosf, float, "f", "cos.approx" WARPGLASS_F32)
+WARPGLASS_PTX_1(float, "f", __log2f, float, "f", "lg2.approx" WARPGLASS_F32)
+WARPGLASS_PTX_1(float, "f", __exp2f, float, "f", "ex2.approx" WARPGLASS_F32)
+WARPGLASS_PTX_2(float, "f", __fdividef, "div.approx" WARPGLASS_F32)
 WARPGLASS_DEVICE float __expf(float x) { return __exp2f(x * 1.44269504f); }
 WARPGLASS_DEVICE float __exp10f(float x) { return __exp2f(x * 3.32192809f); }
 WARPGLASS_DEVICE float __logf(float x) { return __log2f(x) * 0.693147181f; }
@@ -82,16 +86,22 @@ WARPGLASS_PTX_2(long long, "l", __mul64hi, "mul.hi.s64")
 WARPGLASS_PTX_2(unsigned long long, "l", __umul64hi, "mul.hi.u64")
 WARPGLASS_PTX_2(int, "r", __mul24, "mul24.lo.s32")
 WARPGLASS_PTX_2(unsigned, "r", __umul24, "mul24.lo.u32")
-WARPGLASS_PTX_3(int, "r", __sad, "sad.s32")
+WARPGLASS_PTX_3(unsigned, "r", __warpglass_sad, "sad.s32")
+WARPGLASS_DEVICE unsigned __sad(int a, int b, unsigned sum) { return __warpglass_sad(a, b, sum); }
 WARPGLASS_PTX_3(unsigned, "r", __usad, "sad.u32")
-WARPGLASS_DEVICE int __dp4a(int a, int b, int sum) {
-  for (int at = 0; at < 32; at += 8) sum += (signed char)(a >> at) * (signed char)(b >> at);
-  return sum;
-}
-WARPGLASS_DEVICE unsigned __dp4a(unsigned a, unsigned b, unsigned sum) {
-  for (int at = 0; at < 32; at += 8) sum += (a >> at & 0xff) * (b >> at & 0xff);
-  return sum;
-}
+// clang-format off
+#define WARPGLASS_DOT(name, ptx, Word, Left, Right, types)                                         \
+  WARPGLASS_PTX_3(Word, "r", name, ptx types)                                                      \
+  WARPGLASS_DEVICE Word name(Left a, Right b, Word sum) {                                          \
+    return name(__builtin_bit_cast(Word, a), __builtin_bit_cast(Word, b), sum);                    \
+  }
+#define WARPGLASS_DOTS(name, ptx, Left)                                                            \
+  WARPGLASS_DOT(name, ptx, int, Left, char4, ".s32.s32")                                           \
+  WARPGLASS_DOT(name, ptx, unsigned, u##Left, uchar4, ".u32.u32")
+// clang-format on
+WARPGLASS_DOTS(__dp4a, "dp4a", char4)
+WARPGLASS_DOTS(__dp2a_lo, "dp2a.lo", short2)
+WARPGLASS_DOTS(__dp2a_hi, "dp2a.hi", short2)
 WARPGLASS_DEVICE int __hadd(int a, int b) { return (a & b) + ((a ^ b) >> 1); }
 WARPGLASS_DEVICE int __rhadd(int a, int b) { return (a | b) - ((a ^ b) >> 1); }
 WARPGLASS_DEVICE unsigned __uhadd(unsigned a, unsigned b) { return (a & b) + ((a ^ b) >> 1); }
@@ -189,12 +199,13 @@ WARPGLASS_STORE(__stwt)
 
 // ---- Address spaces ----
 
-WARPGLASS_DEVICE unsigned __isGlobal(const void* pointer) {
-  return __nvvm_isspacep_global(pointer);
-}
-WARPGLASS_DEVICE unsigned __isShared(const void* pointer) {
-  return __nvvm_isspacep_shared(pointer);
-}
-WARPGLASS_DEVICE unsigned __isLocal(const void* pointer) { return __nvvm_isspacep_local(pointer); }
-WARPGLASS_PTX_1(size_t, "l", __cvta_generic_to_shared, const void*, "l", "cvta.to.shared.u64")
-WARPGLASS_PTX_1(void*, "l", __cvta_shared_to_generic, size_t, "l", "cvta.shared.u64")
+// clang-format off
+#define WARPGLASS_SPACE(name, Name, ptx)                                                           \
+  WARPGLASS_DEVICE unsigned __is##Name(const void* at) { return __nvvm_isspacep_##ptx(at); }       \
+  WARPGLASS_PTX_1(size_t, "l", __cvta_generic_to_##name, const void*, "l", "cvta.to." #ptx ".u64") \
+  WARPGLASS_PTX_1(void*, "l", __cvta_##name##_to_generic, size_t, "l", "cvta." #ptx ".u64")
+// clang-format on
+WARPGLASS_SPACE(global, Global, global)
+WARPGLASS_SPACE(shared, Shared, shared)
+WARPGLASS_SPACE(local, Local, local)
+WARPGLASS_SPACE(constant, Constant, const)

@@ -56,7 +56,12 @@ WARPGLASS_MATH_1(long long, long long, llround, lround(x), lround(x))
 WARPGLASS_DEVICE float fmaf(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
 WARPGLASS_DEVICE float fma(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
 WARPGLASS_DEVICE double fma(double x, double y, double z) { return __builtin_fma(x, y, z); }
+#ifdef __USE_FAST_MATH__
+WARPGLASS_DEVICE float fdividef(float x, float y) { return __fdividef(x, y); }
+#else
 WARPGLASS_DEVICE float fdividef(float x, float y) { return x / y; }
+#endif
+WARPGLASS_DEVICE double fdivide(double x, double y) { return x / y; }
 WARPGLASS_DEVICE float nanf(const char*) { return __builtin_nanf(""); }
 WARPGLASS_DEVICE double nan(const char*) { return __builtin_nan(""); }
 

@@ -31,6 +31,10 @@ constexpr int warpSize = 32;
 WARPGLASS_DEVICE int __syncthreads_count(int predicate) { return __nvvm_bar0_popc(predicate); }
 WARPGLASS_DEVICE int __syncthreads_and(int predicate) { return __nvvm_bar0_and(predicate); }
 WARPGLASS_DEVICE int __syncthreads_or(int predicate) { return __nvvm_bar0_or(predicate); }
+WARPGLASS_DEVICE void __barrier_sync(unsigned id) { __nvvm_barrier_sync(id); }
+WARPGLASS_DEVICE void __barrier_sync_count(unsigned id, unsigned threads) {
+  __nvvm_barrier_sync_cnt(id, threads);
+}
 WARPGLASS_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 WARPGLASS_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 WARPGLASS_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
@@ -130,6 +134,7 @@ WARPGLASS_DEVICE void __assert_fail(const char* condition, const char* file, uns
                                     const char* function) {
   __assertfail(condition, file, line, function, 1);
 }
+WARPGLASS_DEVICE void __prof_trigger(int) {}  // there are no counters for it
 WARPGLASS_DEVICE void __brkpt() { asm volatile("trap;"); }
 WARPGLASS_DEVICE void __trap() { asm volatile("trap;"); }
 WARPGLASS_DEVICE void* memcpy(void* to, const void* from, size_t bytes) {

@@ -1,0 +1,2 @@
+// Programs include this name too.
+#include "cublas_v2.h"

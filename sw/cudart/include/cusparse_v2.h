@@ -1,0 +1,2 @@
+// Programs include this name too.
+#include "cusparse.h"
