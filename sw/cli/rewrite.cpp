@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
+#include <initializer_list>
 #include <regex>
 #include <set>
 #include <sstream>
@@ -20,23 +21,28 @@ bool is_instruction(const std::string& line, const char* hint, const std::regex&
          std::regex_match(line, parts, pattern);
 }
 
+// The parts are the result, s or u, the result's bits, and the operand's bits, type and name.
+bool is_conversion(const std::string& line, std::smatch& parts) {
+  static const std::regex pattern(R"(  (%\S+) = call i\d+ @llvm\.fpto([su])i\.sat\.)"
+                                  R"(i(8|16|32|64)\.f(16|32|64)\((\w+) (\S+)\).*)");
+  return is_instruction(line, "@llvm.fpto", pattern, parts);
+}
+
 // Each rule replaces one instruction by a few. Where LLVM's meaning and the GPU's differ, a select
 // chooses between LLVM's instruction, which it can fold, and the GPU's as inline PTX.
 class IrRewriter {
  public:
-  explicit IrRewriter(bool flushes) : flushes_(flushes) {}
+  using Rule = bool (IrRewriter::*)(const std::string& line);
 
-  std::string rewrite(const std::string& ir) {
+  std::string rewrite(const std::string& ir, std::initializer_list<Rule> rules) {
     std::istringstream in(ir);
     for (std::string line; std::getline(in, line);) {
       name_ = fmt::format("%rewritten.{}", text_.size());
       const std::size_t at = line.rfind(", !dbg !");
       place_ = at == std::string::npos ? "" : line.substr(at, line.find(',', at + 1) - at);
-      if (copy(line) || shift(line) || conversion(line) || (flushes_ && sign(line))) continue;
-      text_ += line;
-      // Otherwise LLVM copies a printf into the branches around it, and a warp that the source
-      // keeps together prints in pieces, out of order.
-      text_ += line == "declare i32 @vprintf(ptr, ptr)" ? " convergent\n" : "\n";
+      if (std::ranges::none_of(rules, [&](Rule rule) { return (this->*rule)(line); })) {
+        (text_ += line) += '\n';
+      }
     }
     for (const std::string& declaration : declarations_) {
       if (ir.find(declaration) == std::string::npos) text_ += declaration + ")\n";
@@ -44,28 +50,12 @@ class IrRewriter {
     return std::move(text_);
   }
 
- private:
-  void emit(const std::string& instruction) {
-    text_ += fmt::format("  {}{}\n", instruction, place_);
-  }
-  std::string value(const char* suffix, const std::string& instruction) {
-    emit(fmt::format("{}.{} = {}", name_, suffix, instruction));
-    return fmt::format("{}.{}", name_, suffix);
-  }
-  std::string on_gpu(const std::string& type, const std::string& ptx,
-                     const std::string& constraints, const std::string& operands) {
-    return value("gpu", fmt::format(R"(call {} asm "{};", "={}"({}) nounwind willreturn )"
-                                    "memory(none)",
-                                    type, ptx, constraints, operands));
-  }
-  void choose(const std::string& result, const std::string& condition, const std::string& type,
-              const std::string& when_true, const std::string& when_false) {
-    emit(fmt::format("{} = select i1 {}, {} {}, {} {}", result, condition, type, when_true, type,
-                     when_false));
-  }
-  std::string is_known(const std::string& type, int bits, const std::string& x) {
-    declarations_.insert(fmt::format("declare i1 @llvm.is.constant.f{}({}", bits, type));
-    return value("known", fmt::format("call i1 @llvm.is.constant.f{}({} {})", bits, type, x));
+  // Otherwise LLVM copies a printf into the branches around it, and a warp that the source keeps
+  // together prints in pieces, out of order.
+  bool print(const std::string& line) {
+    if (line != "declare i32 @vprintf(ptr, ptr)") return false;
+    text_ += line + " convergent\n";
+    return true;
   }
 
   // An assignment of a structure is a memcpy, which LLVM would cut into pieces of 4 or 8 bytes.
@@ -116,10 +106,8 @@ class IrRewriter {
   // A float converts to the nearest integer of 32 or 64 bits, and a narrower one is the low bits of
   // that. LLVM's saturating conversion is exact for a constant but NaN, and slow for a variable.
   bool conversion(const std::string& line) {
-    static const std::regex pattern(R"(  (%\S+) = call i\d+ @llvm\.fpto([su])i\.sat\.)"
-                                    R"(i(8|16|32|64)\.f(16|32|64)\((\w+) (\S+)\).*)");
     std::smatch part;
-    if (!is_instruction(line, "@llvm.fpto", pattern, part)) return false;
+    if (!is_conversion(line, part)) return false;
     const std::string sign = part[2], from = part[5], x = part[6];
     const int wanted = std::stoi(part[3]), bits = std::max(wanted, 32);
     const int from_bits = std::stoi(part[4]);
@@ -153,7 +141,44 @@ class IrRewriter {
     return true;
   }
 
-  bool flushes_;
+  // On the host, a known value saturates as g++ folds it, and any other is left to the processor.
+  bool host_conversion(const std::string& line) {
+    std::smatch part;
+    if (!is_conversion(line, part)) return false;
+    const std::string type = "i" + part.str(3), from = part[5], x = part[6];
+    const std::string known = is_known(from, std::stoi(part[4]), x);
+    const std::string folded =
+        value("folded", fmt::format("call {0} @llvm.fpto{1}i.sat.{0}.f{2}({3} {4})", type,
+                                    part.str(2), part.str(4), from, x));
+    choose(part[1], known, type, folded,
+           value("usual", fmt::format("fpto{}i {} {} to {}", part.str(2), from, x, type)));
+    return true;
+  }
+
+ private:
+  void emit(const std::string& instruction) {
+    text_ += fmt::format("  {}{}\n", instruction, place_);
+  }
+  std::string value(const char* suffix, const std::string& instruction) {
+    emit(fmt::format("{}.{} = {}", name_, suffix, instruction));
+    return fmt::format("{}.{}", name_, suffix);
+  }
+  std::string on_gpu(const std::string& type, const std::string& ptx,
+                     const std::string& constraints, const std::string& operands) {
+    return value("gpu", fmt::format(R"(call {} asm "{};", "={}"({}) nounwind willreturn )"
+                                    "memory(none)",
+                                    type, ptx, constraints, operands));
+  }
+  void choose(const std::string& result, const std::string& condition, const std::string& type,
+              const std::string& when_true, const std::string& when_false) {
+    emit(fmt::format("{} = select i1 {}, {} {}, {} {}", result, condition, type, when_true, type,
+                     when_false));
+  }
+  std::string is_known(const std::string& type, int bits, const std::string& x) {
+    declarations_.insert(fmt::format("declare i1 @llvm.is.constant.f{}({}", bits, type));
+    return value("known", fmt::format("call i1 @llvm.is.constant.f{}({} {})", bits, type, x));
+  }
+
   std::string text_;
   std::string name_, place_;            // for the instructions that replace this one
   std::set<std::string> declarations_;  // each up to its closing bracket
@@ -191,11 +216,18 @@ std::vector<std::string> options_for_rewriting(std::vector<std::string> options)
 }
 
 std::string rewritten_ir(const std::string& ir) {
-  const bool flushes = ir.find(R"("denormal-fp-math-f32"="preserve-sign)") != std::string::npos;
-  if (flushes) return IrRewriter(true).rewrite(ir);
+  using R = IrRewriter;
+  if (ir.find(R"("denormal-fp-math-f32"="preserve-sign)") != std::string::npos) {
+    return R().rewrite(ir, {&R::print, &R::copy, &R::shift, &R::conversion, &R::sign});
+  }
+  std::string text = R().rewrite(ir, {&R::print, &R::copy, &R::shift, &R::conversion});
   // The chip may flush all the same, so LLVM must not test a float's bits by comparing floats.
-  return with_each(IrRewriter(false).rewrite(ir), R"( "no-trapping-math")",
+  return with_each(std::move(text), R"( "no-trapping-math")",
                    R"( "denormal-fp-math-f32"="dynamic,dynamic" "no-trapping-math")");
+}
+
+std::string rewritten_host_ir(const std::string& ir) {
+  return IrRewriter().rewrite(ir, {&IrRewriter::host_conversion});
 }
 
 std::string rewritten_ptx(std::string ptx, bool flushes) {

@@ -1,4 +1,4 @@
-// Changes to clang's device code that make it mean what nvcc's does.
+// Changes to clang's code for a CUDA file that make it mean what nvcc's does.
 #pragma once
 
 #include <string>
@@ -11,6 +11,9 @@ std::vector<std::string> options_for_rewriting(std::vector<std::string> options)
 
 // Takes LLVM IR as clang first writes it, before any optimisation.
 std::string rewritten_ir(const std::string& ir);
+
+// The same for the host's side of a CUDA file.
+std::string rewritten_host_ir(const std::string& ir);
 
 // Takes the PTX that clang makes of that IR. `flushes` is for --ftz.
 std::string rewritten_ptx(std::string ptx, bool flushes);

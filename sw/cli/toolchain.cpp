@@ -337,13 +337,19 @@ void Toolchain::object(const fs::path& source, const fs::path& output) {
   const fs::path image = scratch_.path() / "image";
   write_file(image, device_code + '\0');
   // The device's pass has given the warnings.
-  const Strings options =
-      cuda_options(source) + host_options() +
-      Strings{"--cuda-host-only", "-w", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image};
-  if (!flags_.relocatable) return compile(source, options + Strings{"-c"}, output);
+  const fs::path ir = scratch_.path() / "host.ll", assembly = scratch_.path() / "host.s";
+  compile(source,
+          cuda_options(source) + options_for_rewriting(host_options()) +
+              Strings{"--cuda-host-only", "-w", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                      image, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"},
+          ir);
+  write_file(ir, rewritten_host_ir(read_file(ir)));
+  pass_on(
+      try_clang(host_options() + Strings{"-w", ir} +
+                (flags_.relocatable ? Strings{"-S", "-o", assembly} : Strings{"-c", "-o", output})),
+      fmt::format("{}: cannot compile", source.string()));
+  if (!flags_.relocatable) return;
 
-  const fs::path assembly = scratch_.path() / "host.s";
-  compile(source, options + Strings{"-S"}, assembly);
   write_file(assembly, with_common_registration(read_file(assembly)) + host_stand_ins(symbols));
   pass_on(try_clang({"-c", "-Wa,--no-warn", assembly, "-o", output}),
           fmt::format("{}: cannot assemble", source.string()));

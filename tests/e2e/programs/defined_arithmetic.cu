@@ -129,6 +129,9 @@ __global__ void flushing() {
 #endif
 
 int main() {
+  // On the host, as with g++.
+  const volatile float large = 300;
+  EXPECT(int(INFINITY) == INT_MAX && int(-FLT_MAX) == INT_MIN && (unsigned char)large == 44);
   conversions<float><<<1, 1>>>();
   conversions<double><<<1, 1>>>();
   half_conversions<<<1, 1>>>();
