@@ -13,7 +13,7 @@
     const int most = least + (1 << bits) - 1;                                                      \
     unsigned result = 0;                                                                           \
     for (int at = 0; at < 32; at += bits) {                                                        \
-      const int a = (Part)(x >> at), b = (Part)(y >> at);                                          \
+      const int a = (Part)(x >> at), b __attribute__((unused)) = (Part)(y >> at);                  \
       result |= unsigned((of_parts) & (most - least)) << at;                                       \
     }                                                                                              \
     return result;                                                                                 \
