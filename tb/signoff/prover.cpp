@@ -5,6 +5,7 @@
 #include <optional>
 #include <sstream>
 
+#include "sc_models/units/loader/lane_depth.h"
 #include "sw/support/errors.h"
 #include "sw/support/process.h"
 #include "sw/support/text.h"
@@ -13,9 +14,9 @@
 namespace warpglass::signoff {
 namespace {
 
-// A pipeline forgets its past, so induction over its depth, at most 64, will do. The dispatch unit
-// does not, and needs an invariant, which property-directed reachability finds.
-constexpr const char* kInduction = "orpos; ind -F 67 -C 0";
+// A pipeline forgets its past, so induction over its depth will do. The dispatch unit does not, and
+// needs an invariant, which property-directed reachability finds.
+constexpr const char* kInduction = "orpos; ind -F {clocks} -C 0 -v";
 constexpr const char* kReachability = "scorr; dc2; pdr";
 
 // To and-gates and flip-flops, with an output for each property. What is undefined is the solver's
@@ -48,15 +49,25 @@ class Properties {
                            silence_others_, commands));
   }
 
+  // Whether the log of solve() shows that none can ever be 1. ABC's induction is the step alone, so
+  // its base is checked here: the step holds vacuously for a design that fails every other clock.
+  bool are_never_one(const std::string& log) const {
+    if (log.find("Property proved") != std::string::npos) return true;
+    const std::size_t steps = log.rfind("Completed ");
+    if (log.find("Networks are equivalent") == std::string::npos || steps == std::string::npos) {
+      return false;
+    }
+    const std::string base = solve(fmt::format("orpos; bmc3 -F {}", number_after(log, steps)));
+    return base.find("No output asserted") != std::string::npos ||
+           base.find("Explored all reachable states") != std::string::npos;
+  }
+
   // The one that can be 1 soonest, and in which clock.
   std::optional<std::pair<unsigned, unsigned>> first_to_be_one() const {
     const std::string log = solve(fmt::format("bmc3 -F {}", kLongestRun));
     const std::size_t output = log.find("\nOutput "), frame = log.find(kFoundRun);
     if (output == std::string::npos || frame == std::string::npos) return std::nullopt;
-    const auto number_after = [&](std::size_t at) {
-      return unsigned(std::stoul(log.substr(log.find_first_of("0123456789", at))));
-    };
-    return std::pair(number_after(output), number_after(frame));
+    return std::pair(number_after(log, output), number_after(log, frame));
   }
 
   // One that no short run makes 1. They are tried one at a time, since `bmc3 -a` can crash.
@@ -74,6 +85,10 @@ class Properties {
 
  private:
   static constexpr std::string_view kFoundRun = "asserted in frame";
+
+  static unsigned number_after(const std::string& log, std::size_t at) {
+    return std::stoul(log.substr(log.find_first_of("0123456789", at)));
+  }
 
   std::string abc(const std::string& script) const {
     return run_process({.arguments = {"yosys-abc", "-c", script}, .directory = yosys_.folder()})
@@ -126,9 +141,10 @@ Verdict prove(const Proof& proof, units::Library& library) {
   yosys.run(kToAiger);
 
   const Properties assertions(yosys, ".fails"), covers(yosys, ".reached");
-  const std::string log = assertions.solve(proof.method);
-  if (log.find("Property proved") == std::string::npos &&
-      log.find("Networks are equivalent") == std::string::npos) {
+  const std::string log = assertions.solve(
+      fmt::format(fmt::runtime(proof.method),
+                  fmt::arg("clocks", std::max(units::fitted_depth(sources), 4) + 3)));
+  if (!assertions.are_never_one(log)) {
     const auto failure = assertions.first_to_be_one();
     if (!failure) return {false, "NOT PROVED, though no short run fails. ABC said:\n" + log};
     const auto [number, clock] = *failure;

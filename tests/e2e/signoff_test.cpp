@@ -23,6 +23,15 @@ TEST_CASE("a proof names the assertion that wrong RTL breaks") {
   CHECK_THAT(result.out, mentions("FAILED: not_too_small can be false in clock 5"));
 }
 
+TEST_CASE("RTL that fails too often for the step of an induction to apply is not proved") {
+  const PlantedFault fault("core/fp_fma.sv", "assign valid_o = valid_q[4];",
+                           "logic odd_q; always_ff @(posedge clk_i) odd_q <= rst_ni && !odd_q;\n"
+                           "assign valid_o = valid_q[4] ^ odd_q;");
+  const ProcessResult result = warpglass({"prove", "fma", "--rtl", fault.path()});
+  CHECK(result.status == 4);
+  CHECK_THAT(result.out, mentions("FAILED: "));
+}
+
 TEST_CASE("a weak bench lets mutants live, and a strong one does not") {
   const ProcessResult weak = warpglass({"mutate", "convert", "--mutants", "40", "--count", "4"});
   CHECK(weak.status == 1);

@@ -56,7 +56,9 @@ class Sounding {
     for (unsigned trial = 0; trial < kTrials; ++trial) try_odd_beat(2 * trial + 2, 2 * trial + 3);
     const auto results = std::ranges::max_element(result_changes_);
     const auto tags = std::ranges::max_element(tag_changes_);
-    if (*results == 0 || *tags == 0) return 0;
+    // Outputs that change as much with no cause, as those of a stage that stalls, tell nothing.
+    const bool stands_out = std::ranges::count(result_changes_, *results) == 1;
+    if (!stands_out || *tags == 0) return 0;
     return int((results - result_changes_.begin()) - (tags - tag_changes_.begin()));
   }
 
@@ -104,6 +106,14 @@ bool has_depth_to_fit(const SourceList& sources) {
   };
   return std::ranges::any_of(sources, has_constant) &&
          std::ranges::any_of(sources, is_users_module);
+}
+
+int fitted_depth(const SourceList& sources) {
+  for (const Source* source : sources) {
+    const std::string_view constant = depth_constant(*source);
+    if (!constant.empty()) return std::atoi(constant.data());
+  }
+  return 0;
 }
 
 int lag_of_results(const LoadedDesign& unit) try {
