@@ -87,7 +87,6 @@ void run_dispatch_bench(units::Library& library, const isa::DispatchShape& shape
   }
   run_both_policies(library, shape, plan, result, result.coverage);
   try_first_contests(library, shape, plan, result);
-  if (library.waves() != nullptr) return;
   try_other_starts(library, units::dispatch_design(shape), plan, result,
                    [&](const Plan& other, Coverage& coverage) {
                      run_both_policies(library, shape, other, result, coverage);

@@ -76,6 +76,11 @@ TEST_CASE("a lane of another depth is measured, and its $display costs nothing")
   CHECK_THAT(result.err.substr(0, 5000), mentions("left over"));
   CHECK(result.err.size() < 300'000);
   CHECK(result.err.ends_with("raise WARPGLASS_DISPLAY_KB\n"));
+  std::string cases;
+  for (int i = 0; i < 2000; ++i) cases += "3f800000 3f800000\n";
+  const ProcessResult sums = with_rtl({"eval", "--set", "fp32.lanes=1", "add.f32"}, folder, cases);
+  CHECK(sums.out.ends_with("40000000\n"));
+  CHECK(sums.err.size() < 300'000);
 
   // The table is no part of the cached object, and may not lie outside the folder.
   write_file(folder.path() / "flip.txt", "0 1\n");

@@ -4,6 +4,7 @@
 #include "sc_models/units/library.h"
 #include "sc_models/units/loader/diagnostics.h"
 #include "sc_models/units/loader/guard.h"
+#include "sc_models/units/loader/lane_depth.h"
 #include "sw/support/errors.h"
 #include "sw/support/files.h"
 #include "tests/testing.h"
@@ -171,6 +172,24 @@ TEST_CASE("lint names the line of a latch, a narrow register and a mistyped wire
   const std::string file = folder.path / "delay_line.sv";
   CHECK_THAT(warnings, mentions(file + ":3:1: LATCH") && mentions(file + ":4:20: WIDTH") &&
                            mentions(file + ":5:8: IMPLICIT") && mentions("UNDRIVEN"));
+}
+
+TEST_CASE("every unit can be fitted to the depth of a user's lane") {
+  for (const auto& [top, lane] :
+       std::vector<std::pair<std::string, std::string>>{{"int32_unit", "int32_lane"},
+                                                        {"fp64_unit", "fp_fma"},
+                                                        {"convert_unit", "convert_lane"},
+                                                        {"sfu_unit", "sfu_lane"},
+                                                        {"tensor_unit", "tensor_dot4"}}) {
+    CAPTURE(top);
+    const UsersFolder folder;
+    folder.add("lane.sv", "module " + lane + "; endmodule");
+    SourceTree tree(folder.path);
+    const SourceList sources = tree.used_by(top);
+    CHECK(has_depth_to_fit(sources));
+    CHECK(with_depth_changed(sources, -1, tree) != sources);
+    CHECK_THROWS_WITH(with_depth_changed(sources, -6, tree), mentions("needs a register"));
+  }
 }
 
 TEST_CASE("a narrow lane is refused in the user's own datapath too") {
