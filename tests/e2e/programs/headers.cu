@@ -85,36 +85,38 @@ struct Shared {
   unsigned short narrow;
 };
 
+#define RELAXED __NV_ATOMIC_RELAXED
+#define DEVICE __NV_THREAD_SCOPE_DEVICE
+
 __global__ void atomics(Shared* s) {
-  constexpr int kRelaxed = __NV_ATOMIC_RELAXED, kDevice = __NV_THREAD_SCOPE_DEVICE;
   const int id = blockIdx.x * blockDim.x + threadIdx.x;
-  EXPECT(__nv_atomic_fetch_sub(&s->count, 2, __NV_ATOMIC_ACQ_REL, kDevice) <= 0);
-  __nv_atomic_min(&s->least, -id, kRelaxed, kDevice);
-  __nv_atomic_fetch_max(&s->most, 1ull << id, kRelaxed, kDevice);
-  __nv_atomic_or(&s->mask, 1u << id % 8, kRelaxed, kDevice);
+  EXPECT(__nv_atomic_fetch_sub(&s->count, 2, __NV_ATOMIC_ACQ_REL, DEVICE) <= 0);
+  __nv_atomic_min(&s->least, -id, RELAXED, DEVICE);
+  __nv_atomic_fetch_max(&s->most, 1ull << id, RELAXED, DEVICE);
+  __nv_atomic_or(&s->mask, 1u << id % 8, RELAXED, DEVICE);
   __nv_atomic_add(&s->sum, 0.5f, __NV_ATOMIC_SEQ_CST, __NV_THREAD_SCOPE_SYSTEM);
-  __nv_atomic_sub(&s->wide_sum, 0.25, kRelaxed, kDevice);
+  __nv_atomic_sub(&s->wide_sum, 0.25, RELAXED, DEVICE);
   if (threadIdx.x != 0) return;
 
-  for (unsigned free = 0; !__nv_atomic_compare_exchange_n(
-           &s->lock, &free, 1, false, __NV_ATOMIC_ACQUIRE, kRelaxed, kDevice);) {
+  for (unsigned free = 0; !__nv_atomic_compare_exchange_n(&s->lock, &free, 1, false,
+                                                          __NV_ATOMIC_ACQUIRE, RELAXED, DEVICE);) {
     free = 0;
   }
   ++s->locked_count;
-  EXPECT(__nv_atomic_exchange_n(&s->lock, 0, __NV_ATOMIC_RELEASE, kDevice) == 1);
+  EXPECT(__nv_atomic_exchange_n(&s->lock, 0, __NV_ATOMIC_RELEASE, DEVICE) == 1);
   if (blockIdx.x == 1) {
     s->data = 42;
-    return __nv_atomic_store_n(&s->flag, 1, __NV_ATOMIC_RELEASE, kDevice);
+    return __nv_atomic_store_n(&s->flag, 1, __NV_ATOMIC_RELEASE, DEVICE);
   }
-  while (__nv_atomic_load_n(&s->flag, __NV_ATOMIC_ACQUIRE, kDevice) == 0) {
+  while (__nv_atomic_load_n(&s->flag, __NV_ATOMIC_ACQUIRE, DEVICE) == 0) {
   }
   EXPECT(s->data == 42);
   unsigned short expected = 1, next = 7;
-  EXPECT(!__nv_atomic_compare_exchange(&s->narrow, &expected, &next, false, kRelaxed, kRelaxed,
-                                       kDevice));
-  EXPECT(__nv_atomic_compare_exchange(&s->narrow, &expected, &next, false, kRelaxed, kRelaxed,
-                                      kDevice));
-  __nv_atomic_load(&s->narrow, &expected, kRelaxed, kDevice);
+  EXPECT(
+      !__nv_atomic_compare_exchange(&s->narrow, &expected, &next, false, RELAXED, RELAXED, DEVICE));
+  EXPECT(
+      __nv_atomic_compare_exchange(&s->narrow, &expected, &next, false, RELAXED, RELAXED, DEVICE));
+  __nv_atomic_load(&s->narrow, &expected, RELAXED, DEVICE);
   EXPECT(expected == 7);
 }
 
