@@ -112,5 +112,17 @@ TEST_CASE("mistakes in the published cases are named") {
   CHECK_THAT(run_to_pass({"--gpu=gv100", "--engine=model", source}).err, !mentions("warning"));
 }
 
+TEST_CASE("mistakes are not found in the microbenchmarks") {
+  Words words =
+      GENERATE(Words{"atomics.cu", "--", "shared", "words=32"}, Words{"banks.cu", "--", "latency"},
+               Words{"control.cu", "--", "shuffle"}, Words{"texture.cu", "--", "rate"});
+  words[0].insert(0, "examples/microbenchmarks/");
+  words.insert(words.begin(), "--engine=functional");
+  const RunResult result = run(words);
+  CAPTURE(result.err);
+  CHECK(result.status == 0);
+  CHECK(given_warnings(result.err).empty());
+}
+
 }  // namespace
 }  // namespace warpglass::testing
