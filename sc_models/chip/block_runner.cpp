@@ -8,6 +8,7 @@ BlockRunner::BlockRunner(const Config& config, const simt::Allocations& allocati
                          GigaThread& giga_thread, simt::Host& host, Hooks hooks)
     : config_(config),
       giga_thread_(giga_thread),
+      host_(host),
       hooks_(std::move(hooks)),
       datapaths_(config.sfu_tables),
       memory_(config.memory.memory_bytes()),
@@ -24,7 +25,7 @@ simt::Block& BlockRunner::start_block(const simt::Grid& grid, std::uint64_t inde
   return block;
 }
 
-void BlockRunner::run_round(bool host_waits, std::uint64_t now) {
+bool BlockRunner::run_round(bool host_waits, std::uint64_t now) {
   const std::uint64_t launched = now + config_.launch_latency_cycles;
   while (const std::optional<Placement> placed = giga_thread_.place(launched)) {
     start_block(*placed->grid, placed->block, placed->sm);
@@ -38,9 +39,8 @@ void BlockRunner::run_round(bool host_waits, std::uint64_t now) {
   // Blocks that change nothing get short turns, so that a full chip of spinning warps is cheap.
   const std::uint64_t changes = simulator_.changes() + giga_thread_.changes();
   turn_ = changes == std::exchange(changes_, changes) ? 1 : kTurn;
-  if (host_waits && watchdog_.due(++rounds_)) {
-    watchdog_.look(rounds_, changes, blocks_, [](const simt::Warp&) { return false; });
-  }
+  return host_waits && watchdog_.due(++rounds_) &&
+         watchdog_.look(rounds_, changes, blocks_, [](const simt::Warp&) { return false; }, host_);
 }
 
 bool BlockRunner::retire(simt::Block& block, std::uint64_t now) {

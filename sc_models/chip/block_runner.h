@@ -24,7 +24,8 @@ class BlockRunner {
   simt::Block& start_block(const simt::Grid& grid, std::uint64_t index, unsigned sm);
 
   // Starts the blocks that have room, and gives each a turn. Kernels end at the hot clock `now`.
-  void run_round(bool host_waits, std::uint64_t now = 0);
+  // Returns whether the host wants a pause.
+  bool run_round(bool host_waits, std::uint64_t now = 0);
 
   const std::vector<simt::Block*>& blocks() const { return blocks_; }
   std::uint64_t instructions() const { return simulator_.instructions(); }
@@ -38,6 +39,7 @@ class BlockRunner {
 
   const Config& config_;
   GigaThread& giga_thread_;
+  simt::Host& host_;
   const Hooks hooks_;
   golden::Datapaths datapaths_;
   simt::SparseMemory memory_;

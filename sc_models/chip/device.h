@@ -31,6 +31,8 @@ struct Report;
 
 namespace warpglass::chip {
 
+struct Recordings;
+
 enum class Engine { kRtl, kModel, kFunctional };
 
 struct Options {
@@ -49,6 +51,7 @@ struct Options {
   unsigned approximate_units = 0;  // one bit an isa::Unit: its errors are counted, and stop nothing
   trace::Sink* sink = nullptr;     // watches the run, and must outlive the device
   LaunchChoice launches;
+  Recordings* recordings = nullptr;  // if there may be several devices; it must outlive them
 };
 
 // What cudaGetDeviceProperties reports.
@@ -61,6 +64,7 @@ struct Properties {
   unsigned shared_bytes_per_block, shared_bytes_per_block_on_request, shared_bytes_per_sm;
   std::uint64_t memory_bytes;
   simt::Dim3 max_block, max_grid;
+  unsigned copy_engines, l1_bytes, fp32_lanes_per_fp64;
 };
 
 struct Activity {
@@ -151,8 +155,9 @@ class Device {
   virtual KernelId launch(simt::Launch launch) = 0;
 
   // Simulates until a kernel finishes, and returns its record; or returns nothing once `seconds` of
-  // simulated time have passed. Without that limit a kernel must be unfinished. Throws simt::Fault
-  // or RtlError, after which only statistics() and properties() may be called.
+  // simulated time have passed. Without that limit a kernel must be unfinished, and Host::pauses
+  // may end the wait. Throws simt::Fault or RtlError, after which only statistics() and
+  // properties() may be called.
   virtual std::optional<KernelRecord> run(std::optional<double> seconds) = 0;
 
   // The commands of sc_models/graphics/commands.h. Each simulates until its results are in memory,
@@ -165,7 +170,7 @@ class Device {
   virtual double seconds() const = 0;  // simulated, since the device was created
   virtual Statistics statistics() const = 0;
 
-  // Completes the files that it writes, as the destructor also does.
+  // Completes the files that it writes.
   virtual void finish() {}
 };
 

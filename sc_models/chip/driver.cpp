@@ -8,6 +8,11 @@
 namespace warpglass::chip {
 namespace {
 
+unsigned fp32_lanes_per_fp64(const sm::Config& sm) {
+  const unsigned at_once = sm.fp64_exclusive ? sm.schedulers : 1;
+  return at_once * sm.unit(isa::Unit::kFp32).lanes / std::max(1U, sm.unit(isa::Unit::kFp64).lanes);
+}
+
 Properties describe(const Config& config) {
   return {.name = config.name,
           .description = config.description,
@@ -26,7 +31,10 @@ Properties describe(const Config& config) {
           .shared_bytes_per_sm = max_shared_bytes(config, true),
           .memory_bytes = config.memory.memory_bytes(),
           .max_block = max_block(config),
-          .max_grid = max_grid(config)};
+          .max_grid = max_grid(config),
+          .copy_engines = config.memory.host.copy_engines,
+          .l1_bytes = config.memory.l1.size_kb << 10,
+          .fp32_lanes_per_fp64 = fp32_lanes_per_fp64(config.sm)};
 }
 
 // Whole 128-bit accesses, so that a read which ends just outside a frame stays in the warp's own.
@@ -259,6 +267,11 @@ void Driver::mention_once(const std::string& topic, const std::string& message) 
   host_.warn(message);
 }
 
+std::optional<KernelRecord> Driver::take_finished() {
+  if (giga_thread_.has_finished()) touched_pages_ = {};
+  return giga_thread_.take_finished();
+}
+
 void Driver::pass_on(simt::Warnings& warnings) {
   for (const auto& [place, message] : std::exchange(warnings.fresh, {}))
     mention_once(place, message);
@@ -267,9 +280,11 @@ void Driver::pass_on(simt::Warnings& warnings) {
 void Driver::pass_on_touches(simt::Warnings& warnings) {
   for (const simt::Touch& touch : warnings.touches) {
     const bool writes = simt::writes_memory(*touch.instruction);
+    const unsigned bytes = isa::bytes_of(touch.instruction->mods.type);
     std::uint64_t last = ~std::uint64_t{0};
     for (const unsigned lane : isa::each_bit(touch.lanes)) {
       const std::uint64_t page = touch.addresses[lane] & -simt::kWatchedPageBytes;
+      if (writes) host_.note_store(isa::kGlobalWindow + touch.addresses[lane], bytes);
       if (page == std::exchange(last, page)) continue;
       const auto [entry, is_new] = touched_pages_.try_emplace(page, writes);
       if (is_new || (writes && !std::exchange(entry->second, true))) {

@@ -63,6 +63,9 @@ class Driver : public Device {
   const simt::Grid& grid_of(const graphics::ShaderWarp& warp) const;
   void retire_shader(simt::Exchange& exchange, const simt::Work& work);
 
+  KernelId launches() const { return next_id_; }
+  std::optional<KernelRecord> take_finished();
+
   // Passes on those that are the first from their source line.
   void pass_on(simt::Warnings& warnings);
   void pass_on_touches(simt::Warnings& warnings);
@@ -93,7 +96,7 @@ class Driver : public Device {
   Properties properties_;
   std::map<std::shared_ptr<const isa::Kernel>, simt::Program> programs_;
   std::set<std::string> mentioned_;
-  std::unordered_map<std::uint64_t, bool> touched_pages_;  // since the last launch; true if written
+  std::unordered_map<std::uint64_t, bool> touched_pages_;  // as Host::touch says; true if written
   std::uint64_t local_base_ = 0;
   std::uint64_t local_stride_ = 0;
   KernelId next_id_ = 0;

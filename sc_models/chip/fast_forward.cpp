@@ -24,12 +24,12 @@ std::optional<FastForward::Launch> FastForward::release() {
 // those lines would leave it.
 void FastForward::move_memory(bool to_runner) {
   const auto move_line = [&](std::uint64_t address, std::uint64_t /*done*/, unsigned count) {
-    memory::LineData line;
-    const std::span timed(line.data(), count), flat(runner_.memory().at(address), count);
+    memory::LineData timed_line, flat_line;
+    const std::span timed(timed_line.data(), count), flat(flat_line.data(), count);
     timed_memory_.read(address, timed);
+    runner_.memory().read(address, flat);
     if (std::ranges::equal(timed, flat)) return;
-    if (!to_runner) return timed_memory_.write(address, flat);
-    std::ranges::copy(timed, flat.begin());
+    to_runner ? runner_.memory().write(address, timed) : timed_memory_.write(address, flat);
   };
   allocations_.for_each_public([&](std::uint64_t start, std::uint64_t bytes) {
     memory::for_each_line(start, bytes, move_line);

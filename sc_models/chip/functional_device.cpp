@@ -23,12 +23,12 @@ class FunctionalDevice final : public Driver {
   std::optional<KernelRecord> run(std::optional<double> seconds) override {
     const double deadline = this->seconds() + seconds.value_or(0);
     while (!giga_thread_.idle() && !giga_thread_.has_finished()) {
-      runner_.run_round(!seconds.has_value());
-      if (seconds && this->seconds() >= deadline) break;
+      const bool paused = runner_.run_round(!seconds.has_value());
+      if (paused || (seconds && this->seconds() >= deadline)) break;
     }
     progress_.clear();
     if (!giga_thread_.has_finished()) idle_seconds_ += std::max(0.0, deadline - this->seconds());
-    return giga_thread_.take_finished();
+    return take_finished();
   }
 
   double seconds() const override {
@@ -43,10 +43,10 @@ class FunctionalDevice final : public Driver {
 
  private:
   void write_memory(std::uint64_t address, std::span<const std::uint8_t> bytes) override {
-    std::ranges::copy(bytes, runner_.memory().at(address));
+    runner_.memory().write(address, bytes);
   }
   void read_memory(std::uint64_t address, std::span<std::uint8_t> bytes) override {
-    std::copy_n(runner_.memory().at(address), bytes.size(), bytes.begin());
+    runner_.memory().read(address, bytes);
   }
   std::vector<simt::Block*> resident_blocks() const override { return runner_.blocks(); }
   std::uint64_t prepare_launch(const simt::Program& /*program*/) override { return 0; }

@@ -53,6 +53,22 @@ unsigned choose_shared_kb(const Config& config, simt::CachePreference preference
   return enough == sizes.end() ? sizes.back() : *enough;
 }
 
+// For a block that takes more registers than an SM has.
+std::string register_advice(const Config& config, const simt::Launch& launch) {
+  const auto fits = [&](unsigned per_thread, unsigned warps) {
+    Resources block{.warps = warps};
+    return fit_registers(config, per_thread, block) != 0;
+  };
+  const unsigned warps = round_up(launch.block.count(), isa::kWarpSize) / isa::kWarpSize;
+  unsigned most_warps = warps, most_registers = launch.kernel->registers;
+  while (most_warps != 0 && !fits(launch.kernel->registers, most_warps)) --most_warps;
+  while (most_registers != 0 && !fits(most_registers, warps)) --most_registers;
+  return fmt::format(
+      "\n  use blocks of at most {} threads, or limit the kernel's registers with "
+      "__launch_bounds__({}) or -maxrregcount={}",
+      most_warps * isa::kWarpSize, launch.block.count(), most_registers);
+}
+
 }  // namespace
 
 simt::Dim3 max_block(const Config& config) {
@@ -126,9 +142,10 @@ void check_launch(const Config& config, const simt::Launch& launch) {
     refuse(
         FaultKind::kLaunchResources,
         fmt::format("at {} registers a thread, a block takes {} registers and {} bytes of shared "
-                    "memory, which do not fit an SM's {} registers and {} bytes",
+                    "memory, which do not fit an SM's {} registers and {} bytes{}",
                     kernel.registers, fit.block.registers, fit.block.shared_bytes, config.registers,
-                    fit.shared_kb << 10));
+                    fit.shared_kb << 10,
+                    fit.room.registers == 0 ? register_advice(config, launch) : ""));
   }
 }
 

@@ -5,11 +5,14 @@
 // quantum, in SM order; deals out blocks; and starts the SMs on the next quantum, through which
 // they step while SystemC runs the memory system.
 #include <algorithm>
+#include <new>
+#include <string_view>
 
 #include "sc_models/chip/drawing.h"
 #include "sc_models/chip/driver.h"
 #include "sc_models/chip/fast_forward.h"
 #include "sc_models/chip/gpu.h"
+#include "sc_models/chip/recordings.h"
 #include "sc_models/graphics/pipeline_module.h"
 #include "sc_models/memory/plugin.h"
 #include "sc_models/memory/simulation.h"
@@ -22,10 +25,14 @@ using memory::Cycle;
 
 constexpr Cycle kFirstDeadlockLook = 4096;
 
-units::WaveOptions waves_of(const Config& config, const Options& options) {
+units::WaveOptions waves_of(const Config& config, const Options& options, Recordings& recordings) {
   units::WaveOptions waves = options.waves;
   waves.scope = fmt::format("sm{}", options.waves_sm);
   waves.cycle_ps = 1'000'000 / config.sm.hot_mhz;
+  if (waves.file.empty() || options.engine != Engine::kRtl) return waves;
+  if (!recordings.waves) recordings.waves = std::make_shared<units::Waves>(waves);
+  waves.open = recordings.waves;
+  waves.open->begin_chip(recordings.hot_clocks);
   return waves;
 }
 
@@ -34,36 +41,43 @@ class TimedDevice final : public Driver, private trace::Chip {
   TimedDevice(const Config& config, const Options& options, simt::Host& host)
       : Driver(config, options, host, config.launch_latency_cycles),
         quantum_(config_.memory.quantum()),
+        recordings_(options.recordings != nullptr ? *options.recordings : own_recordings_),
         library_({.rtl = options.engine == Engine::kRtl,
                   .check = options.check,
                   .rtl_dir = options.rtl_dir,
                   .sfu_tables = config_.sfu_tables,
-                  .waves = waves_of(config_, options),
+                  .waves = waves_of(config_, options, recordings_),
                   .approximate_units = options.approximate_units}),
         gpu_("gpu", config_, {config_.sm, config_.memory, allocations_, library_, config_.sms},
              options.threads, memory::load_plugins(options.plugins),
              [this](Cycle cycle) { guarded_tick(cycle); }) {
-    if (!options.l2_trace.empty()) gpu_.memory().ledger().start_trace(options.l2_trace);
+    if (!options.l2_trace.empty() && !recordings_.l2_trace) {
+      recordings_.l2_trace = std::make_shared<memory::L2Trace>(options.l2_trace);
+    }
+    gpu_.memory().ledger().trace_to(recordings_.l2_trace.get());
     if (!options.launches.empty()) enable_fast_forward();
     if (options_.sink == nullptr) return;
     gpu_.watch(*options_.sink);
     options_.sink->attach(*this);
   }
   ~TimedDevice() override {
+    recordings_.hot_clocks += hot(stepped_until_);
+    if (recordings_.l2_trace) recordings_.l2_trace->end_chip(launches());
     if (options_.sink != nullptr) options_.sink->detach();
   }
 
   std::optional<KernelRecord> run(std::optional<double> seconds) override {
     host_waits_ = !seconds.has_value();
+    paused_ = false;
     if (!giga_thread_.has_finished()) release_launches();
     while (skipper() != nullptr && !giga_thread_.idle() && !giga_thread_.has_finished()) {
-      skipper()->run_round(host_waits_, hot(stepped_until_));
-      if (seconds) break;
+      paused_ = skipper()->run_round(host_waits_, hot(stepped_until_));
+      if (seconds || paused_) break;
     }
-    if (!giga_thread_.has_finished()) simulate(seconds);
+    if (!giga_thread_.has_finished() && !paused_) simulate(seconds);
     progress_.clear();
     if (error_) std::rethrow_exception(error_);
-    std::optional<KernelRecord> record = giga_thread_.take_finished();
+    std::optional<KernelRecord> record = take_finished();
     if (record) {
       record->fast_forwarded = options_.launches.skips(record->id + 1, record->name);
       count_caches(*record);
@@ -88,10 +102,7 @@ class TimedDevice final : public Driver, private trace::Chip {
     return result;
   }
 
-  void finish() override {
-    if (library_.waves() != nullptr) library_.waves()->finish();
-    gpu_.memory().ledger().finish_trace();
-  }
+  void finish() override { recordings_.finish(); }
 
  private:
   void simulate(std::optional<double> seconds) {
@@ -111,6 +122,10 @@ class TimedDevice final : public Driver, private trace::Chip {
       action();
     } catch (const sc_core::sc_report& report) {
       gpu_.finish_sms();
+      const std::string_view text = report.get_msg();
+      if (text == std::bad_alloc().what() || text == simt::OutOfMemory().what()) {
+        throw simt::OutOfMemory();
+      }
       throw InputError("{}: {}", report.get_msg_type(), report.get_msg());
     }
     gpu_.finish_sms();
@@ -165,11 +180,11 @@ class TimedDevice final : public Driver, private trace::Chip {
 
   void write_memory(std::uint64_t address, std::span<const std::uint8_t> bytes) override {
     if (skipper() == nullptr) return in_systemc([&] { gpu_.memory().write(address, bytes); });
-    std::ranges::copy(bytes, skipper()->memory().at(address));
+    skipper()->memory().write(address, bytes);
   }
   void read_memory(std::uint64_t address, std::span<std::uint8_t> bytes) override {
     if (skipper() == nullptr) return in_systemc([&] { gpu_.memory().read(address, bytes); });
-    std::copy_n(skipper()->memory().at(address), bytes.size(), bytes.begin());
+    skipper()->memory().read(address, bytes);
   }
 
   std::uint64_t prepare_launch(const simt::Program& program) override {
@@ -253,7 +268,7 @@ class TimedDevice final : public Driver, private trace::Chip {
         options_.sink->fail(error.what());
       }
     }
-    if (error_ || giga_thread_.has_finished()) sc_core::sc_pause();
+    if (error_ || paused_ || giga_thread_.has_finished()) sc_core::sc_pause();
   }
 
   void tick(Cycle now) {
@@ -292,7 +307,7 @@ class TimedDevice final : public Driver, private trace::Chip {
 
   // The first cycle at which the host, the watchdog or the cycle limit could find a busy SM.
   Cycle next_look_at_sms(Cycle now) const {
-    if (!host_waits_ || !giga_thread_.has_one_kernel()) return now;
+    if (!host_waits_ || paused_ || !giga_thread_.has_one_kernel()) return now;
     if (options_.max_cycles == 0) return watchdog_.next_look();
     const std::uint64_t left = options_.max_cycles - giga_thread_.busy_cycles(hot(now));
     return now + std::min(watchdog_.next_look() - now, left / config_.sm.hot_clocks_per_cycle);
@@ -361,12 +376,15 @@ class TimedDevice final : public Driver, private trace::Chip {
     for (sm::Sm* sm : gpu_.sms()) changes += sm->core().changes();
     // A kernel that is still launching may be what the others wait for.
     if (hot(now) <= giga_thread_.ready_at()) changes += now;
-    watchdog_.look(now, changes, resident_blocks(), [this](const simt::Warp& warp) {
+    const auto expects = [this](const simt::Warp& warp) {
       return gpu_.sms()[warp.seat().sm]->core().expects(warp);
-    });
+    };
+    paused_ = watchdog_.look(now, changes, resident_blocks(), expects, host_);
   }
 
   const Cycle quantum_;
+  Recordings own_recordings_;
+  Recordings& recordings_;
   units::Library library_;
   memory::Simulation simulation_;
   Gpu gpu_;
@@ -376,7 +394,7 @@ class TimedDevice final : public Driver, private trace::Chip {
   Cycle stepped_until_ = 0;
   std::uint64_t unflushed_blocks_ = 0;
   std::uint64_t host_calls_ = 0;
-  bool host_waits_ = false;
+  bool host_waits_ = false, paused_ = false;
   std::exception_ptr error_;
 };
 

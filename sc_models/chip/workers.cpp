@@ -1,16 +1,23 @@
 #include "sc_models/chip/workers.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <chrono>
+#include <system_error>
 #include <utility>
+
+#include "sw/support/errors.h"
 
 namespace warpglass::chip {
 namespace {
 
 // A quantum takes less time than waking a thread does, so a thread stays up for a while.
 constexpr std::chrono::microseconds kStayAwake{500};
+
+constexpr int kArenasUnderLimit = 4;
 
 unsigned wait_for_change(const std::atomic<unsigned>& value, unsigned old) {
   const auto bedtime = std::chrono::steady_clock::now() + kStayAwake;
@@ -22,11 +29,23 @@ unsigned wait_for_change(const std::atomic<unsigned>& value, unsigned old) {
 }  // namespace
 
 Workers::Workers(unsigned count, std::function<void(unsigned)> work) : work_(std::move(work)) {
-  for (unsigned worker = 1; worker < count; ++worker)
-    threads_.emplace_back(&Workers::serve, this, worker);
+  // Each of malloc's arenas takes 64 MB of addresses, and it makes one for every thread.
+  if (rlimit limit{};
+      count > 1 && getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    mallopt(M_ARENA_MAX, kArenasUnderLimit);
+  }
+  try {
+    for (unsigned worker = 1; worker < count; ++worker) {
+      threads_.emplace_back(&Workers::serve, this, worker);
+      pthread_setname_np(threads_.back().native_handle(), kOwnThreadName);
+    }
+  } catch (const std::system_error& error) {
+    stop();
+    throw InputError("cannot start {} threads ({}); use fewer --threads", count, error.what());
+  }
 }
 
-Workers::~Workers() {
+void Workers::stop() {
   stopping_ = true;
   ++round_;
   round_.notify_all();

@@ -8,11 +8,14 @@
 
 namespace warpglass::chip {
 
+// Tells the simulator's threads from those of the program that it runs in.
+inline constexpr const char* kOwnThreadName = "warpglass-sim";
+
 class Workers {
  public:
   // `count` includes the caller's thread. `work` is given each worker's number, and must not throw.
   Workers(unsigned count, std::function<void(unsigned)> work);
-  ~Workers();
+  ~Workers() { stop(); }
 
   unsigned count() const { return threads_.size() + 1; }
 
@@ -27,6 +30,7 @@ class Workers {
 
  private:
   void serve(unsigned worker);
+  void stop();
   void avoid_callers_core();
 
   std::function<void(unsigned)> work_;

@@ -2,7 +2,6 @@
 #include "sc_models/memory/dram_channel.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "sc_models/memory/simulation.h"
@@ -22,9 +21,9 @@ DramChannel::DramChannel(const sc_core::sc_module_name& name, const Config& conf
       port_(socket, bytes, {std::bind_front(&DramChannel::receive, this)},
             [this](tlm::tlm_command command, std::uint64_t address, std::span<std::uint8_t> data) {
               if (command == tlm::TLM_READ_COMMAND) {
-                std::memcpy(data.data(), cells_.at(address), data.size());
+                cells_.read(address, data);
               } else {
-                std::memcpy(cells_.at(address), data.data(), data.size());
+                cells_.write(address, data);
               }
             }),
       alarm_("alarm", [this] { run(); }) {}

@@ -2,15 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "sc_models/memory/payload.h"
 #include "sw/support/output_file.h"
 
 namespace warpglass::memory {
-
-L2Ledger::L2Ledger(unsigned slices) : slices_(slices) {}
-L2Ledger::~L2Ledger() = default;
 
 void L2Ledger::select(std::uint64_t kernel) {
   last_kernel_ = kernel;
@@ -30,20 +28,30 @@ void L2Ledger::forget(std::uint64_t kernel) {
   last_ = nullptr;
 }
 
-void L2Ledger::start_trace(const std::filesystem::path& file) {
-  trace_ = std::make_unique<OutputFile>(file);
-  trace_->write("clock,kernel,port,slice,kind,address,sectors,bytes,hit\n");
+L2Trace::L2Trace(const std::filesystem::path& file) : file_(std::make_unique<OutputFile>(file)) {
+  file_->write("clock,kernel,port,slice,kind,address,sectors,bytes,hit\n");
 }
 
-void L2Ledger::finish_trace() {
-  if (const auto file = std::exchange(trace_, nullptr)) file->finish();
+L2Trace::~L2Trace() = default;
+
+void L2Trace::finish() {
+  if (const auto file = std::exchange(file_, nullptr)) file->finish();
 }
 
-void L2Ledger::trace(const Access& access) {
-  const std::string kernel = access.kernel != kNoKernel ? fmt::to_string(access.kernel) : "";
-  trace_->write(fmt::format("{},{},{},{},{},{:#x},{},{},{:d}\n", access.clock, kernel, access.port,
-                            access.slice, access.kind, access.address, access.sectors, access.bytes,
-                            access.hit));
+void L2Trace::add(const Access& access) {
+  if (!file_) return;
+  const std::uint64_t clock = first_clock_ + access.clock;
+  next_clock_ = std::max(next_clock_, clock + 1);
+  const std::string kernel =
+      access.kernel != kNoKernel ? fmt::to_string(first_kernel_ + access.kernel) : "";
+  file_->write(fmt::format("{},{},{},{},{},{:#x},{},{},{:d}\n", clock, kernel, access.port,
+                           access.slice, access.kind, access.address, access.sectors, access.bytes,
+                           access.hit));
+}
+
+void L2Trace::end_chip(std::uint64_t launches) {
+  first_clock_ = next_clock_;
+  first_kernel_ += launches;
 }
 
 }  // namespace warpglass::memory

@@ -15,7 +15,7 @@ class OutputFile;
 
 namespace warpglass::memory {
 
-class L2Ledger {
+class L2Trace {
  public:
   struct Access {
     std::uint64_t clock, kernel;
@@ -26,8 +26,23 @@ class L2Ledger {
     bool hit;
   };
 
-  explicit L2Ledger(unsigned slices);
-  ~L2Ledger();
+  // These throw InputError. The file appears once it is finished.
+  explicit L2Trace(const std::filesystem::path& file);
+  void finish();
+  ~L2Trace();
+
+  void add(const Access& access);
+  // The next chip's clocks and kernels count on from this one's.
+  void end_chip(std::uint64_t launches);
+
+ private:
+  std::unique_ptr<OutputFile> file_;
+  std::uint64_t first_clock_ = 0, next_clock_ = 0, first_kernel_ = 0;
+};
+
+class L2Ledger {
+ public:
+  explicit L2Ledger(unsigned slices) : slices_(slices) {}
 
   trace::CacheCounts& of(std::uint64_t kernel, unsigned slice) {
     if (last_ == nullptr || kernel != last_kernel_) select(kernel);
@@ -36,12 +51,9 @@ class L2Ledger {
   void count(std::uint64_t kernel, trace::KernelCaches& caches) const;
   void forget(std::uint64_t kernel);
 
-  // These throw InputError. The file appears once it is finished.
-  void start_trace(const std::filesystem::path& file);
-  void finish_trace();
-
+  void trace_to(L2Trace* trace) { trace_ = trace; }
   bool is_tracing() const { return trace_ != nullptr; }
-  void trace(const Access& access);
+  void trace(const L2Trace::Access& access) { trace_->add(access); }
 
  private:
   void select(std::uint64_t kernel);
@@ -50,7 +62,7 @@ class L2Ledger {
   std::map<std::uint64_t, std::vector<trace::CacheCounts>> by_kernel_;
   std::uint64_t last_kernel_ = 0;
   trace::CacheCounts* last_ = nullptr;
-  std::unique_ptr<OutputFile> trace_;
+  L2Trace* trace_ = nullptr;
 };
 
 }  // namespace warpglass::memory

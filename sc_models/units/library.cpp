@@ -57,7 +57,7 @@ Library::Library(const LibraryOptions& options)
   if (!options.rtl && !options.rtl_dir.empty()) throw InputError("--rtl needs the rtl engine");
   if (options.waves.file.empty()) return;
   if (!options.rtl) throw InputError("--waves shows the RTL, so it needs the rtl engine");
-  waves_ = std::make_unique<Waves>(options.waves);
+  waves_ = options.waves.open ? options.waves.open : std::make_shared<Waves>(options.waves);
 }
 
 Library::~Library() = default;

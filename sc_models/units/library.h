@@ -121,7 +121,7 @@ class Library {
   golden::Datapaths datapaths_;
   lockstep::ErrorTally errors_;
   std::unique_ptr<Rtl> rtl_;
-  std::unique_ptr<Waves> waves_;
+  std::shared_ptr<Waves> waves_;
 };
 
 // For the end of a run: throws InputError if `rtl_dir` is given, and none of its files took part.

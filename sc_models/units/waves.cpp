@@ -28,11 +28,13 @@ std::string describe(const Origin& origin) {
   return fmt::format("w{}: {}", origin.warp, isa::to_string(*origin.instruction));
 }
 
+}  // namespace
+
 // Consecutive signals of the file, with the values that were last written for them.
-class Tracks {
+class Waves::Tracks {
  public:
-  void declare(FstWriter& fst, WaveSignal signal) {
-    first_ = fst.declare(std::move(signal)) - values_.size();
+  void declare(Waves& waves, const std::string& name, unsigned bits) {
+    first_ = waves.declare(name, bits) - values_.size();
     values_.emplace_back();
   }
 
@@ -45,15 +47,13 @@ class Tracks {
   std::vector<std::string> values_;
 };
 
-}  // namespace
-
 // In each cycle, the inputs arrive with the clock low, and the edge comes half way through.
 class Waves::RecordedModule final : public Module {
  public:
   RecordedModule(Waves& waves, std::unique_ptr<Module> module, const std::string& instance)
       : waves_(waves), module_(std::move(module)) {
     for (const Signal& signal : module_->probe()) {
-      tracks_.declare(*waves_.fst_, {instance + '.' + signal.name, unsigned(signal.value.size())});
+      tracks_.declare(waves_, instance + '.' + signal.name, unsigned(signal.value.size()));
     }
     waves_.modules_.push_back(this);
   }
@@ -92,9 +92,9 @@ class Waves::RecordedUnit final : public ExecutionUnit {
  public:
   RecordedUnit(Waves& waves, std::unique_ptr<ExecutionUnit> unit, const std::string& instance)
       : waves_(waves), unit_(std::move(unit)), stages_(unit_->depth()) {
-    tracks_.declare(*waves_.fst_, {instance + ".instruction", 0});
+    tracks_.declare(waves_, instance + ".instruction", 0);
     for (unsigned stage = 1; stage <= stages_.size(); ++stage) {
-      tracks_.declare(*waves_.fst_, {fmt::format("{}.s{}_instruction", instance, stage), 0});
+      tracks_.declare(waves_, fmt::format("{}.s{}_instruction", instance, stage), 0);
     }
   }
 
@@ -158,13 +158,24 @@ Waves::~Waves() {
   }
 }
 
+void Waves::begin_chip(std::uint64_t cycle) {
+  first_cycle_ = cycle_ = cycle;
+  taken_.clear();
+}
+
+std::size_t Waves::declare(const std::string& name, unsigned bits) {
+  const auto [entry, is_new] = signals_.try_emplace(name);
+  if (is_new) entry->second = fst_->declare({name, bits});
+  return entry->second;
+}
+
 bool Waves::covers(const std::string& instance) const {
   return options_.scope.empty() || instance.starts_with(options_.scope + '.');
 }
 
 std::unique_ptr<Module> Waves::record(std::unique_ptr<Module> module, const std::string& instance) {
-  if (!fst_ || std::ranges::count(instances_, instance) != 0) return module;
-  instances_.push_back(instance);
+  if (!fst_ || !taken_.insert(instance).second) return module;
+  if (std::ranges::count(instances_, instance) == 0) instances_.push_back(instance);
   return std::make_unique<RecordedModule>(*this, std::move(module), instance);
 }
 
@@ -174,9 +185,7 @@ std::unique_ptr<ExecutionUnit> Waves::record(std::unique_ptr<ExecutionUnit> unit
   return std::make_unique<RecordedUnit>(*this, std::move(unit), instance);
 }
 
-std::size_t Waves::add_track(const std::string& name) {
-  return fst_ ? fst_->declare({name, 0}) : 0;
-}
+std::size_t Waves::add_track(const std::string& name) { return fst_ ? declare(name, 0) : 0; }
 
 void Waves::show(std::size_t track, const Origin& origin, unsigned cycles) {
   if (!in_window()) return;

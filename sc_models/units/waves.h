@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,7 @@
 namespace warpglass::units {
 
 class FstWriter;
+class Waves;
 
 struct WaveOptions {
   std::filesystem::path file;  // empty: no waves
@@ -21,7 +24,8 @@ struct WaveOptions {
   // The window opens at the first cycle from `from` on in which one of them is clocked.
   std::uint64_t from = 0;
   std::uint64_t cycles = 2000;
-  unsigned cycle_ps = 1000;  // how long a cycle is drawn
+  unsigned cycle_ps = 1000;     // how long a cycle is drawn
+  std::shared_ptr<Waves> open;  // to go on with, in place of a new file
 };
 
 // The waves and their save file, as sw/support/outputs.h asks of a command.
@@ -40,7 +44,11 @@ class Waves {
   bool covers(const std::string& instance) const;
 
   // The clocks that follow belong to this cycle. It may step back by a few, but no more.
-  void set_cycle(std::uint64_t cycle) { cycle_ = cycle; }
+  void set_cycle(std::uint64_t cycle) { cycle_ = first_cycle_ + cycle; }
+
+  // The instances so far are gone. New ones of the same names take over their signals, and their
+  // cycle 0 is drawn at `cycle`.
+  void begin_chip(std::uint64_t cycle);
 
   // Completes the files, as the window's end and the destructor also do.
   void finish();
@@ -58,6 +66,9 @@ class Waves {
  private:
   class RecordedModule;
   class RecordedUnit;
+  class Tracks;
+
+  std::size_t declare(const std::string& name, unsigned bits);
 
   // Whether the present cycle is in the window, which this opens and closes.
   bool in_window();
@@ -67,9 +78,11 @@ class Waves {
   WaveOptions options_;
   std::unique_ptr<FstWriter> fst_;  // null once finished
   std::vector<std::string> instances_;
+  std::set<std::string> taken_;  // by the present chip
   std::vector<RecordedModule*> modules_;
   std::size_t cycle_signal_;
-  std::uint64_t cycle_ = 0;
+  std::map<std::string, std::size_t> signals_;  // by name
+  std::uint64_t first_cycle_ = 0, cycle_ = 0;
   std::optional<std::uint64_t> opened_;       // the first cycle that was recorded
   std::optional<std::uint64_t> shown_cycle_;  // the latest
   std::uint64_t end_ = 0;                     // the cycle after the highest

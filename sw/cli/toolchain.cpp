@@ -252,7 +252,8 @@ Strings Toolchain::device_options(const fs::path& source) const {
 // nvcc does not optimise host code unless asked, and programs get away with unset variables and
 // with signed overflow.
 Strings Toolchain::host_options() const {
-  return Strings{"-O2", "-ftrivial-auto-var-init=zero", "-fwrapv"} + flags_.common + flags_.host;
+  return Strings{"-O2", "-gline-tables-only", "-ftrivial-auto-var-init=zero", "-fwrapv"} +
+         flags_.common + flags_.host;
 }
 
 void Toolchain::compile(const fs::path& source, Strings options, const fs::path& output) {

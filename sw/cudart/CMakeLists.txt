@@ -36,26 +36,13 @@ warpglass_compile_options(cudart_common)
 target_link_libraries(cudart_common PUBLIC warpglass_handover warpglass::report warpglass::mps
                       warpglass::ptx PkgConfig::zstd PkgConfig::lz4)
 
-# The names that nvcc's --default-stream=per-thread gives these functions.
-foreach(name Memcpy Memcpy2D Memcpy3D MemcpyToSymbol MemcpyFromSymbol Memset Memset2D Memset3D)
-  list(APPEND aliases cuda${name}_ptds=cuda${name} cuda${name}Async_ptsz=cuda${name}Async)
-endforeach()
-foreach(name cudaEventRecord cudaFreeAsync cudaGraphLaunch cudaLaunchCooperativeKernel
-        cudaLaunchHostFunc cudaLaunchKernel __cudaLaunchKernel cudaMallocAsync cudaMemPrefetchAsync
-        cudaStreamAddCallback cudaStreamAttachMemAsync cudaStreamBeginCapture cudaStreamEndCapture
-        cudaStreamQuery cudaStreamSynchronize cudaStreamWaitEvent cudaEventRecordWithFlags
-        cudaLaunchKernelExC cudaMallocFromPoolAsync)
-  list(APPEND aliases ${name}_ptsz=${name})
-endforeach()
-list(TRANSFORM aliases PREPEND LINKER:--defsym=)
-
 function(add_cudart target version)
   set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports${version}.map)
   configure_file(exports.map.in ${exports})
   add_library(${target} SHARED versions/cuda${version}.cpp)
   warpglass_compile_options(${target})
   target_link_libraries(${target} PRIVATE cudart_common)
-  target_link_options(${target} PRIVATE LINKER:--version-script=${exports} ${aliases}
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports}
                       LINKER:--wrap=__cxa_atexit LINKER:--no-undefined LINKER:-z,nodelete)
   set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WARPGLASS_LIB_DIR}
                         LINK_DEPENDS ${exports} ${ARGN})

@@ -116,7 +116,7 @@ void copy_sides(Context& context, const Side& to, const Side& from, cudaMemcpyKi
   };
   const bool to_device = on_device(to), from_device = on_device(from);
   const Streams::Ticket ticket =
-      context.streams.enqueue(queue.stream, Streams::Transfer{[=, &context] {
+      context.streams.enqueue(queue.stream, Transfer{[=, &context] {
                                 std::size_t size = 0;
                                 for (const Patch& patch : to.patches)
                                   size += patch.extent.width * patch.extent.height;

@@ -78,6 +78,7 @@ cudaError_t free_array(const void* handle, Array::Kind kind) {
     auto& arrays = context.textures.arrays;
     const auto found = arrays.find(address_of(handle));
     require(found != arrays.end() && found->second.kind == kind, cudaErrorInvalidResourceHandle);
+    context.streams.captures.forbid_unsafe("cudaFreeArray");
     context.streams.wait_for_all();
     context.device->free(found->second.texels.address);
     arrays.erase(found,
@@ -146,7 +147,7 @@ cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
 
 cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* format,
                               cudaExtent extent, unsigned flags) {
-  return with_context([&](Context& context) {
+  return outside_capture("cudaMalloc3DArray", [&](Context& context) {
     output(array) = nullptr;
     *array = cudaArray_t(allocate_array(context, format, extent, 1, flags, Array::kPlain));
   });
@@ -160,7 +161,7 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
 cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* array,
                                      const cudaChannelFormatDesc* format, cudaExtent extent,
                                      unsigned levels, unsigned flags) {
-  return with_context([&](Context& context) {
+  return outside_capture("cudaMallocMipmappedArray", [&](Context& context) {
     output(array) = nullptr;
     *array = cudaMipmappedArray_t(
         allocate_array(context, format, extent, levels, flags, Array::kMipmapped));

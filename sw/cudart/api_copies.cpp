@@ -9,6 +9,18 @@ cudaError_t copy_2d(Rows to, Rows from, Extent extent, cudaMemcpyKind kind, Queu
   return with_context([&](Context& context) { copy(context, to, from, extent, kind, queue); });
 }
 
+cudaError_t fill_2d(Rows to, int value, Extent extent, Queue queue) {
+  return with_context([&](Context& context) { fill(context, to, value, 1, extent, queue); });
+}
+
+cudaError_t fill_3d(cudaPitchedPtr to, int value, cudaExtent extent, Queue queue) {
+  return with_context([&](Context& context) {
+    for (size_t z = 0; z < extent.depth; ++z) {
+      fill(context, plane_of(to, {}, extent, z), value, 1, {extent.width, extent.height}, queue);
+    }
+  });
+}
+
 // The device's address of `bytes` at `offset` in a variable.
 Rows within(Context& context, const void* symbol, std::size_t offset, std::size_t bytes) {
   const Loader::Variable variable = context.loader.variable(symbol);
@@ -72,29 +84,24 @@ cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int f
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
-  return cudaMemsetAsync(to, value, bytes, nullptr);
+  return cudaMemset2D(to, bytes, value, bytes, 1);
 }
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
   return cudaMemset2DAsync(to, bytes, value, bytes, 1, stream);
 }
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return cudaMemset2DAsync(to, pitch, value, width, height, nullptr);
+  return fill_2d({to, pitch}, value, {width, height}, {});
 }
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream) {
-  return with_context(
-      [&](Context& context) { fill(context, {to, pitch}, value, 1, {width, height}, stream); });
+  return fill_2d({to, pitch}, value, {width, height}, {stream, true});
 }
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
-  return cudaMemset3DAsync(to, value, extent, nullptr);
+  return fill_3d(to, value, extent, {});
 }
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
                               cudaStream_t stream) {
-  return with_context([&](Context& context) {
-    for (size_t z = 0; z < extent.depth; ++z) {
-      fill(context, plane_of(to, {}, extent, z), value, 1, {extent.width, extent.height}, stream);
-    }
-  });
+  return fill_3d(to, value, extent, {stream, true});
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {

@@ -55,17 +55,20 @@ cudaDeviceProp describe(const chip::Properties& chip) {
   p.memoryBusWidth = int(chip.dram_bus_bits);
   p.memPitch = INT_MAX;
   describe_texture_limits(p);
-  p.unifiedAddressing = p.deviceOverlap = p.asyncEngineCount = 1;
+  p.unifiedAddressing = p.deviceOverlap = 1;
+  p.asyncEngineCount = int(chip.copy_engines);
+  p.globalL1CacheSupported = p.localL1CacheSupported = chip.l1_bytes != 0;
+  p.singleToDoublePrecisionPerfRatio = int(chip.fp32_lanes_per_fp64);
   // These work on every chip, whatever its silicon could do.
   p.canMapHostMemory = p.hostRegisterSupported = p.canUseHostPointerForRegisteredMem = 1;
   p.managedMemory = p.concurrentManagedAccess = p.cooperativeLaunch = p.memoryPoolsSupported = 1;
   return p;
 }
 
-int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
+int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
   switch (attribute) {
-#define WARPGLASS_ATTRIBUTE(name, code, member) \
-  case cudaDevAttr##name: return int(properties.member);
+#define WARPGLASS_ATTRIBUTE(name, code, value) \
+  case cudaDevAttr##name: return int(value);
 #include "sw/cudart/include/warpglass/attributes.def"
 #undef WARPGLASS_ATTRIBUTE
   }
@@ -166,7 +169,10 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return with_context([](Context& context) { context.streams.wait_for_all(); });
+  return with_context([](Context& context) {
+    context.streams.captures.forbid_all("cudaDeviceSynchronize");
+    context.streams.wait_for_all();
+  });
 }
 
 cudaError_t cudaDeviceReset() {

@@ -7,7 +7,7 @@
 namespace warpglass::cudart {
 namespace {
 
-using NodeWork = std::vector<Streams::Work>;
+using NodeWork = std::vector<Work>;
 
 // Gives a node's work to a stream, as a program would, and returns the error.
 using Recorder = std::function<cudaError_t(Context&, cudaStream_t)>;
@@ -23,12 +23,6 @@ Handle keep(Context& context, Graph graph) {
   const auto handle = reinterpret_cast<Handle>(++context.handles_created);
   context.graphs[handle] = std::move(graph);
   return handle;
-}
-
-cudaGraphNode_t append(Context& context, Graph& graph, GraphNode contents) {
-  const auto node = reinterpret_cast<cudaGraphNode_t>(++context.handles_created);
-  graph[node] = std::move(contents);
-  return node;
 }
 
 // The order in which the nodes were made, but for those that must wait. Throws if there is a cycle.
@@ -60,12 +54,15 @@ std::vector<std::set<std::size_t>> shape_of(const Graph& graph) {
 
 NodeWork record(Context& context, const Recorder& recorder) {
   cudaStream_t stream = context.streams.create(false);
-  const auto capture = std::make_shared<NodeWork>();
-  context.streams.begin_capture(stream, capture);
+  const StreamId id = context.streams.id_of(stream);
+  context.streams.captures.begin(id, false, cudaStreamCaptureModeRelaxed);
   const cudaError_t error = recorder(context, stream);
+  const Graph chain = error == cudaSuccess ? context.streams.captures.end(id) : Graph{};
   context.streams.destroy(stream);
   require(error == cudaSuccess, error);
-  return std::move(*capture);
+  NodeWork work;
+  for (const auto& entry : chain) work.push_back(entry.second.work.front());
+  return work;
 }
 
 Recorder kernel_recorder(const cudaKernelNodeParams* kernel) {
@@ -83,14 +80,14 @@ cudaError_t add_node(WARPGLASS_NEW_NODE, const Recorder& recorder) {
     require(std::all_of(after, after + after_count,
                         [&](cudaGraphNode_t earlier) { return home.contains(earlier); }));
     cudaGraphNode_t& result = output(node);
-    result = append(context, home, {record(context, recorder), {after, after + after_count}});
+    result = append(home, {record(context, recorder), {after, after + after_count}});
   });
 }
 
 cudaError_t launch_graph(const void* graph, cudaStream_t stream) {
   return with_context([&](Context& context) {
     for (const GraphNode* node : running_order(graph_of(context, graph))) {
-      for (const Streams::Work& each : node->work) context.streams.enqueue(stream, each);
+      for (const Work& each : node->work) context.streams.enqueue(stream, each);
     }
   });
 }
@@ -103,32 +100,39 @@ cudaError_t destroy_graph(const void* graph) {
 
 extern "C" {
 
-// The modes say which calls to forbid meanwhile. Here those on the capturing streams are.
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   return with_context([&](Context& context) {
-    require(stream != nullptr && stream != cudaStreamLegacy, cudaErrorStreamCaptureUnsupported);
-    context.streams.begin_capture(stream, std::make_shared<NodeWork>());
+    const StreamId id = context.streams.id_of(stream);
+    if (id == Streams::kLegacy) {
+      refuse("a capture of the default stream",
+             "create a stream, or build with --default-stream per-thread",
+             cudaErrorStreamCaptureUnsupported);
+    }
+    context.streams.captures.begin(id, context.streams.is_blocking(stream), mode);
   });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   return with_context([&](Context& context) {
-    const Streams::Capture capture = context.streams.capture_of(stream);
-    require(capture != nullptr, cudaErrorIllegalState);
-    context.streams.end_capture(capture);
-    Graph captured;
-    std::vector<cudaGraphNode_t> last;
-    for (Streams::Work& work : *capture) {
-      last = {append(context, captured, {{std::move(work)}, last})};
-    }
-    output(graph) = keep<cudaGraph_t>(context, std::move(captured));
+    if (graph != nullptr) *graph = nullptr;
+    Graph captured = context.streams.captures.end(context.streams.id_of(stream));
+    if (graph != nullptr) *graph = keep<cudaGraph_t>(context, std::move(captured));
   });
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
   return with_context([&](Context& context) {
-    output(status) = context.streams.capture_of(stream) ? cudaStreamCaptureStatusActive
-                                                        : cudaStreamCaptureStatusNone;
+    const StreamId id = context.streams.id_of(stream);
+    require(id != Streams::kLegacy || !context.streams.captures.holds_blocking(),
+            cudaErrorStreamCaptureImplicit);
+    output(status) = context.streams.captures.status(id);
+  });
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
+  return Session::call([&](Session&) {
+    require(unsigned(output(mode)) <= cudaStreamCaptureModeRelaxed);
+    std::swap(*mode, Captures::thread_mode);
   });
 }
 
@@ -182,7 +186,7 @@ cudaError_t cudaGraphAddMemsetNode(WARPGLASS_NEW_NODE, const cudaMemsetParams* f
     require(element == 1 || element == 2 || element == 4);
     const size_t width = fill->width * element;
     cudart::fill(context, {fill->dst, fill->height == 1 ? width : fill->pitch}, fill->value,
-                 element, {width, fill->height}, stream);
+                 element, {width, fill->height}, {stream, true});
     return cudaSuccess;
   });
 }

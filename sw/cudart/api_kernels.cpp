@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "sw/cudart/per_thread.h"
 #include "sw/cudart/session.h"
 
 namespace warpglass::cudart {
@@ -94,7 +95,7 @@ int resident_blocks(const Context& context, const Function& function, unsigned t
 // Each stream has its own, since kernels of different streams may run together.
 isa::Address grid_barrier_of(Context& context, cudaStream_t stream) {
   constexpr std::uint64_t kBytes = 16;
-  isa::Address& barrier = context.grid_barriers[stream];
+  isa::Address& barrier = context.grid_barriers[context.streams.id_of(stream)];
   if (barrier == 0) {
     barrier = context.memory.place_variable(kBytes, isa::Space::kConstant, "the grid's barrier");
     context.memory.fill(barrier, 0, kBytes);
@@ -220,10 +221,11 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
     unsigned threads = chip.threads_per_block;
     while (threads != 0 && resident_blocks(context, function, threads, 0) == 0) --threads;
     output(attributes) = {.sharedSizeBytes = function.kernel->shared_bytes,
+                          .constSizeBytes = function.constant_bytes,
                           .localSizeBytes = function.kernel->local_bytes,
                           .maxThreadsPerBlock = int(threads),
                           .numRegs = int(function.kernel->registers),
-                          .ptxVersion = int(chip.target.compute_capability),
+                          .ptxVersion = int(function.ptx_architecture),
                           .binaryVersion = int(chip.target.compute_capability),
                           .maxDynamicSharedSizeBytes = int(dynamic_shared_limit(context, function)),
                           .preferredShmemCarveout = function.carveout_percent};
@@ -254,6 +256,13 @@ unsigned __cudaPushCallConfigurationAt(dim3 grid, dim3 block, size_t shared_byte
   return 0;
 }
 
+// clang's stubs launch by one name, whichever the default stream is.
+unsigned __cudaPushCallConfigurationAt_ptsz(dim3 grid, dim3 block, size_t shared_bytes,
+                                            cudaStream_t stream, const char* file, int line) {
+  return __cudaPushCallConfigurationAt(
+      grid, block, shared_bytes, stream != nullptr ? stream : cudaStreamPerThread, file, line);
+}
+
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      cudaStream_t stream) {
   return __cudaPushCallConfigurationAt(grid, block, shared_bytes, stream, nullptr, 0);
@@ -280,4 +289,7 @@ cudaError_t __cudaLaunchKernel(const void* handle, dim3 grid, dim3 block, void**
 }
 
 }  // extern "C"
+
+WARPGLASS_PER_THREAD(__cudaLaunchKernel, ptsz)
+
 }  // namespace warpglass::cudart

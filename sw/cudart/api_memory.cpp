@@ -1,6 +1,8 @@
 // The runtime API: device, managed, pinned and registered memory.
 #include <algorithm>
 #include <bit>
+#include <memory>
+#include <utility>
 
 #include "sw/cudart/session.h"
 
@@ -12,15 +14,28 @@ using Kind = Memory::Kind;
 constexpr std::size_t kPitchAlignment = 256;
 const auto kDefaultPool = reinterpret_cast<cudaMemPool_t>(UINTPTR_MAX);
 
+// Null unless a captured cudaMallocAsync gave it.
+GraphMemory* graph_memory_at(Context& context, isa::Address start) {
+  const auto found = context.graph_memory.find(start);
+  return found != context.graph_memory.end() && !found->second.lease.expired() ? &found->second
+                                                                               : nullptr;
+}
+
+bool release_now(Context& context, isa::Address start, Kind kind) {
+  if (kind != Kind::kDevice) return context.memory.release(start, kind);
+  if (GraphMemory* memory = graph_memory_at(context, start)) {
+    return std::exchange(memory->while_allocated, nullptr) != nullptr;
+  }
+  return context.memory.release(start, kind) || context.memory.release(start, Kind::kManaged);
+}
+
 // Waits for the device first, which may still be using the memory.
-cudaError_t release(void* pointer, Kind kind, cudaError_t if_unknown) {
+cudaError_t release(const char* call, void* pointer, Kind kind, cudaError_t if_unknown) {
   return with_context([&](Context& context) {
     if (pointer == nullptr) return;
+    context.streams.captures.forbid_unsafe(call);
     context.streams.wait_for_all();
-    Memory& memory = context.memory;
-    require(memory.release(address_of(pointer), kind) ||
-                (kind == Kind::kDevice && memory.release(address_of(pointer), Kind::kManaged)),
-            if_unknown);
+    require(release_now(context, address_of(pointer), kind), if_unknown);
   });
 }
 
@@ -49,14 +64,14 @@ cudaError_t with_pool(cudaMemPool_t pool, bool is_valid) {
 extern "C" {
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-  return with_context([&](Context& context) {
+  return outside_capture("cudaMalloc", [&](Context& context) {
     output(pointer) = nullptr;
     if (bytes != 0) *pointer = pointer_to(context.memory.allocate(bytes));
   });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
-  return with_context([&](Context& context) {
+  return outside_capture("cudaMallocPitch", [&](Context& context) {
     require(width <= INT32_MAX && height <= UINT32_MAX, cudaErrorMemoryAllocation);
     output(pitch) = (width + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
     const size_t bytes = *pitch * height;
@@ -75,23 +90,42 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-  const cudaError_t error =
-      with_context([&](Context& context) { context.streams.require_live(stream); });
-  return error != cudaSuccess ? error : cudaMalloc(pointer, bytes);
+  return with_context([&](Context& context) {
+    output(pointer) = nullptr;
+    const bool is_captured = context.streams.captures.holds(context.streams.use(stream));
+    if (!is_captured) context.streams.captures.forbid_unsafe("cudaMallocAsync");
+    if (bytes == 0) return;
+    const isa::Address start = context.memory.allocate(bytes);
+    if (is_captured) {
+      const std::shared_ptr<void> lease(pointer_to(start), [&context, start](void*) {
+        context.memory.release(start, Kind::kDevice);
+      });
+      context.graph_memory[start] = {lease};
+      context.streams.enqueue(stream, [&context, start, lease] {
+        context.graph_memory[start].while_allocated = lease;
+      });
+    }
+    *pointer = pointer_to(start);
+  });
 }
 
 cudaError_t cudaFree(void* pointer) {
-  return release(pointer, Kind::kDevice, cudaErrorInvalidValue);
+  return release("cudaFree", pointer, Kind::kDevice, cudaErrorInvalidValue);
 }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return with_context([&, start = address_of(pointer)](Context& context) {
-    context.streams.require_live(stream);
+    const bool is_captured = context.streams.captures.holds(context.streams.use(stream));
     if (start == 0) return;
+    if (!is_captured) context.streams.captures.forbid_unsafe("cudaFreeAsync");
     const Memory::Range* range = context.memory.find(start);
     require(range != nullptr && range->start == start && range->kind == Kind::kDevice);
-    context.streams.enqueue(stream,
-                            [&context, start] { context.memory.release(start, Kind::kDevice); });
+    const GraphMemory* of_graph = graph_memory_at(context, start);
+    require(!is_captured || of_graph != nullptr);
+    context.streams.enqueue(
+        stream, [&context, start, lease = of_graph != nullptr ? of_graph->lease.lock() : nullptr] {
+          release_now(context, start, Kind::kDevice);
+        });
   });
 }
 
@@ -157,7 +191,7 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t 
 // ---- The host's memory. As with unified addressing, all that is pinned is mapped. ----
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
-  return with_context([&](Context& context) {
+  return outside_capture("cudaHostAlloc", [&](Context& context) {
     output(pointer) = nullptr;
     require(flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
     if (bytes != 0) *pointer = pointer_to(context.memory.allocate_shared(bytes, Kind::kPinned));
@@ -169,17 +203,18 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
-  return release(pointer, Kind::kPinned, cudaErrorInvalidValue);
+  return release("cudaFreeHost", pointer, Kind::kPinned, cudaErrorInvalidValue);
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
-  return with_context([&](Context& context) {
+  return outside_capture("cudaHostRegister", [&](Context& context) {
     context.memory.adopt(address_of(pointer), bytes, Kind::kRegistered, "cudaHostRegister");
   });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
-  return release(pointer, Kind::kRegistered, cudaErrorHostMemoryNotRegistered);
+  return release("cudaHostUnregister", pointer, Kind::kRegistered,
+                 cudaErrorHostMemoryNotRegistered);
 }
 
 cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned flags) {
@@ -193,7 +228,7 @@ cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned f
 // ---- Managed memory ----
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
-  return with_context([&](Context& context) {
+  return outside_capture("cudaMallocManaged", [&](Context& context) {
     output(pointer) = nullptr;
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
     if (bytes != 0) *pointer = pointer_to(context.memory.allocate_shared(bytes, Kind::kManaged));
@@ -206,7 +241,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t 
   return with_context([&](Context& context) {
     require(std::has_single_bit(flags) && flags <= cudaMemAttachSingle);
     managed(context, pointer, std::max<size_t>(bytes, 1));
-    context.streams.require_live(stream);
+    context.streams.captures.forbid_in(context.streams.use(stream), "cudaStreamAttachMemAsync");
   });
 }
 
@@ -214,11 +249,10 @@ cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, size_t bytes, cudaMemLo
                                     unsigned flags, cudaStream_t stream) {
   return with_context([&](Context& context) {
     require(flags == 0);
-    context.streams.enqueue(
-        stream, Streams::Transfer{[&context, start = managed(context, pointer, bytes), bytes,
-                                   to_device = is_device(location)] {
-          return context.device->prefetch(start, bytes, to_device);
-        }});
+    context.streams.enqueue(stream, Transfer{[&context, start = managed(context, pointer, bytes),
+                                              bytes, to_device = is_device(location)] {
+                              return context.device->prefetch(start, bytes, to_device);
+                            }});
   });
 }
 

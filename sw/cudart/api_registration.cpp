@@ -17,7 +17,12 @@ extern "C" {
 void** __cudaRegisterFatBinary(void* wrapper) { return static_cast<void**>(wrapper); }
 
 void __cudaRegisterFatBinaryEnd(void** module) {
-  with_registry([&](Registry& registry) { registry.initialise_managed(module); });
+  // The host may read a managed variable before its first call, so one that starts as an address on
+  // the device needs the device now. Relocatable code has to wait for the rest of its module.
+  Session::call([&](Session& session) {
+    Registry& registry = session.registry;
+    if (registry.initialise_managed(module) && !registry.is_relocatable(module)) session.context();
+  });
 }
 
 // What `warpglass cc` has each object of relocatable device code call.

@@ -10,19 +10,35 @@ Event& event_of(Context& context, cudaEvent_t handle) {
   return found->second;
 }
 
-double seconds_of(Context& context, cudaEvent_t handle) {
+// For a call that asks whether it has happened.
+const Event& live_event(Context& context, cudaEvent_t handle, const char* call) {
   const Event& event = event_of(context, handle);
-  require(event.timed && event.seconds, cudaErrorInvalidResourceHandle);
-  require(context.streams.poll({event.ticket}), cudaErrorNotReady);
-  return *event.seconds;
+  if (const std::shared_ptr<Capture>& capture = event.captured.capture) {
+    require(capture->status != cudaStreamCaptureStatusNone);
+    capture->spoil(call, "its event was recorded in a capture", cudaErrorCapturedEvent);
+  }
+  return event;
 }
 
-// What kernels printed comes before what the function prints.
-void enqueue_on_host(Context& context, cudaStream_t stream, const Streams::Action& function) {
-  context.streams.enqueue(stream, Streams::HostFunction{[&context, function] {
-                            context.flush_output();
-                            function();
-                          }});
+Streams::Tickets awaited(Context& context, cudaEvent_t event, const char* call) {
+  const Streams::Ticket ticket = live_event(context, event, call).ticket;
+  context.streams.captures.forbid_unsafe(call);
+  return {ticket};
+}
+
+Streams::Tickets awaited(Context& context, cudaStream_t stream, const char* call) {
+  const StreamId id = context.streams.use(stream);
+  context.streams.captures.forbid_in(id, call);
+  context.streams.captures.forbid_unsafe(call);
+  return context.streams.outstanding(id);
+}
+
+double seconds_of(Context& context, cudaEvent_t handle) {
+  const Event event = live_event(context, handle, "cudaEventElapsedTime");
+  require(event.timed && event.seconds, cudaErrorInvalidResourceHandle);
+  require(context.streams.finished({event.ticket}) || context.streams.poll({event.ticket}),
+          cudaErrorNotReady);
+  return *event.seconds;
 }
 
 }  // namespace
@@ -47,7 +63,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
   return with_context([&](Context& context) {
-    context.streams.require_live(stream);
+    context.streams.id_of(stream);
     output(priority) = 0;
   });
 }
@@ -63,26 +79,35 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return with_context(
-      [&](Context& context) { context.streams.wait(context.streams.outstanding(stream)); });
+  return with_context([&](Context& context) {
+    context.streams.wait(awaited(context, stream, "cudaStreamSynchronize"));
+  });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return with_context([&](Context& context) {
-    require(context.streams.poll(context.streams.outstanding(stream)), cudaErrorNotReady);
+    require(context.streams.poll(awaited(context, stream, "cudaStreamQuery")), cudaErrorNotReady);
   });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return with_context([&](Context& context) {
     require(flags == 0);
-    const Event& awaited = event_of(context, event);
-    if (const Streams::Capture capture = awaited.capture.lock(); context.streams.is_open(capture)) {
-      context.streams.begin_capture(stream, capture);
-    } else {
-      require(!context.streams.capture_of(stream) || context.streams.finished({awaited.ticket}),
-              cudaErrorStreamCaptureIsolation);
-      context.streams.enqueue(stream, [] {}, awaited.ticket);
+    Streams& streams = context.streams;
+    const Event& other = event_of(context, event);
+    const StreamId id = streams.use(stream);
+    if (const std::shared_ptr<Capture>& capture = other.captured.capture) {
+      if (id == Streams::kLegacy && capture->status != cudaStreamCaptureStatusNone) {
+        capture->spoil("cudaStreamWaitEvent", "the default stream cannot join a capture",
+                       cudaErrorStreamCaptureImplicit);
+      }
+      streams.captures.join(id, streams.is_blocking(stream), other.captured);
+    } else if (!streams.captures.holds(id)) {
+      streams.enqueue(stream, [] {}, other.ticket);
+    } else if (other.ticket != 0) {
+      streams.captures.point_of(id).capture->spoil(
+          "cudaStreamWaitEvent", "its event was recorded outside the stream's capture",
+          cudaErrorStreamCaptureIsolation);
     }
   });
 }
@@ -90,7 +115,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   return with_context([&](Context& context) {
     require(function != nullptr);
-    enqueue_on_host(context, stream, [=] { function(data); });
+    context.streams.enqueue(stream, HostFunction{[=] { function(data); }});
   });
 }
 
@@ -98,7 +123,8 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
                                   unsigned flags) {
   return with_context([&](Context& context) {
     require(callback != nullptr && flags == 0);
-    enqueue_on_host(context, stream, [=] { callback(stream, cudaSuccess, data); });
+    context.streams.captures.forbid_in(context.streams.use(stream), "cudaStreamAddCallback");
+    context.streams.enqueue(stream, HostFunction{[=] { callback(stream, cudaSuccess, data); }});
   });
 }
 
@@ -122,13 +148,14 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return with_context([&](Context& context) {
-    Event& recorded = event_of(context, event);
-    recorded = {.timed = recorded.timed, .capture = context.streams.capture_of(stream)};
-    if (!recorded.capture.expired()) return;
-    const auto seconds = std::make_shared<double>();
-    recorded.ticket = context.streams.enqueue(
-        stream, [&context, seconds] { *seconds = context.device->seconds(); });
-    recorded.seconds = seconds;
+    Event recorded = {.timed = event_of(context, event).timed,
+                      .captured = context.streams.captures.point_of(context.streams.use(stream))};
+    if (!recorded.captured.capture) {
+      recorded.seconds = std::make_shared<double>();
+      recorded.ticket = context.streams.enqueue(
+          stream, [&context, seconds = recorded.seconds] { *seconds = context.device->seconds(); });
+    }
+    event_of(context, event) = recorded;
   });
 }
 
@@ -138,13 +165,14 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return with_context(
-      [&](Context& context) { context.streams.wait({event_of(context, event).ticket}); });
+  return with_context([&](Context& context) {
+    context.streams.wait(awaited(context, event, "cudaEventSynchronize"));
+  });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return with_context([&](Context& context) {
-    require(context.streams.poll({event_of(context, event).ticket}), cudaErrorNotReady);
+    require(context.streams.poll(awaited(context, event, "cudaEventQuery")), cudaErrorNotReady);
   });
 }
 

@@ -19,21 +19,22 @@ struct Event {
   Streams::Ticket ticket = 0;
   // Null until the event is recorded. The command that sets it may outlive the event.
   std::shared_ptr<double> seconds;
-  std::weak_ptr<std::vector<Streams::Work>> capture;  // if it was recorded in one
+  CapturePoint captured;  // if it was recorded in a capture
 };
 
-struct GraphNode {
-  std::vector<Streams::Work> work;
-  std::vector<cudaGraphNode_t> after;
+// What a captured cudaMallocAsync gave. It keeps its address as long as a graph can allocate it
+// again, or the program has yet to free it.
+struct GraphMemory {
+  std::weak_ptr<void> lease;
+  std::shared_ptr<void> while_allocated;
 };
-using Graph = std::map<cudaGraphNode_t, GraphNode>;  // numbered as they are made
 
 class Context : private simt::Host {
  public:
   Context(const chip::Options& options, const Registry& registry)
       : device(mps::open_device(options, *this)),
         memory(*device),
-        streams(*device, memory.mirrors),
+        streams(*device, memory.mirrors, [this] { flush_output(); }),
         loader(registry, memory, device->properties().target) {}
 
   // Writes what kernels have printed to the program's standard output.
@@ -41,6 +42,7 @@ class Context : private simt::Host {
 
   const std::unique_ptr<chip::Device> device;
   Memory memory;
+  std::map<isa::Address, GraphMemory> graph_memory;
   Streams streams;
   Loader loader;
   Textures textures;
@@ -48,7 +50,7 @@ class Context : private simt::Host {
   std::map<const void*, Graph> graphs;  // executable ones too
   std::set<cudaMemPool_t> pools;
   std::uintptr_t handles_created = 0;
-  std::map<cudaStream_t, isa::Address> grid_barriers;               // of cooperative launches
+  std::map<StreamId, isa::Address> grid_barriers;                   // of cooperative launches
   std::array<std::size_t, 3> limits = {1 << 10, 1 << 20, 8 << 20};  // by cudaLimit
   simt::CachePreference cache_preference = simt::CachePreference::kNone;
 
@@ -56,6 +58,10 @@ class Context : private simt::Host {
   std::uint64_t serve(const simt::HostCall& call) override;
   void warn(const std::string& message) override { tell_user("warning: " + message); }
   void touch(isa::Address page, bool writes) override { memory.mirrors.touch(page, writes); }
+  void note_store(isa::Address address, unsigned bytes) override {
+    memory.mirrors.note_store(address, bytes);
+  }
+  bool pauses(const simt::Fault* deadlock) override { return streams.pauses.wanted(deadlock); }
   void poll() override;
 
   simt::HostCall with_mirrors(const simt::HostCall& call);

@@ -24,6 +24,18 @@ void check_direction(const Memory& memory, const Rows& to, const Rows& from, cud
   }
 }
 
+// Managed memory counts as the device's in an asynchronous copy, unless it is called the host's.
+bool host_waits_for_copy(const Memory& memory, isa::Address to, isa::Address from,
+                         cudaMemcpyKind kind, Queue queue) {
+  if (!queue.asynchronous) return !memory.device_only(to) || !memory.device_only(from);
+  const auto on_host = [&](isa::Address address) {
+    const Memory::Range* range = memory.find(address);
+    return range == nullptr ||
+           (range->is_managed() ? kind == cudaMemcpyHostToHost : range->host_reaches());
+  };
+  return memory.find(to) == nullptr || (on_host(to) && on_host(from));
+}
+
 void copy_rows(Memory& memory, const Rows& to, const Rows& from, const Extent& extent) {
   for (std::size_t row = 0; row < extent.height; ++row) {
     memory.copy(to[row], from[row], extent.width);
@@ -63,18 +75,16 @@ void copy(Context& context, Rows to, Rows from, Extent extent, cudaMemcpyKind ki
   check_bounds(memory, from, extent);
   check_direction(memory, to, from, kind);
 
-  const bool host_waits = queue.asynchronous
-                              ? !memory.holds(to.start, extent.span(to))
-                              : !memory.device_only(to.start) || !memory.device_only(from.start);
+  const bool host_waits = host_waits_for_copy(memory, to.start, from.start, kind, queue);
   std::shared_ptr<std::vector<std::uint8_t>> staging;
   if (!host_waits && !memory.holds(from.start, extent.span(from)) &&
-      !context.streams.capture_of(queue.stream)) {
+      !context.streams.is_captured(queue.stream)) {
     staging = std::make_shared<std::vector<std::uint8_t>>(extent.width * extent.height);
     const Rows staged(staging->data(), extent.width);
     copy_rows(memory, staged, std::exchange(from, staged), extent);
   }
   const Streams::Ticket ticket = context.streams.enqueue(
-      queue.stream, Streams::Transfer{[&context, to, from, extent, staging] {
+      queue.stream, Transfer{[&context, to, from, extent, staging] {
         copy_rows(context.memory, to, from, extent);
         return time_copy(context, context.memory.device_only(to.start),
                          context.memory.device_only(from.start), extent.width * extent.height);
@@ -106,17 +116,17 @@ void copy(Context& context, const cudaMemcpy3DParms& parameters, Queue queue) {
 }
 
 void fill(Context& context, Rows to, std::uint32_t value, unsigned element_bytes, Extent extent,
-          cudaStream_t stream) {
+          Queue queue) {
   if (extent.empty()) return;
   Memory& memory = context.memory;
   check_bounds(memory, to, extent);
   if (!memory.holds(to.start, extent.span(to))) refuse(kCopyOrFill, "that is the host's memory");
-  const Streams::Ticket ticket = context.streams.enqueue(stream, [=, &memory] {
+  const Streams::Ticket ticket = context.streams.enqueue(queue.stream, [=, &memory] {
     for (std::size_t row = 0; row < extent.height; ++row) {
       memory.fill(to[row], value, extent.width, element_bytes);
     }
   });
-  if (!memory.device_only(to.start)) context.streams.wait({ticket});
+  if (!queue.asynchronous && !memory.device_only(to.start)) context.streams.wait({ticket});
 }
 
 }  // namespace warpglass::cudart

@@ -22,7 +22,7 @@ struct Extent {
 };
 
 // Where a copy is queued. As in CUDA, even an asynchronous one has finished with memory that is not
-// pinned by the time it returns.
+// pinned by the time it returns, and one from the host to the host is done by then.
 struct Queue {
   cudaStream_t stream = nullptr;
   bool asynchronous = false;
@@ -40,7 +40,7 @@ double time_copy(Context& context, bool to_device, bool from_device, std::uint64
 
 // With the low `element_bytes` of `value`.
 void fill(Context& context, Rows to, std::uint32_t value, unsigned element_bytes, Extent extent,
-          cudaStream_t stream);
+          Queue queue);
 
 // Plane `z` of a box that starts at `corner`.
 Rows plane_of(const cudaPitchedPtr& pointer, const cudaPos& corner, const cudaExtent& box,

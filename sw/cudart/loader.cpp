@@ -1,14 +1,30 @@
 #include "sw/cudart/loader.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace warpglass::cudart {
 
-// The host may give a managed variable to any call before it first uses that variable's module.
-Loader::Loader(const Registry& registry, Memory& memory, const isa::Target& target)
-    : registry_(registry), memory_(memory), target_(target) {
-  for (const auto& [handle, symbol] : registry.symbols) {
-    if (symbol.is_managed) module(symbol.fat_binary);
+namespace {
+
+// Puts the device's addresses where the variable's first value had to leave them out, unless the
+// host has written something else there.
+void complete_managed(std::uint8_t* host, const std::vector<std::uint8_t>& early,
+                      const std::vector<std::uint8_t>& whole) {
+  for (std::size_t at = 0; at < whole.size(); at += sizeof(isa::Address)) {
+    const std::size_t bytes = std::min(sizeof(isa::Address), whole.size() - at);
+    if (std::memcmp(&early[at], &whole[at], bytes) != 0 &&
+        std::memcmp(host + at, &early[at], bytes) == 0) {
+      std::memcpy(host + at, &whole[at], bytes);
+    }
+  }
+}
+
+}  // namespace
+
+void Loader::load_managed() {
+  while (managed_loaded_ < registry_.with_managed.size()) {
+    module(registry_.with_managed[managed_loaded_++]);
   }
 }
 
@@ -26,6 +42,7 @@ const Loader::Module& Loader::module(const void* fat_binary) {
   Module module{registry_.parse(fat_binary)};
   module.variables = module.ptx.variables();
   const std::map<std::string, void*> managed = registry_.managed_in(fat_binary);
+  std::vector<isa::Address> early_addresses;  // as Registry::initialise_managed had them
   for (const ptx::Variable& variable : module.variables) {
     if (const auto found = managed.find(variable.name); found != managed.end()) {
       module.addresses.push_back(address_of(found->second));
@@ -35,11 +52,16 @@ const Loader::Module& Loader::module(const void* fat_binary) {
       module.addresses.push_back(
           memory_.place_variable(variable.bytes, variable.space, variable.name));
     }
+    early_addresses.push_back(managed.contains(variable.name) ? module.addresses.back() : 0);
   }
   for (std::size_t i = 0; i < module.variables.size(); ++i) {
-    if (managed.contains(module.variables[i].name)) continue;
-    memory_.fill(module.addresses[i], 0, module.variables[i].bytes);
     const std::vector<std::uint8_t> initial = module.ptx.initial_bytes(i, module.addresses);
+    if (managed.contains(module.variables[i].name)) {
+      complete_managed(static_cast<std::uint8_t*>(pointer_to(module.addresses[i])),
+                       module.ptx.initial_bytes(i, early_addresses), initial);
+      continue;
+    }
+    memory_.fill(module.addresses[i], 0, module.variables[i].bytes);
     memory_.copy(module.addresses[i], address_of(initial.data()), initial.size());
   }
   return modules_.emplace(fat_binary, std::move(module)).first->second;
@@ -57,7 +79,13 @@ Function& Loader::function(const void* handle) {
            cudaErrorInvalidDeviceFunction);
   }
   auto kernel = std::make_shared<isa::Kernel>(home.ptx.compile(name, target_, home.addresses));
-  return functions_[handle] = {std::move(kernel)};
+  std::size_t constant_bytes = 0;
+  for (const ptx::Variable& variable : home.variables) {
+    if (variable.space != isa::Space::kConstant) continue;
+    const std::size_t unit = std::max(1U, variable.alignment);
+    constant_bytes = (constant_bytes + unit - 1) / unit * unit + variable.bytes;
+  }
+  return functions_[handle] = {std::move(kernel), home.architecture, constant_bytes};
 }
 
 Loader::Variable Loader::variable(const void* handle) {

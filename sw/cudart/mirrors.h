@@ -6,6 +6,7 @@
 // system calls may use this memory too.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <span>
 #include <vector>
@@ -18,16 +19,24 @@ class Mirrors {
  public:
   explicit Mirrors(chip::Device& device) : device_(device) {}
 
-  // The device's allocation at `start` stands for `host`. No kernel may be running when it is
-  // removed.
+  // The device's allocation at `start` stands for `host`.
   void add(isa::Address start, std::span<std::uint8_t> host, chip::Sharing how);
-  void remove(isa::Address start) { ranges_.erase(start); }
+  void remove(isa::Address start);
+  bool empty() const { return ranges_.empty(); }
 
-  void touch(isa::Address page, bool writes);  // as Host::touch
+  // As in simt::Host.
+  void touch(isa::Address page, bool writes);
+  void note_store(isa::Address address, unsigned bytes);
 
-  // Around each stretch of simulation. `idle`: no kernel is left unfinished.
-  void send_host_changes();
-  void fetch_device_changes(bool idle);
+  // Around each stretch of simulation. The host's threads may be using the memory meanwhile: a
+  // thread on either side that sees a flag also sees what was written before it.
+  bool send_host_changes();  // false if there were none
+  void fetch_device_changes();
+  bool host_has_changed() const;
+
+  // A page is in use until every kernel that could have touched it has finished.
+  void expect_kernels_to(chip::KernelId youngest) { youngest_ = youngest; }
+  void forget_kernels_before(chip::KernelId oldest);
 
  private:
   // The part of a range in one page. While kernels run, either side may change its bytes, so each
@@ -36,11 +45,18 @@ class Mirrors {
     std::uint8_t* host;
     std::vector<std::uint8_t> agreed;
     bool written = false;
+    chip::KernelId last_user = 0;
+  };
+  struct Store {
+    isa::Address address;
+    unsigned bytes;
   };
 
   chip::Device& device_;
   std::map<isa::Address, std::span<std::uint8_t>> ranges_;
   std::map<isa::Address, Piece> in_use_;
+  std::deque<Store> stores_;  // the latest since the last fetch
+  chip::KernelId youngest_ = 0;
 };
 
 }  // namespace warpglass::cudart

@@ -2,27 +2,35 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 
 #include "sw/cudart/fat_binary.h"
 
 namespace warpglass::cudart {
 namespace {
 
-ptx::Module parse_all(const std::vector<const void*>& fat_binaries) {
+ParsedModule parse_all(const std::vector<const void*>& fat_binaries) {
   std::string text;
   for (const void* each : fat_binaries) text += embedded_ptx(each);
-  return {text, std::string(program_invocation_short_name) + ".ptx"};
+  unsigned architecture = 0;
+  if (const std::size_t at = text.find("sm_", text.find(".target")); at != std::string::npos) {
+    std::from_chars(text.data() + at + 3, text.data() + text.size(), architecture);
+  }
+  return {{text, std::string(program_invocation_short_name) + ".ptx"}, architecture};
 }
 
 }  // namespace
 
-const void* Registry::module_of(const void* fat_binary) const {
-  return std::ranges::count(relocatable, fat_binary) != 0 ? relocatable.front() : fat_binary;
+bool Registry::is_relocatable(const void* fat_binary) const {
+  return std::ranges::count(relocatable, fat_binary) != 0;
 }
 
-ptx::Module Registry::parse(const void* fat_binary) const {
-  return parse_all(std::ranges::count(relocatable, fat_binary) != 0 ? relocatable
-                                                                    : std::vector{fat_binary});
+const void* Registry::module_of(const void* fat_binary) const {
+  return is_relocatable(fat_binary) ? relocatable.front() : fat_binary;
+}
+
+ParsedModule Registry::parse(const void* fat_binary) const {
+  return parse_all(is_relocatable(fat_binary) ? relocatable : std::vector{fat_binary});
 }
 
 std::map<std::string, void*> Registry::managed_in(const void* fat_binary) const {
@@ -35,20 +43,28 @@ std::map<std::string, void*> Registry::managed_in(const void* fat_binary) const 
   return storage;
 }
 
-void Registry::initialise_managed(const void* fat_binary) const {
+bool Registry::initialise_managed(const void* fat_binary) {
   std::map<std::string, void*> storage = managed_in(fat_binary);
-  if (storage.empty()) return;
-  const ptx::Module module = parse_all({fat_binary});
+  if (storage.empty()) return false;
+  with_managed.push_back(fat_binary);
+  const ptx::Module module = parse_all({fat_binary}).ptx;
   const std::vector<ptx::Variable> variables = module.variables();
   std::vector<isa::Address> addresses;  // null for those that are not on the device yet
   addresses.reserve(variables.size());
   for (const ptx::Variable& variable : variables) {
     addresses.push_back(reinterpret_cast<isa::Address>(storage[variable.name]));
   }
+  std::vector<isa::Address> elsewhere = addresses;
+  std::ranges::replace(elsewhere, isa::Address{0}, isa::kGlobalWindow);
+  bool is_incomplete = false;
   for (std::size_t i = 0; i < variables.size(); ++i) {
     auto* host = static_cast<std::uint8_t*>(storage[variables[i].name]);
-    if (host != nullptr) std::ranges::copy(module.initial_bytes(i, addresses), host);
+    if (host == nullptr) continue;
+    const std::vector<std::uint8_t> initial = module.initial_bytes(i, addresses);
+    std::ranges::copy(initial, host);
+    is_incomplete |= initial != module.initial_bytes(i, elsewhere);
   }
+  return is_incomplete;
 }
 
 }  // namespace warpglass::cudart

@@ -1,12 +1,18 @@
 #include "sw/cudart/session.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cstdlib>
+#include <mutex>
+#include <new>
 #include <thread>
 #include <utility>
 
 #include "sc_models/units/library.h"
+#include "sw/cudart/host_threads.h"
+#include "sw/cudart/stray_access.h"
+#include "sw/simt/sparse_memory.h"
 #include "sw/support/signals.h"
 
 namespace warpglass::cudart {
@@ -15,9 +21,10 @@ namespace {
 // A host that loops until a kernel gives some answer, and ignores errors, would never end.
 constexpr unsigned kMaxRefusedCalls = 1'000'000;
 
-// How long the host must make no call to be taken as waiting for a host function. Once it has been,
-// the run is no longer repeatable, and there is no more reason to hold back.
-constexpr std::chrono::milliseconds kFirstSilence{2000}, kLaterSilence{5};
+// How long a host may stay silent after the device has failed, if it could be waiting for it.
+constexpr std::chrono::seconds kSilenceForFunction{2}, kSilenceForMemory{10};
+
+constexpr std::size_t kSpareBytes = 32 << 20;
 
 thread_local cudaError_t thread_error = cudaSuccess;
 
@@ -45,16 +52,27 @@ Session& Session::instance() {
 
 cudaError_t Session::call(const std::function<void(Session&)>& function) {
   Session& session = instance();
+  if (session.is_forked_) {
+    // Not by tell_user, which would write out the parent's buffered output a second time.
+    if (static std::atomic_flag told; !told.test_and_set()) {
+      std::fputs(
+          "warpglass: warning: a child of fork() cannot use its parent's device; fork before the "
+          "first CUDA call, or exec a program\n",
+          stderr);
+    }
+    return thread_error = cudaErrorInitializationError;
+  }
   ++session.calls_;
   ++session.calls_begun_;
-  const std::lock_guard lock(session.mutex_);
+  CallLock calls;
+  const std::lock_guard lock(calls);
   cudaError_t error = cudaSuccess;
   try {
     try {
       function(session);
       session.checkpoint();
-      if (session.owes_host_function() && !std::exchange(session.has_attendant_, true)) {
-        start_background_thread([] { instance().attend_host_functions(); });
+      if (session.may_be_awaited() && !std::exchange(session.has_attendant_, true)) {
+        start_own_thread([] { instance().attend_silent_host(); });
       }
     } catch (const Interrupted&) {
       session.end_by_signal();
@@ -66,42 +84,44 @@ cudaError_t Session::call(const std::function<void(Session&)>& function) {
     }
   } catch (const Error& fatal) {
     session.stop(fatal);
+  } catch (const std::bad_alloc&) {
+    session.spare_memory_ = std::vector<char>();
+    session.stop(simt::OutOfMemory());
   }
-  if (session.context_) session.context_->flush_output();
+  if (session.context_ && !session.context_->streams.is_ahead()) session.context_->flush_output();
   if (error != cudaSuccess && error != cudaErrorNotReady) thread_error = error;
   --session.calls_;
   if (ending_signal() != 0) session.end_by_signal();
   return error;
 }
 
-bool Session::owes_host_function() const {
-  return context_ && context_->streams.has_host_functions() && sticky_error_ == cudaSuccess &&
+bool Session::may_be_awaited() const {
+  return context_ && context_->streams.may_be_awaited() && sticky_error_ == cudaSuccess &&
          !concluded_;
 }
 
-// The host may wait for a host function on a lock or a flag of its own. So when it has fallen
-// silent, this thread polls in its place, until the host calls again or no such function is left.
-void Session::attend_host_functions() {
-  bool attending = true, failed = false;
+// The host may wait for a host function on a lock of its own, or spin on memory that the device
+// writes. So when it has fallen silent, this thread waits for the device in its place, until the
+// host calls again or no such work is left.
+void Session::attend_silent_host() {
+  bool attending = true, failed = false, for_function = false;
   const auto step = [&](Session&) {
-    if (failed) {
+    if (failed && sticky_error_ != cudaSuccess) {
       throw Error(ExitStatus::kDeviceFault,
-                  "stopping the program, which waits for a host function after the device has "
-                  "failed");
+                  fmt::format("stopping the program, which {} after the device has failed",
+                              for_function ? "waits for a host function" : "makes no CUDA call"));
     }
-    attending = has_attendant_ = owes_host_function();
+    attending = has_attendant_ = may_be_awaited();
     if (!attending) return;
-    if (!std::exchange(ran_unasked_, true)) {
-      tell_user(
-          "warning: the host seems to wait for a host function without calling CUDA, so the "
-          "device runs by itself; cycles may differ from run to run");
-    }
-    context_->streams.step();
+    for_function = context_->streams.has_host_functions();
+    context_->streams.run_unasked();
   };
   while (attending) {
     std::uint64_t seen = calls_begun_;
     const bool was_in_call = calls_ != 0;
-    std::this_thread::sleep_for(ran_unasked_ && !failed ? kLaterSilence : kFirstSilence);
+    std::this_thread::sleep_for(!failed        ? host_patience()
+                                : for_function ? kSilenceForFunction
+                                               : kSilenceForMemory);
     if (was_in_call || calls_begun_ != seen) {
       failed = false;
       continue;
@@ -115,12 +135,16 @@ void Session::attend_host_functions() {
 // A call that is under way sees the signal soon, and at a moment when the counts are whole.
 void Session::on_signal(bool crashed) {
   Session& session = instance();
-  if (crashed || session.calls_ == 0) session.end_by_signal();
+  if (crashed && !session.is_forked_) {
+    CallLock::lock();
+    explain_stray_access(signal_details(), session.context_ ? &session.context_->memory : nullptr);
+  }
+  if (crashed || session.is_forked_ || session.calls_ == 0) session.end_by_signal();
 }
 
 void Session::end_by_signal() {
   if (owner_ == getpid()) {
-    mutex_.lock();
+    CallLock::lock();
     if (history_.outcome == "ok") history_.outcome = "interrupted";
     if (context_) context_->flush_output();
     conclude();
@@ -145,9 +169,8 @@ void Session::checkpoint() {
 
 cudaError_t Session::last_error(bool clear) {
   Session& session = instance();
-  const std::lock_guard lock(session.mutex_);
   const cudaError_t error = clear ? std::exchange(thread_error, cudaSuccess) : thread_error;
-  return session.sticky_error_ != cudaSuccess ? session.sticky_error_ : error;
+  return session.sticky_error_ != cudaSuccess ? session.sticky_error_.load() : error;
 }
 
 const chip::Options& Session::options() {
@@ -161,12 +184,18 @@ const chip::Properties& Session::properties() {
 }
 
 Context& Session::context() {
+  if (is_in_host_function) {
+    refuse("a CUDA call", "a host function or callback may make none", cudaErrorNotPermitted);
+  }
   if (sticky_error_ != cudaSuccess) {
     if (++refused_calls_ < kMaxRefusedCalls) throw Failure{sticky_error_};
     throw Error(ExitStatus::kDeviceFault,
                 "stopping the program, which keeps calling CUDA after the device has failed");
   }
-  if (context_) return *context_;
+  if (context_) {
+    context_->loader.load_managed();
+    return *context_;
+  }
 
   if (owner_ == 0) {
     owner_ = getpid();
@@ -174,12 +203,17 @@ Context& Session::context() {
     history_.engine = options().engine;
     recorder_ = std::make_unique<report::Recorder>(handover_->watch, options());
     handover_->options.sink = recorder_->sink();
+    handover_->options.recordings = &recordings_;
+    spare_memory_.reserve(kSpareBytes);
+    pthread_atfork(nullptr, nullptr, [] { instance().is_forked_ = true; });
     catch_ending_signals(on_signal);
   }
   context_ = std::make_unique<Context>(options(), registry);
+  context_->loader.load_managed();
   // Registered now, so that it runs while the static objects made so far still exist.
   on_exit(
       [](int status, void*) {
+        if (instance().is_forked_) return;
         call([status](Session& session) { session.history_.program_status = status & 0xff; });
         drain();
       },
@@ -189,22 +223,19 @@ Context& Session::context() {
 
 // Kernels that are still queued run to their end.
 void Session::drain() {
+  if (instance().is_forked_ || is_in_host_function) return;
   call([](Session& session) {
-    if (session.context_ && session.sticky_error_ == cudaSuccess && session.owner_ == getpid()) {
+    if (session.context_ && session.sticky_error_ == cudaSuccess) {
       session.context_->streams.wait_for_all();
     }
   });
 }
 
 void Session::reset() {
+  require(!is_in_host_function, cudaErrorNotPermitted);
   drain();
+  while (context_ && context_->streams.has_waiters()) CallLock::step_aside(std::this_thread::yield);
   history_ = report();
-  // The next device must not overwrite the waves or the L2 trace of this one.
-  if (history_.totals.cycles != 0) {
-    if (context_) context_->device->finish();
-    handover_->options.waves.file.clear();
-    handover_->options.l2_trace.clear();
-  }
   context_.reset();
   next_checkpoint_ = 0;
   sticky_error_ = thread_error = cudaSuccess;
@@ -213,6 +244,7 @@ void Session::reset() {
 void Session::fail(const simt::Fault& fault) {
   context_->flush_output();
   sticky_error_ = sticky_error_of(fault.kind());
+  context_->streams.abandon(sticky_error_);
   if (status_ == ExitStatus::kOk) history_.outcome = name(fault.kind());
   if (fault.kind() != simt::FaultKind::kAssertion) {
     tell_user(fault.what());
@@ -222,14 +254,16 @@ void Session::fail(const simt::Fault& fault) {
 }
 
 void Session::stop(const Error& error) {
+  spare_memory_ = std::vector<char>();
   if (context_) context_->flush_output();
   tell_user(error.what());
   if (error.status() != ExitStatus::kOk) status_ = error.status();
   if (status_ == ExitStatus::kOk) history_.outcome = "interrupted";  // by the debugger
   if (status_ == ExitStatus::kWrongRtl) history_.outcome = "wrong_rtl";
   if (const auto* wrong = dynamic_cast<const chip::WrongRtl*>(&error)) {
-    wave_options_ =
-        fmt::format("{} --waves-sm {}", units::wave_options_for_failure(wrong->cycle), wrong->sm);
+    wave_options_ = fmt::format(
+        "{} --waves-sm {}", units::wave_options_for_failure(recordings_.hot_clocks + wrong->cycle),
+        wrong->sm);
   }
   conclude();
   _exit(static_cast<int>(status_));
@@ -269,7 +303,7 @@ void Session::conclude() {
   try {
     send_verdict(run);
     if (recorder_) status_ == ExitStatus::kBadInput ? recorder_->abandon() : recorder_->finish();
-    if (context_) context_->device->finish();
+    recordings_.finish();
   } catch (const InputError& error) {
     tell_user(error.what());
     if (status_ == ExitStatus::kOk) status_ = error.status();
@@ -277,6 +311,7 @@ void Session::conclude() {
 }
 
 void Session::finish() {
+  if (instance().is_forked_) return;
   drain();
   call([](Session& session) {
     if (session.owner_ != getpid()) return;

@@ -13,6 +13,12 @@ inline constexpr const char* kSocketVariable = "WARPGLASS_MPS";
 
 using Bytes = std::vector<std::uint8_t>;
 
+// As simt::Host::note_store hears of it.
+struct Store {
+  isa::Address address;
+  std::uint64_t bytes;
+};
+
 enum class Message : std::uint8_t {
   kAnswer,
   kFault,
@@ -39,6 +45,7 @@ enum class Message : std::uint8_t {
   // To a program: the functions of simt::Host.
   kServe,
   kTouch,
+  kPauses,
 };
 
 // The other process has ended.

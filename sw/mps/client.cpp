@@ -77,6 +77,9 @@ class RemoteDevice final : public chip::Device {
   std::optional<chip::KernelRecord> run(std::optional<double> seconds) override {
     Reader answer = channel_.call(Message::kRun, seconds);
     answer(now_);
+    for (const Store& store : answer.take<std::vector<Store>>()) {
+      host_.note_store(store.address, store.bytes);
+    }
     if (!answer.take<bool>()) return std::nullopt;
     auto record = answer.take<chip::KernelRecord>();
     count(record);
@@ -121,6 +124,11 @@ class RemoteDevice final : public chip::Device {
       auto call = in.take<simt::HostCall>();
       call.read = std::bind_front(&RemoteDevice::read_by, this, Message::kReadAsThread);
       return channel_.send(Message::kAnswer, host_.serve(call));
+    }
+    if (message == Message::kPauses) {
+      const auto text = in.take<std::string>();
+      const simt::Fault deadlock(simt::FaultKind::kDeadlock, text);
+      return channel_.send(Message::kAnswer, host_.pauses(text.empty() ? nullptr : &deadlock));
     }
     const auto page = in.take<Address>();
     host_.touch(page, in.take<bool>());

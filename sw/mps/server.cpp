@@ -12,6 +12,9 @@ namespace {
 
 using isa::Address;
 
+constexpr std::size_t kMostStores = 1 << 17;  // only the order of the latest matters
+constexpr std::chrono::milliseconds kBetweenQuestions{5};
+
 // Braces read the values in order.
 template <typename... Values>
 std::tuple<Values...> take(Reader& in) {
@@ -70,10 +73,11 @@ bool Server::wake(Client& client) {
   if (client.finished.empty() && !failure_ && !is_due) return false;
   client.state = State::kOnHost;
   if (!client.finished.empty()) {
-    client.channel.send(Message::kAnswer, now_, true, client.finished.front());
+    client.channel.send(Message::kAnswer, now_, std::exchange(client.stores, {}), true,
+                        client.finished.front());
     client.finished.pop_front();
   } else if (!failure_) {
-    client.channel.send(Message::kAnswer, now_, false);
+    client.channel.send(Message::kAnswer, now_, std::exchange(client.stores, {}), false);
   } else {
     const std::string text = "the shared chip has stopped";
     try {
@@ -242,6 +246,34 @@ void Server::touch(Address page, bool writes) {
 
 void Server::poll() {
   if (ending_signal() != 0) throw Interrupted();
+}
+
+void Server::note_store(Address address, unsigned bytes) {
+  const auto next = allocations_.upper_bound(address);
+  if (next == allocations_.begin()) return;
+  std::vector<Store>& stores = clients_[std::prev(next)->second.client].stores;
+  if (stores.size() == kMostStores) stores.erase(stores.begin(), stores.begin() + kMostStores / 2);
+  stores.push_back({address, bytes});
+}
+
+// A program that wants a pause is woken, and no time passes until it waits again.
+bool Server::pauses(const simt::Fault* deadlock) {
+  const auto now = std::chrono::steady_clock::now();
+  if (deadlock == nullptr && now < next_question_) return false;
+  next_question_ = now + kBetweenQuestions;
+  const std::string text = deadlock != nullptr ? deadlock->what() : "";
+  bool any = false;
+  for (Client& client : clients_) {
+    try {
+      if (client.state != State::kWaiting) continue;
+      if (!client.channel.call(Message::kPauses, text).take<bool>()) continue;
+      client.deadline = now_;
+      any = true;
+    } catch (const HungUp&) {
+      lose(client);
+    }
+  }
+  return any;
 }
 
 chip::Statistics Server::statistics() const {

@@ -5,6 +5,7 @@
 // changes no address and no cycle.
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <exception>
 #include <map>
@@ -49,6 +50,7 @@ class Server : simt::Host {
     std::vector<std::shared_ptr<const isa::Kernel>> kernels;
     chip::KernelId launches = 0;
     double ended_at = 0;
+    std::vector<Store> stores;  // since it last woke
   };
   struct Owned {
     unsigned client;
@@ -59,6 +61,8 @@ class Server : simt::Host {
   void warn(const std::string& message) override { warnings_.push_back(message); }
   void touch(isa::Address page, bool writes) override;
   void poll() override;
+  void note_store(isa::Address address, unsigned bytes) override;
+  bool pauses(const simt::Fault* deadlock) override;
 
   void hear(Client& client);
   void lose(Client& client);
@@ -80,7 +84,8 @@ class Server : simt::Host {
       running_;  // whose, and its id there
   std::vector<chip::KernelRecord> finished_;
   std::vector<std::string> warnings_;
-  const simt::HostCall* host_call_ = nullptr;  // that a program is serving
+  const simt::HostCall* host_call_ = nullptr;            // that a program is serving
+  std::chrono::steady_clock::time_point next_question_;  // of whether to pause
   double now_ = 0;
   std::exception_ptr failure_;
 };

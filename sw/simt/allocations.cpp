@@ -83,8 +83,7 @@ bool Allocations::free(std::uint64_t start) {
   if (start >= kConstantBytes) used_bytes_ -= found->second.bytes;
   if (found->second.is_watched) {
     --watched_;
-    std::erase_if(aliases_,
-                  [&](const auto& alias) { return nearest(alias.second)->start == start; });
+    aliases_.erase(found->second.alias);
   }
   found->second.written = {};
   recently_freed_.push_front(std::move(found->second));
@@ -141,7 +140,7 @@ void Allocations::watch(std::uint64_t address, isa::Address alias) {
   Allocation& holder = *holder_of(address);
   holder.written.mark_all();
   if (!std::exchange(holder.is_watched, true)) ++watched_;
-  if (alias != isa::kGlobalWindow + address) aliases_[alias] = address;
+  if (alias != isa::kGlobalWindow + address) aliases_[holder.alias = alias] = address;
 }
 
 std::uint64_t Allocations::through_alias(isa::Address generic) const {

@@ -76,6 +76,7 @@ class Allocations {
     unsigned address_space;
     bool is_watched = false;
     WrittenBytes written;
+    isa::Address alias = 0;
 
     std::uint64_t end() const { return start + bytes; }
   };

@@ -72,9 +72,9 @@ Fault deadlock_fault(std::span<Block* const> blocks) {
   return {FaultKind::kDeadlock, message};
 }
 
-void Watchdog::look(std::uint64_t now, std::uint64_t changes, std::span<Block* const> blocks,
-                    const std::function<bool(const Warp&)>& expects) {
-  const bool unchanged = changes == std::exchange(changes_, changes) && !blocks.empty();
+bool Watchdog::look(std::uint64_t now, std::uint64_t changes, std::span<Block* const> blocks,
+                    const std::function<bool(const Warp&)>& expects, Host& host) {
+  bool unchanged = changes == std::exchange(changes_, changes) && !blocks.empty();
   bool stuck = unchanged && watching_;
   bool any_spins = false, any_live = false;
   for (Block* block : blocks) {
@@ -86,9 +86,11 @@ void Watchdog::look(std::uint64_t now, std::uint64_t changes, std::span<Block* c
     }
   }
   // Twice in a row, so that a store still on its way to memory has had time to land.
-  if (stuck && was_stuck_ && any_live) {
-    if (any_spins) throw deadlock_fault(blocks);
-    throw RtlError("the dispatch unit has stopped issuing, though warps are ready");
+  const bool is_deadlock = stuck && was_stuck_ && any_live;
+  if (is_deadlock) {
+    if (!any_spins) throw RtlError("the dispatch unit has stopped issuing, though warps are ready");
+    if (const Fault fault = deadlock_fault(blocks); !host.pauses(&fault)) throw Fault(fault);
+    unchanged = stuck = false;  // all must be seen again, after what the host does
   }
 
   was_stuck_ = stuck;
@@ -100,6 +102,7 @@ void Watchdog::look(std::uint64_t now, std::uint64_t changes, std::span<Block* c
       unchanged ? warp.spin_watch().restart() : warp.spin_watch().stop();
     }
   }
+  return is_deadlock || host.pauses(nullptr);
 }
 
 }  // namespace warpglass::simt

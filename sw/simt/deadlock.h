@@ -6,6 +6,7 @@
 #include <span>
 
 #include "sw/simt/block.h"
+#include "sw/simt/host.h"
 
 namespace warpglass::simt {
 
@@ -25,9 +26,9 @@ class Watchdog {
 
   // `changes` differs from last time if memory changed, or anything else happened that a thread
   // could be waiting for. `expects` says whether something is on its way to a warp. Throws a Fault,
-  // or RtlError if warps could run and none does.
-  void look(std::uint64_t now, std::uint64_t changes, std::span<Block* const> blocks,
-            const std::function<bool(const Warp&)>& expects);
+  // or RtlError if warps could run and none does. Returns whether the host wants a pause.
+  bool look(std::uint64_t now, std::uint64_t changes, std::span<Block* const> blocks,
+            const std::function<bool(const Warp&)>& expects, Host& host);
 
  private:
   std::uint64_t first_interval_;

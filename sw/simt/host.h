@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "sw/simt/fault.h"
 #include "sw/simt/launch.h"
 
 namespace warpglass::simt {
@@ -38,8 +39,16 @@ class Host {
   virtual void warn(const std::string& message) = 0;
 
   // A kernel is about to read or write a page that holds watched memory, for the first time since
-  // the last launch. The host may still read and write device memory here.
+  // a kernel was last launched or ended. The host may still read and write device memory here.
   virtual void touch(isa::Address /*page*/, bool /*writes*/) {}
+
+  // A thread issues a store or an atomic to such a page.
+  virtual void note_store(isa::Address /*address*/, unsigned /*bytes*/) {}
+
+  // Asked now and then while the host waits for a kernel: whether it wants the device to stand
+  // still, which changes no cycle. With a `deadlock` only the host could release the kernels, and
+  // that is thrown unless it pauses.
+  virtual bool pauses(const Fault* /*deadlock*/) { return false; }
 
   // Called often while kernels run. What it throws stops them.
   virtual void poll() {}

@@ -6,7 +6,6 @@
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <thread>
 
 #include "sw/support/scratch.h"
 
@@ -21,9 +20,10 @@ constexpr unsigned kPatienceSeconds = 20;
 
 std::atomic<int> first_signal = 0;
 std::atomic<const SignalDelay*> signal_delay = nullptr;
+SignalDetails first_details{};
 void (*signal_listener)(bool) = nullptr;
 
-void handle_signal(int number) {
+void handle_signal(int number, siginfo_t* info, void* machine) {
   const bool crashed = std::ranges::count(kCrashes, number) != 0;
   if (int none = 0; !first_signal.compare_exchange_strong(none, number)) {
     if (crashed) die_of_signal();
@@ -31,6 +31,7 @@ void handle_signal(int number) {
   }
   std::signal(SIGALRM, [](int) { die_of_signal(); });
   alarm(kPatienceSeconds);
+  first_details = {info, machine};
   signal_listener(crashed);
 }
 
@@ -47,22 +48,15 @@ void catch_ending_signals(void (*on_signal)(bool crashed)) {
   const auto catch_if_free = [](int number) {
     struct sigaction action{};
     if (sigaction(number, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
-    action.sa_handler = handle_signal;
-    action.sa_flags = SA_ONSTACK | SA_NODEFER;
+    action.sa_sigaction = handle_signal;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
     sigaction(number, &action, nullptr);
   };
   std::ranges::for_each(kCrashes, catch_if_free);
   std::ranges::for_each(kRequests, catch_if_free);
 }
 
-void start_background_thread(void (*function)()) {
-  sigset_t blocked, before;
-  sigfillset(&blocked);
-  for (const int number : kCrashes) sigdelset(&blocked, number);
-  pthread_sigmask(SIG_BLOCK, &blocked, &before);
-  std::thread(function).detach();
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-}
+SignalDetails signal_details() { return first_details; }
 
 int ending_signal() { return first_signal; }
 

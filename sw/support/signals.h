@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <csignal>
 #include <vector>
 
 #include "sw/support/errors.h"
@@ -13,8 +14,12 @@ namespace warpglass {
 // after a crash it must not return. If the process lives on for long, it is ended without more ado.
 void catch_ending_signals(void (*on_signal)(bool crashed));
 
-// A detached thread that leaves every signal but its own crashes to the program's threads.
-void start_background_thread(void (*function)());
+// While `on_signal` runs: what the handler was told. `machine` is a ucontext_t.
+struct SignalDetails {
+  const siginfo_t* info;
+  const void* machine;
+};
+SignalDetails signal_details();
 
 int ending_signal();  // the first that came, or 0
 

@@ -57,7 +57,7 @@ void Simulator::step(simt::Warp& warp) {
       if (instruction.opcode == isa::Opcode::SYS) {
         simt::call_host(warp, instruction, host_, allocations_,
                         [this](std::uint64_t address, std::span<std::uint8_t> bytes) {
-                          std::copy_n(memory_.at(address), bytes.size(), bytes.begin());
+                          memory_.read(address, bytes);
                         });
         ++changes_;
       }

@@ -38,7 +38,7 @@
 extern "C" unsigned __cudaPushCallConfiguration(
     dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0,
     const char* file = __builtin_FILE(),
-    int line = __builtin_LINE()) __asm__("__cudaPushCallConfigurationAt");
+    int line = __builtin_LINE()) __asm__("__cudaPushCallConfigurationAt" WARPGLASS_STREAM_SUFFIX);
 
 // The linker defines these bounds if there is any __managed__ variable.
 extern "C" {

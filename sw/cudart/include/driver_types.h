@@ -14,7 +14,7 @@ typedef enum cudaError {
 } cudaError_t;
 
 enum cudaDeviceAttr {
-#define WARPGLASS_ATTRIBUTE(name, code, member) cudaDevAttr##name = (code),
+#define WARPGLASS_ATTRIBUTE(name, code, value) cudaDevAttr##name = (code),
 #include "warpglass/attributes.def"
 #undef WARPGLASS_ATTRIBUTE
 };
@@ -313,10 +313,10 @@ typedef struct cudaDeviceProp {
   int timelineSemaphoreInteropSupported, memoryPoolsSupported, gpuDirectRDMASupported;
   int gpuDirectRDMAFlushWritesOptions, gpuDirectRDMAWritesOrdering, memoryPoolSupportedHandleTypes;
   int deferredMappingCudaArraySupported, ipcEventSupported, clusterLaunch;
-  int reserved[57];
+  int reserved[56];
   // CUDA 13 dropped these, and older programs read them. They lie in its reserved space.
   int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
-  int maxTexture1DLinear, cooperativeMultiDeviceLaunch;
+  int maxTexture1DLinear, cooperativeMultiDeviceLaunch, singleToDoublePrecisionPerfRatio;
 } cudaDeviceProp;
 
 typedef struct cudaFuncAttributes {

@@ -1,7 +1,7 @@
 // The entry points that libcudart.so.12 has in another form than libcudart.so.13.
 #include <cstring>
 
-#include "sw/cudart/include/cuda_runtime_api.h"
+#include "sw/cudart/per_thread.h"
 
 extern "C" {
 
@@ -46,7 +46,7 @@ cudaError_t cudaGetDeviceProperties_v2(char* properties, int device) {
   put(p.memoryClockRate);
   put_run(p.memoryBusWidth, p.localL1CacheSupported);
   put_run(p.sharedMemPerMultiprocessor, p.hostNativeAtomicSupported);
-  put(0);  // singleToDoublePrecisionPerfRatio
+  put(p.singleToDoublePrecisionPerfRatio);
   put_run(p.pageableMemoryAccess, p.cooperativeLaunch);
   put(p.cooperativeMultiDeviceLaunch);
   put_run(p.sharedMemPerBlockOptin, p.clusterLaunch);
@@ -54,3 +54,5 @@ cudaError_t cudaGetDeviceProperties_v2(char* properties, int device) {
 }
 
 }  // extern "C"
+
+WARPGLASS_PER_THREAD(cudaMemPrefetchAsync, ptsz)

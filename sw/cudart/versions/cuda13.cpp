@@ -1,5 +1,5 @@
 // The entry points that libcudart.so.13 has in another form than libcudart.so.12.
-#include "sw/cudart/include/cuda_runtime_api.h"
+#include "sw/cudart/per_thread.h"
 
 extern "C" {
 
@@ -20,3 +20,5 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* f
 }
 
 }  // extern "C"
+
+WARPGLASS_PER_THREAD(cudaMemPrefetchAsync, ptsz)
