@@ -68,6 +68,7 @@ isa::Target target_of(const Config& config) {
                      config.sfu_sqrt,           config.sfu_fixed_angle};
   target.register_banks = config.sm.register_banks;
   target.reserved_registers = config.sm.divergence == simt::Divergence::kStack ? 0 : 2;
+  target.divergence = config.sm.divergence;
   target.guard_latency = config.sm.guard_clocks;
   target.constant_words = 512;  // the 2 KB of Volta's first constant cache
   for (unsigned i = 0; i < target.latency.size(); ++i) {

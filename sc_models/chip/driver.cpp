@@ -39,10 +39,22 @@ Properties describe(const Config& config) {
 
 // Whole 128-bit accesses, so that a read which ends just outside a frame stays in the warp's own.
 // Large frames are rounded further, so that kernels which differ a little share one region.
-std::uint64_t local_stride_for(const isa::Kernel& kernel) {
+std::uint64_t frame_bytes_for(const isa::Kernel& kernel) {
   const std::uint64_t unit =
       kernel.local_bytes <= 1024 ? 16 : std::bit_floor(kernel.local_bytes) / 4;
-  return (kernel.local_bytes + unit - 1) / unit * unit * isa::kWarpSize;
+  return (kernel.local_bytes + unit - 1) / unit * unit;
+}
+
+// A thread's share of the room to which its warp's tokens spill. Recursion gets a token for each
+// byte of its stack, so 16 for the smallest frame.
+std::uint64_t token_bytes_for(const isa::Kernel& kernel) {
+  constexpr unsigned kTokensInRow = isa::kWarpSize / simt::TokenTransfer::kWordsPerToken;
+  if (kernel.stack_tokens == 0) return 0;
+  return (kernel.stack_tokens / kTokensInRow + 1) * sizeof(std::uint32_t) + kernel.stack_bytes / 4;
+}
+
+std::uint64_t local_stride_for(const isa::Kernel& kernel) {
+  return (frame_bytes_for(kernel) + token_bytes_for(kernel)) * isa::kWarpSize;
 }
 
 memory::Towards towards(bool device) {
@@ -237,6 +249,8 @@ simt::Grid Driver::load(const simt::Launch& launch) {
   grid.address_space = allocations_.address_space();
   grid.local_base = local_base_;
   grid.local_stride = local_stride_;
+  grid.token_offset = frame_bytes_for(*launch.kernel);
+  grid.token_bytes = token_bytes_for(*launch.kernel);
   ++next_id_;
   return grid;
 }

@@ -92,7 +92,7 @@ void Core::issue() {
   if (issues.empty()) return;
   ++issue_cycles_;
 
-  SlotMask going_on = 0, turning = 0;
+  SlotMask going_on = 0;
   for (const isa::Issue& issued : issues) {
     simt::Warp& warp = issue_.warp(issued.warp);
     const simt::Decoded& instruction = warp.next();
@@ -111,14 +111,9 @@ void Core::issue() {
     if (instruction.kind != Kind::kFlow) {
       ++in_flight_[issued.warp];
       going_on |= slot_bit(issued.warp);
-      // At a join, the other side's lanes may take over.
-      if (&warp.next() != &instruction + 1) turning |= slot_bit(issued.warp);
     }
   }
-  for (const unsigned slot : isa::each_bit(going_on & ~turning)) go_on(issue_.warp(slot), now_ + 1);
-  for (const unsigned slot : isa::each_bit(turning)) {
-    start_timer(after(config_.control_clocks) + 1, issue_.warp(slot), nullptr);
-  }
+  for (const unsigned slot : isa::each_bit(going_on)) go_on(issue_.warp(slot), now_ + 1);
 }
 
 // The warp fetches its next instruction, which could issue at `soonest` if it has no guard to wait
@@ -131,11 +126,16 @@ void Core::go_on(simt::Warp& warp, Cycle soonest) {
 
 void Core::execute(const Dispatched& dispatched) {
   auto& [warp, instruction, active] = dispatched;
+  const isa::LaneMask lanes = active & warp->predicate(instruction->guard);
   if (instruction->kind == Kind::kAccess) {
-    submit(*warp, *instruction, active & warp->predicate(instruction->guard));
+    Transfer& transfer = new_transfer(*warp, *instruction, lanes);
+    simt::prepare_access(*warp, *instruction, lanes, allocations_, outbox_.warnings,
+                         transfer.access);
+    load_store_.submit(transfer, now_);
+  } else if (instruction->kind == Kind::kCollective) {
+    start_collective(*warp, *instruction, lanes);
   } else if (instruction->kind == Kind::kTexture) {
-    texture_.submit().prepare(*warp, *instruction, active & warp->predicate(instruction->guard),
-                              allocations_, outbox_.warnings);
+    texture_.submit().prepare(*warp, *instruction, lanes, allocations_, outbox_.warnings);
   } else if (instruction->kind == Kind::kSpecial) {
     const simt::Time issued_at = {(now_ - 1) * config_.hot_clocks_per_cycle, config_.hot_mhz};
     simt::execute_special(*warp, *instruction, active, issued_at);
@@ -150,7 +150,8 @@ void Core::execute(const Dispatched& dispatched) {
   }
 }
 
-void Core::submit(simt::Warp& warp, const simt::Decoded& instruction, isa::LaneMask lanes) {
+Core::Transfer& Core::new_transfer(simt::Warp& warp, const simt::Decoded& instruction,
+                                   isa::LaneMask lanes) {
   Transfer& transfer = transfers_.take();
   transfer.owner = &warp;
   transfer.instruction = &instruction;
@@ -160,8 +161,43 @@ void Core::submit(simt::Warp& warp, const simt::Decoded& instruction, isa::LaneM
   transfer.shared = warp.block().shared();
   transfer.local_base = warp.local_base();
   transfer.kernel = warp.grid().id;
-  simt::prepare_access(warp, instruction, lanes, allocations_, outbox_.warnings, transfer.access);
+  transfer.predicate = 0;
+  transfer.is_tokens = false;
+  return transfer;
+}
+
+// Shuffles and matches cross the lanes on the load/store unit's crossbar.
+void Core::start_collective(simt::Warp& warp, const simt::Decoded& instruction,
+                            isa::LaneMask lanes) {
+  isa::Results results{};
+  simt::execute_collective(warp, instruction, lanes, results, outbox_.warnings);
+  if (instruction.op_class != isa::OpClass::kShuffle) {
+    warp.write(instruction, lanes, results.d.data(), results.p);
+    return start_timer(after(config_.control_clocks), warp, &instruction);
+  }
+  Transfer& transfer = new_transfer(warp, instruction, lanes);
+  simt::Access& access = transfer.access;
+  access.operation = instruction;
+  access.global = access.constant = access.shared = access.local = 0;
+  access.data[0] = results.d[0];
+  transfer.predicate = results.p;
   load_store_.submit(transfer, now_);
+}
+
+void Core::move_tokens(simt::Warp& warp, const simt::Decoded& cause) {
+  Transfer& transfer = new_transfer(warp, cause, 0);
+  transfer.is_tokens = true;
+  simt::prepare_token_access(warp, cause, transfer.access);
+  ++in_flight_[warp.seat().slot];
+  ++token_transfers_;
+  load_store_.submit(transfer, now_);
+}
+
+void Core::finish_tokens(const Transfer& transfer) {
+  simt::Warp& warp = *transfer.owner;
+  simt::finish_token_access(warp, *transfer.instruction, transfer.access);
+  if (warp.flow().transfer()) return move_tokens(warp, *transfer.instruction);
+  start_timer(after(config_.control_clocks) + 1, warp, nullptr);
 }
 
 void Core::step_load_store() {
@@ -172,9 +208,14 @@ void Core::step_load_store() {
       continue;
     }
     auto& transfer = static_cast<Transfer&>(*finished);
-    transfer.owner->write(*transfer.instruction, transfer.lanes, transfer.access.data.data(), 0);
-    issue_.release(*transfer.owner, transfer.instruction->footprint);
-    if (log().is_on()) log_transfer(transfer);
+    if (transfer.is_tokens) {
+      finish_tokens(transfer);
+    } else {
+      transfer.owner->write(*transfer.instruction, transfer.lanes, transfer.access.data.data(),
+                            transfer.predicate);
+      issue_.release(*transfer.owner, transfer.instruction->footprint);
+      if (log().is_on()) log_transfer(transfer);
+    }
     complete(*transfer.owner);
     transfers_.give_back(transfer);
   }
@@ -194,7 +235,8 @@ bool Core::must_drain(simt::Warp& warp) const {
   const simt::Decoded& instruction = warp.next();
   const unsigned slot = warp.seat().slot;
   switch (instruction.opcode) {
-    case Opcode::BRA: return warp.spin_watch().wants_settling() && in_flight_[slot] != 0;
+    case Opcode::BRA:
+    case Opcode::SYNC: return warp.spin_watch().wants_settling() && in_flight_[slot] != 0;
     case Opcode::SYS:
       return in_flight_[slot] != 0 || !load_store_.drained(slot, isa::FenceMode::kDevice);
     case Opcode::MEMBAR:
@@ -243,11 +285,7 @@ void Core::finish_flow(simt::Warp& warp) {
     barrier_free_ = std::max(barrier_free_, now_ - 1) + config_.cycles(config_.arrival_clocks);
     due = barrier_free_ + config_.cycles(config_.control_clocks + config_.barrier_clocks);
   }
-  // A collective's values are in place; what is left is the time until they may be read.
-  if (instruction.op_class == isa::OpClass::kShuffle) {
-    ++in_flight;
-    submit(warp, instruction, 0);
-  } else if (instruction.footprint.writes_anything()) {
+  if (instruction.footprint.writes_anything()) {
     ++in_flight;
     start_timer(due, warp, &instruction);
   }
@@ -258,12 +296,13 @@ void Core::finish_flow(simt::Warp& warp) {
   }
   if (flow.live() == 0) {
     retire_if_done(warp);
+  } else if (flow.transfer()) {
+    move_tokens(warp, instruction);
   } else if (flow.active() == 0) {
     asleep_ |= slot_bit(warp);
   } else if (flow.pc() != pc + 1 || instruction.opcode == Opcode::BAR) {
     start_timer(due, warp, nullptr);
-  } else if ((instruction.opcode == Opcode::BRA || instruction.opcode == Opcode::EXIT) &&
-             after(config_.untaken_clocks) > now_) {
+  } else if (instruction.guard != isa::Predicate{} && after(config_.untaken_clocks) > now_) {
     start_timer(after(config_.untaken_clocks), warp, nullptr);
   } else {
     go_on(warp, now_);
@@ -307,6 +346,7 @@ bool Core::expects(const simt::Warp& warp) const {
 
 void Core::report(trace::Counters& counters) const {
   counters["sm.issue_cycles"] += issue_cycles_;
+  if (token_transfers_ != 0) counters["sm.token_transfers"] += token_transfers_;
   counters["sm.resident_cycles"] += resident_cycles_;
   counters["sm.resident_warp_cycles"] += resident_warp_cycles_;
   execute_.report(counters);

@@ -104,6 +104,8 @@ class Core {
     simt::Warp* owner;
     const simt::Decoded* instruction;
     isa::LaneMask lanes;
+    isa::LaneMask predicate;  // a shuffle's
+    bool is_tokens;           // of the stack, which `instruction` has filled or emptied
   };
   // When it is due: release `result`, or with none let the warp fetch.
   struct Timer {
@@ -128,7 +130,10 @@ class Core {
 
   void issue();
   void execute(const Dispatched& dispatched);
-  void submit(simt::Warp& warp, const simt::Decoded& instruction, isa::LaneMask lanes);
+  Transfer& new_transfer(simt::Warp& warp, const simt::Decoded& instruction, isa::LaneMask lanes);
+  void start_collective(simt::Warp& warp, const simt::Decoded& instruction, isa::LaneMask lanes);
+  void move_tokens(simt::Warp& warp, const simt::Decoded& cause);
+  void finish_tokens(const Transfer& transfer);
   bool must_drain(simt::Warp& warp) const;
   void try_flow(simt::Warp& warp);
   void finish_flow(simt::Warp& warp);
@@ -180,6 +185,7 @@ class Core {
   Pool<Transfer> transfers_;
 
   std::uint64_t issue_cycles_ = 0;
+  std::uint64_t token_transfers_ = 0;
   std::uint64_t resident_cycles_ = 0;
   std::uint64_t resident_warp_cycles_ = 0;
   Cycle counted_until_ = 0;

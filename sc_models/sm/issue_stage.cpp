@@ -51,7 +51,7 @@ void IssueStage::offer(unsigned slot) {
     ports_.balance(next[0], integer_lead_[scheduler_of_[slot]], window[0]);
   }
   const bool pairs = config_.issue_width == 2 && next[0].kind != simt::Decoded::Kind::kFlow &&
-                     next[1].kind != simt::Decoded::Kind::kFlow && warp.flow().runs_straight_on();
+                     next[1].kind != simt::Decoded::Kind::kFlow;
   if (pairs) window[1] = ports_.offer(next[1], false);
   const SlotMask bit = slot_bit(slot);
   dispatch_->offer(slot, {window.data(), pairs ? 2U : 1U}, (new_ & bit) != 0);

@@ -21,10 +21,7 @@ void Log::start(const simt::Warp& warp, Cycle now) {
 }
 
 void Log::issue(const simt::Warp& warp, Cycle now, Event::Port port) {
-  Event& event = append(Event::Kind::kIssue, warp, now, &warp.next(), warp.flow().active());
-  event.port = port;
-  event.at_join = !warp.flow().runs_straight_on();
-  if (event.at_join) events_.stacks.push_back(warp.flow().stack());
+  append(Event::Kind::kIssue, warp, now, &warp.next(), warp.flow().active()).port = port;
 }
 
 }  // namespace warpglass::trace

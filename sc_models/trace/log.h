@@ -48,19 +48,16 @@ struct Event {
   Kind kind;
   std::uint8_t slot;
   Port port;        // of kIssue
-  bool at_join;     // of kIssue: the lanes reach a join by issuing it
   AccessCost cost;  // of kResult
 };
 
 struct Events {
   std::vector<Event> all;
-  std::vector<Event::Start> starts;                   // one for each kStart, in order
-  std::vector<std::vector<simt::StackEntry>> stacks;  // as it was before each `at_join`
+  std::vector<Event::Start> starts;  // one for each kStart, in order
 
   void clear() {
     all.clear();
     starts.clear();
-    stacks.clear();
   }
 };
 

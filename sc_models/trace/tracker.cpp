@@ -26,10 +26,7 @@ bool runs_on_to(const simt::Decoded& last, const simt::Decoded& next) {
 Stall stall_after(const simt::Decoded& instruction) {
   switch (instruction.opcode) {
     case Opcode::BAR:
-    case Opcode::WARPSYNC:
-    case Opcode::SHFL:
-    case Opcode::VOTE:
-    case Opcode::MATCH: return Stall::kBarrier;
+    case Opcode::WARPSYNC: return Stall::kBarrier;
     case Opcode::MEMBAR:
     case Opcode::SYS:
     case Opcode::EXIT: return Stall::kDrain;
@@ -138,7 +135,6 @@ void Tracker::launch(const simt::Launch& launch) {
 void Tracker::record(unsigned index, const Events& events) {
   Sm& sm = sms_[index];
   auto details = events.starts.begin();
-  auto stack = events.stacks.begin();
   for (Event event : events.all) {
     event.cycle += origin_;
     Warp& warp = sm.warps[event.slot];
@@ -146,10 +142,7 @@ void Tracker::record(unsigned index, const Events& events) {
       case Kind::kStart: start(warp, *details++, event.cycle); break;
       case Kind::kMiss:
       case Kind::kDecode: fetch(sm, warp, event); break;
-      case Kind::kIssue:
-        if (event.at_join) stack_ = &*stack++;
-        issue(sm, warp, event);
-        break;
+      case Kind::kIssue: issue(sm, warp, event); break;
       case Kind::kResult: complete(sm, warp, event); [[fallthrough]];
       case Kind::kSteer:
         for (Observer* observer : observers_) observer->executed(warp, event);

@@ -34,8 +34,6 @@ class Tracker final : public Sink {
   const isa::Kernel& kernel(KernelNumber number) const { return *kernels_[number]; }
   // What a resident warp is waiting for. One that is ready counts as kNotSelected.
   Wait waiting(unsigned sm, unsigned slot) const;
-  // While an issue `at_join` is told: the warp's stack before it.
-  const std::vector<simt::StackEntry>& stack_before_join() const { return *stack_; }
 
   void attach(Chip& chip) override;
   void detach() override;
@@ -92,7 +90,6 @@ class Tracker final : public Sink {
   Cycle now_ = 0;
   std::string failure_;
   Cycle failure_origin_ = 0;
-  const std::vector<simt::StackEntry>* stack_ = nullptr;
 };
 
 }  // namespace warpglass::trace

@@ -26,7 +26,7 @@ bool is_called(std::string_view signature, std::string_view name) {
 std::vector<bool> block_starts(const simt::Program& program) {
   std::vector<bool> starts(program.code.size() + 1);
   for (const simt::Decoded& instruction : program.code) {
-    if (instruction.opcode == isa::Opcode::BRA) starts[instruction.immediate] = true;
+    if (isa::has_target(instruction)) starts[instruction.immediate] = true;
     if (instruction.kind == simt::Decoded::Kind::kFlow &&
         instruction.op_class == isa::OpClass::kControl && instruction.opcode != isa::Opcode::BAR) {
       starts[program.pc_of(instruction) + 1] = true;

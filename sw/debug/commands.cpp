@@ -42,7 +42,7 @@ std::span<const Debugger::Command> Debugger::commands() {
        1, 2, nullptr, &I::print},
       {"registers", "r", "", "Every register of the lane", 0, 0, nullptr, &I::registers},
       {"mask", "", "", "The live, active and guarded lanes", 0, 0, nullptr, &I::mask},
-      {"stack", "", "", "The reconvergence stack", 0, 0, nullptr, &I::stack},
+      {"stack", "", "", "Where each lane is; the tokens or barrier registers", 0, 0, nullptr, &I::stack},
       {"scoreboard", "sb", "", "The results that are on their way", 0, 0, nullptr, &I::scoreboard},
       {"args", "", "", "The kernel's arguments", 0, 0, nullptr, &I::arguments},
       {"memory", "x", "[SPACE] ADDRESS [COUNT] [TYPE]", "As in `x arg0+16 8 f32` or `x shared R2`",

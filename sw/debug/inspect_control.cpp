@@ -56,7 +56,6 @@ void Inspector::note_issue(const trace::Track& warp, const trace::Event& issue, 
   } else {
     last = {issue.cycle + 1, issue.instruction};
   }
-  if (issue.at_join) last.stack = tracker_.stack_before_join();
 }
 
 std::uint64_t Inspector::cycle() const {
@@ -170,22 +169,21 @@ void Inspector::mask(Arguments /*none*/) {
 void Inspector::stack(Arguments /*none*/) {
   const trace::Track& track = warp();
   const simt::Reconvergence& flow = track.warp->flow();
-  const auto [at, lanes, issue] = position_of(track);
-  auto entries = issue != nullptr && !issue->stack.empty() ? issue->stack : flow.stack();
-  if (issue != nullptr && !entries.empty()) entries.front().pc = at;
-
-  constexpr auto kRow = "  {:<4}  {:<4}  {:<45}  {:<8}  {}\n";
-  fmt::print("  {}\n", flow.lanes_wait_alone() ? "Groups of independent threads, in turn:"
-                                               : "The reconvergence stack, from its top:");
-  fmt::print(kRow, "pc", "join", "lanes", "state", "line");
-  for (const simt::StackEntry& entry : entries) {
+  const auto show = [&](std::string_view what, isa::LaneMask lanes,
+                        std::optional<std::uint32_t> pc) {
+    const bool has_line = pc && *pc < kernel_of(track).code.size();
+    fmt::print("  {:<10}  {}{}\n", what, picture_of(lanes),
+               has_line ? fmt::format("  {:04x}  {}", *pc, short_place(track, *pc)) : "");
+  };
+  bool is_first = true;
+  for (const auto [pc, lanes, state] : flow.paths()) {
     constexpr std::array kStates = {"ready", "at join", "waiting"};
-    const bool runs = &entry == entries.data() && entry.state == simt::Path::State::kReady;
-    fmt::print(kRow, fmt::format("{:04x}", entry.pc),
-               entry.join == isa::kNoJoin ? "-" : fmt::format("{:04x}", entry.join),
-               picture_of(entry.lanes), runs ? "running" : kStates[unsigned(entry.state)],
-               entry.pc < kernel_of(track).code.size() ? short_place(track, entry.pc) : "");
+    const bool runs = std::exchange(is_first, false) && state == simt::Path::State::kReady;
+    show(runs ? "running" : kStates[unsigned(state)], lanes, runs ? position_of(track).pc : pc);
   }
+  fmt::print("  {}\n", flow.lanes_wait_alone() ? "The barrier registers in use:"
+                                               : "The stack of tokens, from its top:");
+  for (const auto& [name, lanes, pc] : flow.entries()) show(name, lanes, pc);
 }
 
 void Inspector::scoreboard(Arguments /*none*/) {

@@ -54,7 +54,6 @@ class Inspector {
     trace::Cycle end = 0;  // of its cycle
     const simt::Decoded* first = nullptr;
     const simt::Decoded* second = nullptr;
-    std::vector<simt::StackEntry> stack;  // before it, if it reached a join
   };
   // The instruction that a warp issues in this cycle, or else the one at which it waits.
   struct Position {

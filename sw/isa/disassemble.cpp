@@ -45,8 +45,14 @@ std::string mode_suffix(const Operation& operation) {
       return suffix("- LEVEL QUAD GRAD FETCH GATHER.R GATHER.G GATHER.B GATHER.A", value);
     case Opcode::SHFL: return suffix("IDX UP DOWN BFLY", value);
     case Opcode::VOTE:
+    case Opcode::B2R:
     case Opcode::MATCH: return suffix("ALL ANY UNI", value);
-    case Opcode::BAR: return suffix("SYNC ARRIVE POPC AND OR", value);
+    case Opcode::BAR: return suffix("SYNC ARRIVE", value);
+    case Opcode::BSSY:
+    case Opcode::BSYNC:
+    case Opcode::BREAK:
+    case Opcode::BMOV:
+    case Opcode::BSET: return fmt::format(".B{}", value);
     case Opcode::SYS: return suffix("PRINTF ASSERT MALLOC FREE", value);
     case Opcode::TRAP: return suffix("- UNSUPPORTED", value);
     default: return fmt::format(".{}", value);
@@ -121,9 +127,8 @@ std::vector<std::string> operand_texts(const Instruction& instruction) {
                                   "SMID NSMID GRIDID EQMASK LTMASK LEMASK GTMASK GEMASK ACTIVEMASK "
                                   "CLOCK NANOSECONDS",
                                   instruction.immediate));
-  } else if (row.opcode == Opcode::BRA) {
+  } else if (row.uses('T')) {
     texts.push_back(fmt::format("{:#x}", instruction.immediate));
-    if (instruction.join != kNoJoin) texts.push_back(fmt::format("join {:#x}", instruction.join));
   }
   return texts;
 }

@@ -28,6 +28,12 @@ std::uint8_t predicate_bit(std::uint8_t index) { return index == kTruePredicate 
 
 }  // namespace
 
+bool has_target(const Instruction& instruction) {
+  return info(instruction.opcode).uses('T') ||
+         (instruction.opcode == Opcode::CALL &&
+          instruction.sources[0].kind == Source::Kind::kImmediate);
+}
+
 Footprint footprint(const Instruction& instruction) {
   const Widths width = widths(instruction);
   Footprint result;
@@ -47,10 +53,7 @@ Footprint footprint(const Instruction& instruction) {
 }
 
 Word encode(const Instruction& instruction) {
-  // A branch has no modifiers, so its join takes their place.
-  const std::uint64_t upper =
-      instruction.opcode == Opcode::BRA ? instruction.join : instruction.mods.bits();
-  Word word = {upper << 32 | instruction.immediate, 0};
+  Word word = {std::uint64_t{instruction.mods.bits()} << 32 | instruction.immediate, 0};
   unsigned position = 0;
   visit_fields(instruction, [&](auto value, unsigned bits) {
     word[1] |= static_cast<std::uint64_t>(value) << position;
@@ -67,12 +70,7 @@ Instruction decode(const Word& word) {
     rest >>= bits;
   });
   instruction.immediate = static_cast<std::uint32_t>(word[0]);
-  const auto upper = static_cast<std::uint32_t>(word[0] >> 32);
-  if (instruction.opcode == Opcode::BRA) {
-    instruction.join = upper;
-  } else {
-    instruction.mods = std::bit_cast<Modifiers>(upper);
-  }
+  instruction.mods = std::bit_cast<Modifiers>(static_cast<std::uint32_t>(word[0] >> 32));
   return instruction;
 }
 

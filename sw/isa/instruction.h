@@ -11,7 +11,6 @@ namespace warpglass::isa {
 
 inline constexpr std::uint8_t kZeroRegister = 255;  // RZ: reads as zeros of any width; drops writes
 inline constexpr std::uint8_t kTruePredicate = 7;   // PT: reads as true; drops writes
-inline constexpr std::uint32_t kNoJoin = ~std::uint32_t{0};
 
 // What S2R reads.
 enum class SpecialRegister : std::uint32_t {
@@ -66,10 +65,12 @@ struct Instruction : Operation {
   // One of: an immediate or parameter operand, an address offset, a branch target (an index into
   // the kernel's code), a special register, or the index of a TRAP's message.
   std::uint32_t immediate = 0;
-  std::uint32_t join = kNoJoin;  // BRA: where lanes that part here meet again
 
   bool operator==(const Instruction&) const = default;
 };
+
+// Whether its immediate is the index of an instruction.
+bool has_target(const Instruction& instruction);
 
 // The registers and predicates that an instruction touches, as the scoreboard sees them.
 struct Footprint {

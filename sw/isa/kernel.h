@@ -66,6 +66,7 @@ struct Kernel {
   unsigned shared_bytes = 0;  // static; dynamic shared memory starts here
   unsigned local_bytes = 0;   // a thread, spills and the call stack included
   unsigned stack_bytes = 0;   // of local_bytes; 0 if every call was inlined
+  unsigned stack_tokens = 0;  // the most that a warp pushes, recursion apart
   unsigned max_threads = 0;   // a block, from __launch_bounds__; 0 for no limit
 
   std::vector<SharedArray> shared_arrays;

@@ -57,6 +57,11 @@ constexpr Unit unit_of(OpClass op_class) {
   }
 }
 
+// Its result depends on other lanes' operands.
+constexpr bool is_collective(Opcode opcode) {
+  return opcode == Opcode::SHFL || opcode == Opcode::VOTE || opcode == Opcode::MATCH;
+}
+
 // One row of opcodes.def.
 struct OpcodeInfo {
   Opcode opcode;

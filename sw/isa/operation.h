@@ -77,10 +77,10 @@ enum class CacheMode { kAll, kL2Only, kReadOnly, kVolatile };                   
 enum class AtomicMode { kAdd, kMin, kMax, kInc, kDec, kAnd, kOr, kXor, kExch, kCas };  // ATOM, RED
 enum class FenceMode { kBlock, kDevice, kSystem };                                     // MEMBAR
 enum class ShuffleMode { kIndex, kUp, kDown, kButterfly };                             // SHFL
-enum class VoteMode { kAll, kAny, kUniform };                  // VOTE, MATCH
-enum class BarrierMode { kSync, kArrive, kCount, kAnd, kOr };  // BAR
-enum class Service { kPrintf, kAssertFail, kMalloc, kFree };   // SYS
-enum class TrapMode { kTrap, kUnsupported };                   // TRAP
+enum class VoteMode { kAll, kAny, kUniform };                 // VOTE, MATCH, B2R
+enum class BarrierMode { kSync, kArrive };                    // BAR
+enum class Service { kPrintf, kAssertFail, kMalloc, kFree };  // SYS
+enum class TrapMode { kTrap, kUnsupported };                  // TRAP
 
 // TEX: where its level of detail comes from, or what it does instead of filtering.
 enum class TextureMode {

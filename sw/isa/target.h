@@ -7,6 +7,11 @@
 
 namespace warpglass::isa {
 
+// How the lanes of a warp part and meet again: by a stack of tokens, or by barrier registers.
+enum class Divergence { kStack, kIndependentThreads };
+inline constexpr unsigned kStackTokens = 16;  // a warp, before the oldest spill to local memory
+inline constexpr unsigned kConvergenceBarriers = 16;
+
 struct Target {
   unsigned compute_capability = 70;  // ten times: 13, 20, 60, 70
   unsigned max_registers = 255;      // a thread
@@ -20,6 +25,7 @@ struct Target {
   unsigned reserved_registers = 0;  // of a thread's, for its own program counter
   unsigned guard_latency = 0;       // least clocks from a comparison to what its predicate guards
   unsigned constant_words = 0;      // how many Kernel::constants there may be
+  Divergence divergence = Divergence::kIndependentThreads;
 };
 
 }  // namespace warpglass::isa

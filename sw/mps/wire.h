@@ -13,10 +13,10 @@ namespace warpglass::mps {
 // build when one is added.
 void fields(auto& wire, isa::Kernel& kernel) {
   auto& [name, code, lines, files, messages, arguments, constants, constants_offset, registers,
-         shared_bytes, local_bytes, stack_bytes, max_threads, shared_arrays, ptx_for_reports] =
-      kernel;
+         shared_bytes, local_bytes, stack_bytes, stack_tokens, max_threads, shared_arrays,
+         ptx_for_reports] = kernel;
   wire(name, code, lines, files, messages, arguments, constants, constants_offset, registers,
-       shared_bytes, local_bytes, stack_bytes, max_threads, shared_arrays);
+       shared_bytes, local_bytes, stack_bytes, stack_tokens, max_threads, shared_arrays);
 }
 void fields(auto& wire, isa::Kernel::SharedArray& array) {
   auto& [name, offset, bytes, is_dynamic] = array;

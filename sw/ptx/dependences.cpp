@@ -31,7 +31,7 @@ class Linker {
     for (index_ = 0; index_ < code_.size(); ++index_) {
       const Instruction& in = code_[index_];
       if (in.is_memory()) link_access(in);
-      if (in.opcode >= Opcode::SHFL && in.opcode <= Opcode::MATCH) {
+      if (is_collective(in.opcode)) {
         if (last_collective_) wait_for(*last_collective_);
         last_collective_ = index_;
       }

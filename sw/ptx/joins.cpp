@@ -1,14 +1,9 @@
-// Finds where the lanes that part at a branch meet again.
-//
-// That is the branch's immediate post-dominator, but one early exit would make it the kernel's end.
-// So the graph is cut into regions, each of all the remaining nodes that can reach one goal, and
-// post-dominators are taken towards that goal: an edge out of the region does not count. Barriers
-// are the first goals, then the exits, and traps come last.
+#include "sw/ptx/joins.h"
+
 #include <ranges>
 #include <tuple>
 
 #include "sw/ptx/loops.h"
-#include "sw/ptx/passes.h"
 
 namespace warpglass::ptx {
 namespace {
@@ -76,20 +71,22 @@ std::vector<BlockId> goals(const Routine& routine, const Flow& flow) {
 
 }  // namespace
 
-std::vector<BlockId> find_joins(const Routine& routine) {
+Joins::Joins(const Routine& routine)
+    : after_(routine.blocks.size(), kNoBlock),
+      distance_(routine.blocks.size()),
+      goal_of_(end_of(routine.blocks.size())) {
   const Flow flow(routine);
-  Graph reversed(end_of(routine.blocks.size()));
-  std::vector<BlockId> goal_of(reversed.size());
+  Graph reversed(goal_of_.size());
   for (const BlockId goal : goals(routine, flow)) {
-    if (goal_of[goal] != 0) continue;
+    if (goal_of_[goal] != 0) continue;
     reversed[0].push_back(goal);
-    goal_of[goal] = goal;
+    goal_of_[goal] = goal;
     for (std::vector<BlockId> pending = {goal}; !pending.empty();) {
       const BlockId node = pending.back();
       pending.pop_back();
       const auto reach = [&](BlockId earlier) {
-        if (goal_of[earlier] == 0) pending.push_back(earlier), goal_of[earlier] = goal;
-        if (goal_of[earlier] == goal) reversed[node].push_back(earlier);
+        if (goal_of_[earlier] == 0) pending.push_back(earlier), goal_of_[earlier] = goal;
+        if (goal_of_[earlier] == goal) reversed[node].push_back(earlier);
       };
       if (node == end_of(block_of(node))) {
         reach(start_of(block_of(node)));
@@ -99,12 +96,20 @@ std::vector<BlockId> find_joins(const Routine& routine) {
     }
   }
   const Flow backwards(reversed);
-  std::vector<BlockId> joins(routine.blocks.size(), kNoBlock);
-  for (const BlockId id : flow.order()) {
-    const BlockId node = backwards.dominator(end_of(id));
-    if (node != 0 && node != kNoBlock) joins[id] = block_of(node);
+  std::vector<unsigned> distances(reversed.size());
+  for (const BlockId node : backwards.order() | std::views::drop(1)) {
+    const BlockId next = backwards.dominator(node);
+    distances[node] = distances[next] + 1;
+    if (node == start_of(block_of(node))) {
+      distance_[block_of(node)] = distances[node];
+    } else if (next != 0) {
+      after_[block_of(node)] = block_of(next);
+    }
   }
-  return joins;
+}
+
+bool Joins::is_way_out(BlockId from, BlockId to) const {
+  return goal_of_[end_of(from)] != goal_of_[start_of(to)];
 }
 
 }  // namespace warpglass::ptx

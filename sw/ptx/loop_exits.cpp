@@ -55,7 +55,7 @@ class ExitMover {
     std::map<std::size_t, Exits> exits;  // by the nearest block of the spine above them
     for (const BlockId id : loop.blocks) {
       const Block& block = routine_.blocks[id];
-      // A barrier is a goal of find_joins(), which keeps its loop together.
+      // A barrier is a goal of Joins, which keeps its loop together.
       if (std::ranges::count(block.code, Opcode::BAR, &Instruction::opcode) != 0) return false;
       for (const BlockId target : block.successors) {
         if (loops_.contains(loop, target) || is_dead_end(target)) continue;

@@ -58,15 +58,19 @@ void barrier(Context& c) {
   c.take("cta");
   c.take("aligned");
   const bool reduces = c.take("red");
-  const Modifiers mods{.mode = c.take_one(reduces ? "- - popc and or" : "sync arrive")};
+  enum { kSync, kArrive, kCount, kAnd, kOr };
+  const unsigned how = c.take_one(reduces ? "- - popc and or" : "sync arrive");
   const unsigned first = reduces ? 1 : 0;
   const Value number = c.source(first, kB32);
   const bool has_count = c.operands() > 2 * first + 1;
   const Value threads = has_count ? c.source(first + 1, kB32) : 0;
   const Word p = reduces ? c.predicate(has_count ? 3 : 2) : kTrue;
-  const Value count = b.op(Opcode::BAR, mods, number, threads, {}, p);
+  const auto mode = how == kArrive ? isa::BarrierMode::kArrive : isa::BarrierMode::kSync;
+  b.emit(Opcode::BAR, Modifiers{.mode = isa::mode(mode)}, number, threads).predicate_in = p;
   if (!reduces) return;
-  const bool counts = mods.mode_as<isa::BarrierMode>() == isa::BarrierMode::kCount;
+  const auto vote = how == kOr ? isa::VoteMode::kAny : isa::VoteMode::kAll;
+  const Value count = b.op(Opcode::B2R, Modifiers{.mode = isa::mode(vote)});
+  const bool counts = how == kCount;
   c.take_one(counts ? "u32" : "pred");
   c.result(counts ? count : b.flag(), counts ? kB32 : kPred);
 }

@@ -106,7 +106,9 @@ isa::Kernel Module::compile(std::string_view kernel, const isa::Target& target,
     std::vector<Routine> lowered = lower(linkage);
     // From Fermi on, NVIDIA's calling convention takes a stack pointer from every kernel.
     const bool has_frame_register = lowered.size() > 1 || target.compute_capability >= 20;
-    const unsigned first = has_frame_register ? kFrameRegister + 1 : 0;
+    const unsigned first = lowered.size() > 1   ? kLinkRegister + 1
+                           : has_frame_register ? kFrameRegister + 1
+                                                : 0;
     const unsigned limit = register_limit(*program_, *function, target) - target.reserved_registers;
     ConstantBank bank(result, linkage.param_bytes(), target.constant_words);
     for (std::size_t i = 0; i < std::min(addresses.size(), program_->data.size()); ++i) {
@@ -118,7 +120,7 @@ isa::Kernel Module::compile(std::string_view kernel, const isa::Target& target,
     for (Routine& routine : lowered) {
       routines.push_back(optimise(std::move(routine), target, bank, first, limit));
     }
-    assemble(routines, linkage.calls_pointers(), result);
+    assemble(routines, linkage.calls_pointers(), target.divergence, result);
     result.registers += target.reserved_registers;
   } catch (const TooLarge& error) {
     throw InputError("{}:{}: kernel {} {}", program_->name, function->line, result.name,

@@ -84,7 +84,4 @@ void spill(Routine& routine, const std::vector<Register>& victims, const Interfe
 // The order of the blocks, cold ones last. A branch to a bare EXIT needs no block.
 std::vector<BlockId> lay_out(const Routine& routine);
 
-// For each block, where lanes that part at its end meet again, or kNoBlock.
-std::vector<BlockId> find_joins(const Routine& routine);
-
 }  // namespace warpglass::ptx

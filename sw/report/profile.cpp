@@ -22,7 +22,8 @@ bool can_part_lanes(const simt::Decoded& instruction) {
   const Opcode opcode = instruction.opcode;
   return opcode == Opcode::BRA ||
          (instruction.guard != isa::Predicate() &&
-          (opcode == Opcode::EXIT || opcode == Opcode::RET || opcode == Opcode::CALL));
+          (opcode == Opcode::EXIT || opcode == Opcode::SYNC || opcode == Opcode::BRK ||
+           opcode == Opcode::RET || opcode == Opcode::CALL));
 }
 
 Accessed accessed_by(const simt::Decoded& instruction, const trace::AccessCost& cost) {

@@ -50,7 +50,7 @@ Party only(Party party, LaneMask lanes) {
   return party;
 }
 
-const isa::Row& masks_of(Warp& warp) { return warp.rendezvous().operands.sources[2][0]; }
+const isa::Row& masks_of(Warp& warp) { return warp.rendezvous().masks; }
 
 // The lanes that wait at the same collective as the lowest of `among`, with the same mask.
 Party first_waiting(Warp& warp, LaneMask among) {
@@ -154,17 +154,14 @@ void AbsenceWatch::note_collective(const Party& arriving, Warnings& warnings) {
   }
 }
 
-void AbsenceWatch::note_results(Warp& warp, LaneMask done, Warnings& warnings) {
-  const Rendezvous& meeting = warp.rendezvous();
-  if (meeting.at_collective == isa::kAllLanes) return;
-  for (const unsigned lane : isa::each_bit(done)) {
-    const Decoded& instruction = *meeting.instruction[lane];
-    const LaneMask absent = masks_of(warp)[lane] & ~meeting.at_collective;
-    if (absent == 0 || instruction.opcode != Opcode::SHFL) continue;
-    const unsigned source =
-        shuffle_source(instruction, meeting.operands.sources[1][0][lane], lane).value_or(lane);
-    if (!isa::has_lane(absent, source)) continue;
-    warp.unset_values().add(warp, lane, 0, {&instruction, {}, source}, false, warnings);
+void AbsenceWatch::note_shuffle(const Party& shuffling, const isa::Row& controls,
+                                const isa::Row& masks, Warnings& warnings) {
+  const auto& [warp, instruction, lanes] = shuffling;
+  if (lanes == isa::kAllLanes) return;
+  for (const unsigned lane : isa::each_bit(lanes)) {
+    const unsigned source = shuffle_source(*instruction, controls[lane], lane).value_or(lane);
+    if (!isa::has_lane(masks[lane] & ~lanes, source)) continue;
+    warp->unset_values().add(*warp, lane, 0, {instruction, {}, source}, false, warnings);
   }
 }
 

@@ -21,8 +21,9 @@ class AbsenceWatch {
 
   // The lanes have joined their warp's rendezvous.
   void note_collective(const Party& arriving, Warnings& warnings);
-  // `done` have their results, and have not yet left the rendezvous.
-  static void note_results(Warp& warp, LaneMask done, Warnings& warnings);
+  // A lane that reads one which is not there gets an unset value. `controls` is the source b.
+  static void note_shuffle(const Party& shuffling, const isa::Row& controls, const isa::Row& masks,
+                           Warnings& warnings);
 
   void note_exit(const Party& leaving, Warnings& warnings);
 

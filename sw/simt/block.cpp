@@ -80,8 +80,6 @@ void Block::arrive(Warp& warp, const Decoded& instruction, LaneMask lanes, Warni
     flow.advance();
   } else {
     barrier.waiting[warp.index()] |= lanes;
-    for (const unsigned lane : isa::each_bit(lanes))
-      warp.rendezvous().instruction[lane] = &instruction;
     flow.wait(lanes);
   }
   release_if_complete(id, warnings);
@@ -111,20 +109,12 @@ void Block::release_if_complete(unsigned id, Warnings& warnings) {
   if (shared_watch_ && barrier.votes != 0) {
     shared_watch_->note_barrier(barrier.expected_warps == 0 ? ~0U : barrier.complete_warps);
   }
-  isa::Row count;
-  count.fill(barrier.true_votes);
   for (const unsigned index : isa::each_bit(barrier.complete_warps)) {
     Warp& warp = warps_[index];
     const LaneMask waiting = std::exchange(barrier.waiting[index], 0);
     barrier.arrived[index] = 0;
     if (waiting == 0) continue;
-    for (const unsigned lane : isa::each_bit(waiting)) {
-      const Decoded& instruction = *warp.rendezvous().instruction[lane];
-      if (!instruction.footprint.writes_anything()) continue;
-      const bool wants_all = instruction.mods.mode_as<isa::BarrierMode>() == isa::BarrierMode::kAnd;
-      const bool holds = wants_all ? barrier.true_votes == barrier.votes : barrier.true_votes != 0;
-      warp.write(instruction, isa::lane_bit(lane), &count, holds ? isa::kAllLanes : 0);
-    }
+    warp.barrier_votes() = {barrier.votes, barrier.true_votes};
     warp.flow().wake(waiting);
     released_ |= std::uint64_t{1} << warp.seat().slot;
   }
@@ -132,7 +122,9 @@ void Block::release_if_complete(unsigned id, Warnings& warnings) {
 }
 
 void Block::check_progress() {
-  const auto can_run = [](const Warp& warp) { return warp.flow().active() != 0; };
+  const auto can_run = [](const Warp& warp) {
+    return warp.flow().active() != 0 || warp.flow().transfer();
+  };
   if (has_exited() || std::ranges::any_of(warps(), can_run)) return;
   Block* const stuck = this;
   throw deadlock_fault({&stuck, 1});

@@ -1,7 +1,8 @@
-// Instructions in which the lanes of a warp exchange values. With independent thread scheduling the
-// partners may arrive at different times, and at different instructions.
+// Instructions in which the lanes of a warp exchange values, and those that first bring them
+// together.
 #include "sw/simt/diagnosis.h"
 #include "sw/simt/execute.h"
+#include "sw/simt/shared_watch.h"
 
 namespace warpglass::simt {
 namespace {
@@ -46,55 +47,43 @@ Outcome match(const Decoded& instruction, const isa::Operands& in, unsigned lane
   return {wants_all && same != partners ? 0 : same, same == partners};
 }
 
-// Gives a result to each lane whose partners have all arrived, and returns those lanes.
-LaneMask complete(Warp& warp, Warnings& warnings) {
+isa::Row masks_of(const Warp& warp, const Decoded& instruction) {
+  isa::Row masks;
+  warp.read(instruction, 2, &masks);
+  for (LaneMask& mask : masks) mask ^= instruction.mods.neg_c != 0 ? isa::kAllLanes : 0;
+  return masks;
+}
+
+// The lanes have come for `purpose`, which is a collective or a WARPSYNC by itself.
+void note_arrival(Warp& warp, const Decoded& purpose, LaneMask lanes, const isa::Row& masks,
+                  Warnings& warnings) {
   Rendezvous& meeting = warp.rendezvous();
-  const LaneMask arrived = meeting.at_collective;
-  const LaneMask expected = warp.flow().lanes_wait_alone() ? warp.flow().live() : arrived;
-  const isa::Row& masks = meeting.operands.sources[2][0];
-
-  // A lane that waits with another mask is at another collective.
-  const auto is_complete = [&](LaneMask mask) {
-    if (!warp.flow().lanes_wait_alone()) return true;
-    if ((mask & expected & ~arrived) != 0) return false;
-    for (const unsigned other : isa::each_bit(mask & expected)) {
-      if (masks[other] != mask) return false;
-    }
-    return true;
-  };
-
-  isa::Results results;
-  results.p = 0;
-  LaneMask done = 0;
-  for (const unsigned lane : isa::each_bit(arrived)) {
-    const bool same_as_last =
-        lane > 0 && isa::has_lane(done, lane - 1) && masks[lane - 1] == masks[lane];
-    if (!same_as_last && !is_complete(masks[lane])) continue;
-    const Decoded& instruction = *meeting.instruction[lane];
-    const LaneMask partners = masks[lane] & expected;
-    Outcome outcome;
-    if (instruction.opcode == Opcode::SHFL)
-      outcome = shuffle(instruction, meeting.operands, lane, arrived);
-    if (instruction.opcode == Opcode::VOTE) outcome = vote(instruction, meeting.operands, partners);
-    if (instruction.opcode == Opcode::MATCH)
-      outcome = match(instruction, meeting.operands, lane, partners);
-    results.d[0][lane] = outcome.value;
-    results.p |= LaneMask{outcome.predicate} << lane;
-    done |= isa::lane_bit(lane);
+  for (const unsigned lane : isa::each_bit(lanes)) {
+    meeting.masks[lane] = masks[lane];
+    meeting.instruction[lane] = &purpose;
   }
+  warp.block().diagnosis().absences.note_collective({&warp, &purpose, lanes}, warnings);
+}
 
-  for (LaneMask left = done; left != 0;) {
-    const Decoded* instruction = meeting.instruction[std::countr_zero(left)];
-    LaneMask group = 0;
+void note_meeting(Warp& warp) {
+  if (SharedWatch* watch = warp.block().shared_watch()) watch->note_meeting(warp.index());
+}
+
+// Ends the wait of the lanes whose partners all wait with the same mask, and returns them.
+LaneMask take_gathered(Warp& warp) {
+  Rendezvous& meeting = warp.rendezvous();
+  LaneMask gathered = 0;
+  for (LaneMask left = meeting.at_collective; left != 0;) {
+    const LaneMask mask = meeting.masks[std::countr_zero(left)];
+    LaneMask alike = 0;
     for (const unsigned lane : isa::each_bit(left)) {
-      if (meeting.instruction[lane] == instruction) group |= isa::lane_bit(lane);
+      if (meeting.masks[lane] == mask) alike |= isa::lane_bit(lane);
     }
-    warp.write(*instruction, group, results.d.data(), results.p);
-    left &= ~group;
+    if ((mask & warp.flow().live() & ~alike) == 0) gathered |= alike;
+    left &= ~alike;
   }
-  AbsenceWatch::note_results(warp, done, warnings);
-  meeting.at_collective &= ~done;
-  return done;
+  meeting.at_collective &= ~gathered;
+  return gathered;
 }
 
 }  // namespace
@@ -115,30 +104,63 @@ std::optional<unsigned> shuffle_source(const Decoded& instruction, std::uint32_t
   return in_range ? std::optional<unsigned>(source) : std::nullopt;
 }
 
-void join_collective(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings) {
-  Rendezvous& meeting = warp.rendezvous();
-  const LaneMask earlier = meeting.at_collective;
-  isa::Operands in{};
+void execute_collective(Warp& warp, const Decoded& instruction, LaneMask lanes,
+                        isa::Results& results, Warnings& warnings) {
+  if (lanes == 0) return;
+  isa::Operands in;
   warp.read(instruction, in);
+  const isa::Row masks = masks_of(warp, instruction);
+  results.p = 0;
   for (const unsigned lane : isa::each_bit(lanes)) {
-    isa::set_pair_at(meeting.operands.sources[0].data(), lane,
-                     isa::pair_at(in.sources[0].data(), lane));
-    meeting.operands.sources[1][0][lane] = in.sources[1][0][lane];
-    const LaneMask mask = in.sources[2][0][lane];
-    meeting.operands.sources[2][0][lane] = instruction.mods.neg_c != 0 ? ~mask : mask;
-    meeting.instruction[lane] = &instruction;
+    const LaneMask partners = masks[lane] & lanes;
+    const Outcome outcome =
+        instruction.opcode == Opcode::SHFL   ? shuffle(instruction, in, lane, lanes)
+        : instruction.opcode == Opcode::VOTE ? vote(instruction, in, partners)
+                                             : match(instruction, in, lane, partners);
+    results.d[0][lane] = outcome.value;
+    results.p |= LaneMask{outcome.predicate} << lane;
   }
-  meeting.operands.p = (meeting.operands.p & earlier) | (in.p & ~earlier);
-  meeting.at_collective |= lanes;
-  warp.block().diagnosis().absences.note_collective({&warp, &instruction, lanes}, warnings);
 
-  const LaneMask done = complete(warp, warnings);
-  if (done == lanes) return warp.flow().advance();
-  warp.flow().wait(lanes, done);
+  note_meeting(warp);
+  if (!warp.flow().lanes_wait_alone()) note_arrival(warp, instruction, lanes, masks, warnings);
+  LaneMask& redirected = warp.rendezvous().redirected;
+  if (instruction.opcode == Opcode::SHFL && (redirected & lanes) == 0) {
+    AbsenceWatch::note_shuffle({&warp, &instruction, lanes}, in.sources[1][0], masks, warnings);
+  }
+  redirected &= ~lanes;
 }
 
-void retry_collectives(Warp& warp, Warnings& warnings) {
-  if (warp.rendezvous().at_collective != 0) warp.flow().wake(complete(warp, warnings));
+void gather_lanes(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings) {
+  Reconvergence& flow = warp.flow();
+  Rendezvous& meeting = warp.rendezvous();
+  const isa::Row masks = masks_of(warp, instruction);
+  note_meeting(warp);
+  if ((meeting.redirected & lanes) == 0) {
+    const Decoded& next = (&instruction)[1];
+    const bool is_for_next = flow.lanes_wait_alone() && next.kind == Decoded::Kind::kCollective;
+    note_arrival(warp, is_for_next ? next : instruction, lanes, masks, warnings);
+  }
+  if (!flow.lanes_wait_alone()) return flow.advance();
+
+  for (const unsigned lane : isa::each_bit(lanes)) meeting.masks[lane] = masks[lane];
+  meeting.at_collective |= lanes;
+  const LaneMask gathered = take_gathered(warp);
+  gathered == lanes ? flow.advance() : flow.wait(lanes, gathered);
+}
+
+bool misses_lanes(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings) {
+  const isa::Row masks = masks_of(warp, instruction);
+  note_arrival(warp, (&instruction)[1], lanes, masks, warnings);
+  LaneMask named = 0;
+  for (const unsigned lane : isa::each_bit(lanes)) named |= masks[lane];
+  if ((named & warp.flow().live() & ~lanes) == 0) return false;
+  warp.rendezvous().redirected |= lanes;
+  warp.unset_values().clear();  // registers are about to be saved, whether or not they are in use
+  return true;
+}
+
+void retry_gathering(Warp& warp) {
+  if (warp.rendezvous().at_collective != 0) warp.flow().wake(take_gathered(warp));
 }
 
 }  // namespace warpglass::simt

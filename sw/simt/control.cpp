@@ -1,7 +1,8 @@
 // Special registers, branches and the other instructions that steer a warp.
+#include <algorithm>
+
 #include "sw/simt/diagnosis.h"
 #include "sw/simt/execute.h"
-#include "sw/simt/shared_watch.h"
 
 namespace warpglass::simt {
 namespace {
@@ -39,16 +40,48 @@ std::uint64_t uniform_value(const Warp& warp, SpecialRegister which, LaneMask ac
   }
 }
 
-void call(Warp& warp, const Decoded& instruction, LaneMask lanes) {
+// CALL and RET. The lanes that share the lowest one's target go there, and the others execute the
+// instruction again later.
+void jump_to_register(Warp& warp, const Decoded& instruction, LaneMask lanes) {
   isa::Row targets;
   warp.read(instruction, 0, &targets);
-  for (const unsigned lane : isa::each_bit(lanes)) {
-    if (targets[lane] == 0 || targets[lane] >= warp.grid().program.code.size()) {
-      const std::string what = fmt::format("call to {:#x}, which is no function", targets[lane]);
-      throw Fault(FaultKind::kBadAddress, warp.report(instruction, lane, what));
-    }
+  const unsigned first = std::countr_zero(lanes);
+  const std::uint32_t target = targets[first], pc = warp.flow().pc();
+  if (target == 0 || target >= warp.grid().program.code.size()) {
+    const std::string what = instruction.opcode == Opcode::CALL
+                                 ? fmt::format("call to {:#x}, which is no function", target)
+                                 : fmt::format("return to {:#x}, which follows no call", target);
+    throw Fault(FaultKind::kBadAddress, warp.report(instruction, first, what));
   }
-  warp.flow().call(lanes, targets);
+  LaneMask going = 0;
+  for (const unsigned lane : isa::each_bit(lanes)) {
+    if (targets[lane] == target) going |= isa::lane_bit(lane);
+  }
+  isa::Row return_address;
+  return_address.fill(pc + 1);
+  warp.write(instruction, going, &return_address, 0);
+  warp.flow().branch(going, target, pc);
+}
+
+void steer(Warp& warp, const Decoded& instruction, LaneMask lanes) {
+  isa::Row a{};
+  warp.read(instruction, 0, &a);
+  warp.flow().steer(instruction, lanes, a[std::countr_zero(lanes)]);
+}
+
+void read_control_state(Warp& warp, const Decoded& instruction, LaneMask lanes) {
+  const auto [cast, in_favour] = warp.barrier_votes();
+  const bool wants_all = instruction.mods.mode_as<isa::VoteMode>() == isa::VoteMode::kAll;
+  const bool holds = wants_all ? in_favour == cast : in_favour != 0;
+  isa::Row value;
+  value.fill(instruction.opcode == Opcode::B2R ? in_favour
+                                               : warp.flow().barrier(instruction.mods.mode));
+  warp.write(instruction, lanes, &value, holds ? isa::kAllLanes : 0);
+}
+
+Fault as_fault(const BadControlFlow& error, const Warp& warp, const Decoded& instruction) {
+  const unsigned lane = std::countr_zero(warp.flow().live());
+  return {FaultKind::kTrap, warp.report(instruction, lane, error.what())};
 }
 
 [[noreturn]] void trap(const Warp& warp, const Decoded& instruction, LaneMask lanes) {
@@ -65,6 +98,7 @@ void call(Warp& warp, const Decoded& instruction, LaneMask lanes) {
 void execute_special(Warp& warp, const Decoded& instruction, LaneMask active, Time time) {
   if (instruction.opcode == Opcode::NOP) return;
   const LaneMask lanes = active & warp.predicate(instruction.guard);
+  if (instruction.opcode != Opcode::S2R) return read_control_state(warp, instruction, lanes);
   const auto which = static_cast<SpecialRegister>(instruction.immediate);
   const std::uint64_t uniform = uniform_value(warp, which, lanes, time);
   isa::RowPair value;
@@ -90,32 +124,67 @@ void execute_special(Warp& warp, const Decoded& instruction, LaneMask active, Ti
   warp.write(instruction, lanes, value.data(), 0);
 }
 
-void execute_flow(Warp& warp, const Decoded& instruction, bool settled, Warnings& warnings) {
+void execute_flow(Warp& warp, const Decoded& instruction, bool settled, Warnings& warnings) try {
   Reconvergence& flow = warp.flow();
   const LaneMask lanes = flow.active() & warp.predicate(instruction.guard);
   if (lanes == 0) return flow.advance();
   switch (instruction.opcode) {
+    case Opcode::BRDIV:
+      if (!misses_lanes(warp, instruction, lanes, warnings)) return flow.advance();
+      [[fallthrough]];
     case Opcode::BRA:
       if (instruction.immediate <= flow.pc()) warp.spin_watch().note_loop(warp, settled);
-      return flow.branch(lanes, instruction.immediate, instruction.join);
-    case Opcode::CALL: return call(warp, instruction, lanes);
-    case Opcode::RET: return flow.leave_function(lanes);
+      return flow.branch(lanes, instruction.immediate, flow.pc() + 1);
+    case Opcode::CALL:
+    case Opcode::RET: return jump_to_register(warp, instruction, lanes);
     case Opcode::TRAP: trap(warp, instruction, lanes);
     case Opcode::MEMBAR:
     case Opcode::SYS: return flow.advance();
     case Opcode::EXIT:
       warp.block().diagnosis().absences.note_exit({&warp, &instruction, lanes}, warnings);
       flow.exit(lanes);
-      retry_collectives(warp, warnings);
+      retry_gathering(warp);
       warp.block().note_exit(warp, warnings);
       break;
     case Opcode::BAR: warp.block().arrive(warp, instruction, lanes, warnings); break;
-    default:
-      if (SharedWatch* watch = warp.block().shared_watch()) watch->note_meeting(warp.index());
-      join_collective(warp, instruction, lanes, warnings);
-      break;
+    case Opcode::WARPSYNC: gather_lanes(warp, instruction, lanes, warnings); break;
+    default: {
+      const std::uint32_t pc = flow.pc();
+      steer(warp, instruction, lanes);
+      // A SYNC closes a loop whose branches meet at its head.
+      if (instruction.opcode == Opcode::SYNC && flow.pc() <= pc && flow.active() != 0) {
+        warp.spin_watch().note_loop(warp, settled);
+      }
+    }
   }
   if (flow.active() == 0) warp.block().check_progress();
+} catch (const BadControlFlow& error) {
+  throw as_fault(error, warp, instruction);
+}
+
+void prepare_token_access(Warp& warp, const Decoded& cause, Access& access) {
+  const TokenTransfer& transfer = *warp.flow().transfer();
+  const unsigned offset = transfer.first_word / isa::kWarpSize * sizeof(std::uint32_t);
+  if (offset >= warp.grid().token_bytes) {
+    throw as_fault(BadControlFlow("stack overflow: the warp has pushed too many tokens"), warp,
+                   cause);
+  }
+  const unsigned first_lane = transfer.first_word % isa::kWarpSize;
+  access.operation = {transfer.is_fill ? Opcode::LD : Opcode::ST,
+                      isa::Modifiers{.type = isa::Type::kU32, .space = isa::Space::kLocal}};
+  access.global = access.constant = access.shared = 0;
+  access.local = isa::first_lanes(TokenTransfer::kWords) << first_lane;
+  access.address.fill(warp.grid().token_offset + offset);
+  std::ranges::copy(transfer.words, &access.data[0][first_lane]);
+}
+
+void finish_token_access(Warp& warp, const Decoded& cause, const Access& access) try {
+  TokenTransfer done = *warp.flow().transfer();
+  std::copy_n(&access.data[0][done.first_word % isa::kWarpSize], done.words.size(),
+              done.words.begin());
+  warp.flow().finish_transfer(done);
+} catch (const BadControlFlow& error) {
+  throw as_fault(error, warp, cause);
 }
 
 }  // namespace warpglass::simt

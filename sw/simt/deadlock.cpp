@@ -23,9 +23,12 @@ std::string waiting_reason(Warp& warp, const Decoded& instruction, unsigned lane
 std::string explain(Warp& warp, const Path& path, bool is_running) {
   const Program& program = warp.grid().program;
   if (path.state == Path::State::kWaiting) {
-    const Decoded& instruction = program.code[path.pc - 1];
+    const unsigned lane = std::countr_zero(path.lanes);
+    const Decoded& instruction = isa::has_lane(warp.rendezvous().at_collective, lane)
+                                     ? *warp.rendezvous().instruction[lane]
+                                     : program.code[path.pc - 1];
     return fmt::format("{}: waiting {}", program.place(instruction),
-                       waiting_reason(warp, instruction, std::countr_zero(path.lanes)));
+                       waiting_reason(warp, instruction, lane));
   }
   const char* what = "spinning: each time round the loop, no register and no memory changes";
   if (!warp.spin_watch().repeats() && is_running) {

@@ -1,6 +1,7 @@
 #include "sw/simt/detours.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpglass::simt {
 namespace {
@@ -8,32 +9,70 @@ namespace {
 using isa::Opcode;
 using Places = std::vector<bool>;
 
+constexpr std::uint32_t kNowhere = ~std::uint32_t{0};
+
 bool is_guarded(const Decoded& instruction) { return instruction.guard != isa::Predicate{}; }
+
+bool can_fall_through(const Decoded& instruction) {
+  using enum Opcode;
+  constexpr std::array kJumps = {BRA, SYNC, BRK, RET, EXIT, TRAP};
+  return is_guarded(instruction) || std::ranges::count(kJumps, instruction.opcode) == 0;
+}
+
+// Where each BRA leads, and each SYNC and BRK: to the token that is open on a way to it.
+std::vector<std::uint32_t> jump_targets(const Program& program) {
+  struct Token {
+    const Decoded* pushed_by;
+    std::size_t below;
+  };
+  std::vector<Token> tokens(1);
+  std::vector<std::uint32_t> targets(program.code.size(), kNowhere);
+  Places seen(program.code.size());
+  // Any code that the walk has not come to is a function's.
+  for (std::uint32_t entry = 0; entry < program.code.size(); ++entry) {
+    for (std::vector pending = {std::pair(entry, std::size_t{0})}; !pending.empty();) {
+      auto [pc, top] = pending.back();
+      pending.pop_back();
+      if (pc >= seen.size() || seen[pc]) continue;
+      seen[pc] = true;
+      const Decoded& instruction = program.code[pc];
+      const Opcode opcode = instruction.opcode;
+      if (opcode == Opcode::SSY || opcode == Opcode::PBK) {
+        tokens.push_back({&instruction, std::exchange(top, tokens.size())});
+      }
+      if (can_fall_through(instruction)) pending.emplace_back(pc + 1, top);
+      if (opcode == Opcode::BRA) pending.emplace_back(targets[pc] = instruction.immediate, top);
+      if (opcode != Opcode::SYNC && opcode != Opcode::BRK) continue;
+      const Opcode wanted = opcode == Opcode::SYNC ? Opcode::SSY : Opcode::PBK;
+      while (top != 0 && tokens[top].pushed_by->opcode != wanted) top = tokens[top].below;
+      if (top == 0) continue;
+      pending.emplace_back(targets[pc] = tokens[top].pushed_by->immediate, tokens[top].below);
+    }
+  }
+  return targets;
+}
 
 // The flow of control among a program's instructions. One more node stands for its end.
 class ControlFlow {
  public:
   explicit ControlFlow(const Program& program)
       : end_(program.code.size()), next_(end_ + 1), previous_(end_ + 1) {
+    const std::vector<std::uint32_t> targets = jump_targets(program);
     for (std::uint32_t pc = 0; pc < end_; ++pc) {
       const Decoded& instruction = program.code[pc];
-      const Opcode opcode = instruction.opcode;
-      const bool ends = opcode == Opcode::EXIT || opcode == Opcode::RET;
-      if (ends) link(pc, end_);
-      if (opcode == Opcode::BRA) link(pc, instruction.immediate);
-      if (is_guarded(instruction) || !(ends || opcode == Opcode::BRA || opcode == Opcode::TRAP)) {
-        link(pc, pc + 1);
-      }
+      if (instruction.opcode == Opcode::EXIT || instruction.opcode == Opcode::RET) link(pc, end_);
+      if (targets[pc] != kNowhere) link(pc, targets[pc]);
+      if (can_fall_through(instruction)) link(pc, pc + 1);
     }
   }
 
   std::uint32_t end() const { return end_; }
 
   // What can be reached from a node, without going on from `stop`; and what can reach it.
-  Places after(std::uint32_t pc, std::uint32_t stop = isa::kNoJoin) const {
+  Places after(std::uint32_t pc, std::uint32_t stop = kNowhere) const {
     return reach(next_, pc, stop);
   }
-  Places before(std::uint32_t pc) const { return reach(previous_, pc, isa::kNoJoin); }
+  Places before(std::uint32_t pc) const { return reach(previous_, pc, kNowhere); }
 
   // The nodes that every way from `pc` to the end passes, in order: those of one such way that no
   // other leaps over.
@@ -81,14 +120,14 @@ class ControlFlow {
 
   // Empty if there is none.
   std::vector<std::uint32_t> way_to_end(std::uint32_t pc) const {
-    std::vector<std::uint32_t> towards(end_ + 1, isa::kNoJoin), queue = {end_};
+    std::vector<std::uint32_t> towards(end_ + 1, kNowhere), queue = {end_};
     for (std::size_t i = 0; i < queue.size(); ++i) {
       for (const std::uint32_t earlier : previous_[queue[i]]) {
-        if (towards[earlier] == isa::kNoJoin) towards[earlier] = queue[i], queue.push_back(earlier);
+        if (towards[earlier] == kNowhere) towards[earlier] = queue[i], queue.push_back(earlier);
       }
     }
     std::vector<std::uint32_t> way;
-    for (; pc != isa::kNoJoin; pc = towards[pc]) way.push_back(pc);
+    for (; pc != kNowhere; pc = towards[pc]) way.push_back(pc);
     return way.back() == end_ ? way : std::vector<std::uint32_t>();
   }
 
@@ -103,7 +142,7 @@ class DetourFinder {
         meeting_(meeting),
         pc_(program.pc_of(meeting)),
         flow_(program),
-        round_(flow_.after(0, is_guarded(meeting) ? isa::kNoJoin : pc_)),
+        round_(flow_.after(0, is_guarded(meeting) ? kNowhere : pc_)),
         after_(flow_.after(pc_)) {}
 
   Places run() const {

@@ -20,17 +20,27 @@ struct Time {
   unsigned mhz;
 };
 
-// S2R and NOP.
+// S2R, B2R, BMOV and NOP.
 void execute_special(Warp& warp, const Decoded& instruction, LaneMask active, Time time);
 
 // Any kFlow instruction. It moves the warp on, and may release others of its block. The engine has
 // already waited for a MEMBAR, and served a SYS. `settled`: the warp has no result on its way.
 void execute_flow(Warp& warp, const Decoded& instruction, bool settled, Warnings& warnings);
 
-// SHFL, VOTE, MATCH and WARPSYNC: the lanes arrive, and those whose partners are all there go on.
-void join_collective(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings);
+// The access to local memory that the warp's stack of tokens waits for, and what follows it. Throws
+// a Fault if the stack has outgrown its room there.
+void prepare_token_access(Warp& warp, const Decoded& cause, Access& access);
+void finish_token_access(Warp& warp, const Decoded& cause, const Access& access);
+
+// SHFL, VOTE and MATCH, among `lanes` alone.
+void execute_collective(Warp& warp, const Decoded& instruction, LaneMask lanes,
+                        isa::Results& results, Warnings& warnings);
+// WARPSYNC: the lanes arrive, and those whose partners are all there go on.
+void gather_lanes(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings);
+// BRDIV: whether any mask names a lane that lives, and is not among `lanes`.
+bool misses_lanes(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings);
 // After lanes have exited, since they no longer count as partners.
-void retry_collectives(Warp& warp, Warnings& warnings);
+void retry_gathering(Warp& warp);
 // The lane that a SHFL reads, unless that is outside the lane's segment.
 std::optional<unsigned> shuffle_source(const Decoded& instruction, std::uint32_t control,
                                        unsigned lane);

@@ -44,6 +44,7 @@ struct Grid {
   // Each warp slot of the chip has `local_stride` bytes of device memory for its local memory.
   std::uint64_t local_base = 0;
   std::uint64_t local_stride = 0;
+  unsigned token_offset = 0, token_bytes = 0;  // of a thread's share, where its warp's stack spills
 
   unsigned address_space = 0;        // it may touch only the allocations that were made in this one
   unsigned max_sms = 0, client = 0;  // the launch's

@@ -1,10 +1,15 @@
-// Divergence from Volta on: every thread has its own program counter, and threads that share one
-// issue together.
+// Divergence from Volta on: every thread has its own program counter, and those that share one
+// issue together. A barrier register holds the lanes that mean to meet at a join.
 //
-// A divergent branch sets up a convergence barrier at its join, where lanes wait for each other.
-// The barrier is only a hint. Lanes leave it early when no other lane can run, or when the running
-// ones keep looping, so every thread advances in the end.
-#include <algorithm>
+//   BSSY    puts the active lanes in a barrier
+//   BSYNC   blocks its lanes until each of them is there, or has exited
+//   BREAK   takes lanes out of it
+//   YIELD   counts towards giving the other lanes a turn, as each backward branch also does
+//
+// A barrier is only a hint. Blocked lanes leave it when no other lane can run, and when the running
+// ones yield, so every thread advances in the end.
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "sw/simt/reconvergence.h"
@@ -12,218 +17,180 @@
 namespace warpglass::simt {
 namespace {
 
-// Loop iterations before the running lanes give others a turn. A loop that polls memory may be
-// waiting for those very lanes; any other loop is better left to finish and reconverge.
-constexpr unsigned kPollingSlice = 8;
-constexpr unsigned kComputingSlice = 1U << 16;
-
-constexpr int kNoBarrier = -1;
+// Lanes keep their turn for 8 YIELDs, or 65,536 trips round a loop that has none: such a loop is
+// unlikely to be waiting for other lanes, and is better left to finish and reconverge.
+constexpr unsigned kTurnLength = 1U << 16, kYieldWeight = kTurnLength / 8, kLoopWeight = 1;
 
 class IndependentThreads final : public Reconvergence {
  public:
   void start(LaneMask lanes) override {
-    groups_.assign(1, {{0, lanes, State::kReady}, kNoBarrier});
-    barriers_.clear();
-    live_ = lanes;
-    begin_slice();
-    settle();
+    pc_ = 0;
+    active_ = live_ = lanes;
+    ready_ = waiting_ = passed_over_ = 0;
+    barriers_ = {};
+    turn_used_ = last_turn_ = 0;
   }
 
-  void branch(LaneMask taken, std::uint32_t target, std::uint32_t join) override {
-    if (taken != 0 && taken != active_) {
-      if (join != isa::kNoJoin && join != join_) enter_barrier(join, false);
-      begin_slice();
-    }
-    step();
-    if (taken != 0) {
-      split_off(taken).pc = target;
-      if (target <= pc_) end_iteration();
-    }
-    settle();
+  void branch(LaneMask taken, std::uint32_t target, std::uint32_t others) override {
+    ready_ |= set_aside(active_ & ~taken, others);
+    if (target <= std::exchange(pc_, target)) use_turn(kLoopWeight);
   }
 
-  void call(LaneMask lanes, const isa::Row& targets) override {
-    enter_barrier(pc_ + 1, true);
-    Group caller = step();
-    groups_.front().state = State::kJoined;
-    groups_.front().lanes &= ~lanes;
-    for (; lanes != 0; lanes &= ~caller.lanes) {
-      caller.lanes = same_target(lanes, targets);
-      caller.pc = targets[std::countr_zero(lanes)];
-      groups_.insert(groups_.begin(), caller);
+  void steer(const isa::Instruction& instruction, LaneMask lanes, std::uint32_t a) override {
+    Barrier& named = barriers_[instruction.mods.mode];
+    ++pc_;
+    switch (instruction.opcode) {
+      case isa::Opcode::BSSY: named.lanes = lanes; return;
+      case isa::Opcode::BSYNC: return block(named, lanes & named.lanes);
+      case isa::Opcode::BREAK: named.lanes &= ~lanes; return open_if_complete(named);
+      case isa::Opcode::BSET: named.lanes = a; return open_if_complete(named);
+      case isa::Opcode::YIELD: return use_turn(kYieldWeight);
+      default: throw BadControlFlow("this chip has barrier registers, and no stack of tokens");
     }
-    settle();
-  }
-
-  void leave_function(LaneMask lanes) override {
-    step();
-    if (lanes != 0) {
-      Group& group = split_off(lanes);
-      while (!barriers_.at(group.barrier).is_return) leave_barrier(group);
-      group.pc = barriers_[group.barrier].pc;
-      group.state = State::kJoined;
-    }
-    settle();
   }
 
   void exit(LaneMask lanes) override {
-    step().lanes &= ~lanes;
-    for (Barrier& barrier : barriers_) barrier.lanes &= ~lanes;
+    ++pc_;
     live_ &= ~lanes;
-    settle();
+    active_ &= ~lanes;
+    if (live_ == active_) return;
+    for (Barrier& each : barriers_) open_if_complete(each);
+    if (active_ == 0) choose(isa::kAllLanes);
   }
 
   void wait(LaneMask lanes, LaneMask woken) override {
-    step();
-    split_off(lanes).state = State::kWaiting;
-    active_ = 0;
-    wake(woken);
+    ready_ |= set_aside(active_, pc_ + 1) & ~lanes;
+    waiting_ |= lanes;
+    ready_ |= waiting_ & woken;
+    waiting_ &= ~woken;
+    choose(lanes_at(pc_ + 1, ready_));
   }
 
   void wake(LaneMask lanes) override {
-    if (active_ != 0) groups_.front().pc = pc_;
-    for (std::size_t i = groups_.size(); i-- > 0;) {
-      Group woken = groups_[i];
-      if (woken.state != State::kWaiting || (woken.lanes & lanes) == 0) continue;
-      groups_[i].lanes &= ~lanes;
-      woken.lanes &= lanes;
-      woken.state = State::kReady;
-      groups_.push_back(woken);
-    }
-    settle();
+    ready_ |= waiting_ & lanes;
+    waiting_ &= ~lanes;
+    if (active_ == 0) choose(isa::kAllLanes);
   }
 
+  LaneMask barrier(unsigned index) const override { return barriers_[index].lanes; }
   bool lanes_wait_alone() const override { return true; }
 
-  unsigned slice_used() const override { return iterations_; }
-
   std::vector<Path> paths() const override {
-    std::vector<Path> result(groups_.begin(), groups_.end());
-    if (active_ != 0) result.front().pc = pc_;
+    std::vector<Path> result;
+    if (active_ != 0) result.push_back({pc_, active_, Path::State::kReady});
+    const LaneMask blocked = live_ & ~(active_ | ready_ | waiting_);
+    for (auto [left, state] : {std::pair(ready_, Path::State::kReady),
+                               {waiting_, Path::State::kWaiting},
+                               {blocked, Path::State::kJoined}}) {
+      for (; left != 0; left &= ~result.back().lanes) {
+        const std::uint32_t pc = pcs_[std::countr_zero(left)];
+        result.push_back({pc, lanes_at(pc, left), state});
+      }
+    }
     return result;
   }
 
-  std::vector<StackEntry> stack() const override {
-    std::vector<StackEntry> result;
-    result.reserve(groups_.size());
-    for (const Group& group : groups_) result.push_back({group, join_of(group)});
-    if (active_ != 0) result.front().pc = pc_;
+  std::vector<ReconvergenceEntry> entries() const override {
+    std::vector<ReconvergenceEntry> result;
+    for (unsigned i = 0; i < barriers_.size(); ++i) {
+      const LaneMask lanes = barriers_[i].lanes & live_;
+      if (lanes != 0) result.push_back({fmt::format("B{}", i), lanes});
+    }
     return result;
+  }
+
+  std::uint64_t turn_state() const override {
+    return std::uint64_t{passed_over_} << 32 | (turn_used_ * isa::kWarpSize + last_turn_);
   }
 
  private:
-  using State = Path::State;
-
-  struct Group : Path {
-    int barrier;  // the innermost that it is inside
-  };
-
   struct Barrier {
-    std::uint32_t pc;
-    LaneMask lanes;  // that it waits for; 0 if this entry is free
-    int outer;
-    bool is_return;  // reached by RET only, since a recursive call passes the same pc
+    LaneMask lanes = 0;
+    // These may lie outside `lanes` for a time, while a called function uses the register.
+    LaneMask blocked = 0;
   };
 
-  // Moves the running group, which is always the first, past the current instruction.
-  Group& step() {
-    groups_.front().pc = pc_ + 1;
-    return groups_.front();
+  // Stops running the lanes, which will go on from `pc`. Returns them.
+  LaneMask set_aside(LaneMask lanes, std::uint32_t pc) {
+    for (const unsigned lane : isa::each_bit(lanes)) pcs_[lane] = pc;
+    active_ &= ~lanes;
+    return lanes;
   }
 
-  // Makes `lanes` of the running group a group of their own, which runs first.
-  Group& split_off(LaneMask lanes) {
-    Group group = groups_.front();
-    if (lanes == group.lanes) return groups_.front();
-    groups_.front().lanes &= ~lanes;
-    group.lanes = lanes;
-    return *groups_.insert(groups_.begin(), group);
-  }
-
-  void enter_barrier(std::uint32_t pc, bool is_return) {
-    auto free = std::ranges::find(barriers_, LaneMask{0}, &Barrier::lanes);
-    if (free == barriers_.end()) free = barriers_.emplace(free);
-    Group& group = groups_.front();
-    *free = {pc, group.lanes, group.barrier, is_return};
-    group.barrier = static_cast<int>(free - barriers_.begin());
-  }
-
-  void leave_barrier(Group& group) {
-    Barrier& barrier = barriers_[group.barrier];
-    barrier.lanes &= ~group.lanes;
-    group.barrier = barrier.outer;
-    group.state = State::kReady;
-  }
-
-  std::uint32_t join_of(const Group& group) const {
-    if (group.barrier == kNoBarrier || barriers_[group.barrier].is_return) return isa::kNoJoin;
-    return barriers_[group.barrier].pc;
-  }
-
-  void begin_slice() {
-    iterations_ = 0;
-    polled_ = false;
-  }
-
-  void end_iteration() {
-    const auto could_run = [](const Group& group) { return group.state != State::kWaiting; };
-    if (std::ranges::count_if(groups_, could_run) == 1) return begin_slice();
-    if (++iterations_ < (polled_ ? kPollingSlice : kComputingSlice)) return;
-    begin_slice();
-    for (Group& group : groups_) {
-      if (group.state == State::kJoined) leave_barrier(group);
+  LaneMask lanes_at(std::uint32_t pc, LaneMask among) const {
+    LaneMask found = 0;
+    for (const unsigned lane : isa::each_bit(among)) {
+      if (pcs_[lane] == pc) found |= isa::lane_bit(lane);
     }
-    std::rotate(groups_.begin(), groups_.begin() + 1, groups_.end());
+    return found;
   }
 
-  // Merges groups that are in the same place, and opens the barriers that every lane has reached.
-  bool regroup() {
-    bool changed = false;
-    for (auto group = groups_.begin(); group != groups_.end(); ++group) {
-      if (group->lanes == 0) continue;
-      if (group->state == State::kReady && group->pc == join_of(*group)) {
-        group->state = State::kJoined;
-        changed = true;
-      }
-      for (auto other = group + 1; other != groups_.end(); ++other) {
-        if (other->pc != group->pc || other->state != group->state) continue;
-        if (other->barrier == group->barrier) group->lanes |= std::exchange(other->lanes, 0);
-      }
-      if (group->state == State::kJoined && group->lanes == barriers_[group->barrier].lanes) {
-        leave_barrier(*group);
-        changed = true;
-      }
+  void run(unsigned lane, LaneMask among) {
+    pc_ = pcs_[lane];
+    active_ = lanes_at(pc_, among);
+    ready_ &= ~active_;
+  }
+
+  // Runs ready lanes, if it can those of `preferred`.
+  void choose(LaneMask preferred) {
+    if (ready_ == 0) release_blocked();
+    const LaneMask among = (ready_ & preferred) != 0 ? ready_ & preferred : ready_;
+    if (among != 0) run(std::countr_zero(among), among);
+  }
+
+  // The barrier's other lanes go next, so that nested branches run depth first.
+  void block(Barrier& at, LaneMask members) {
+    if (members == 0) return;
+    const LaneMask partners = at.lanes | active_;
+    if ((at.lanes & live_) == members) {
+      at.lanes = 0;
+      return;
     }
-    std::erase_if(groups_, [](const Group& group) { return group.lanes == 0; });
-    return changed;
+    ready_ |= set_aside(active_, pc_) & ~members;
+    at.blocked |= members;
+    open_if_complete(at);
+    choose(partners);
   }
 
-  void settle() {
-    for (;;) {
-      while (regroup()) {
-      }
-      if (const auto next = find(State::kReady); next != groups_.end()) {
-        std::rotate(groups_.begin(), next, groups_.end());
-        pc_ = groups_.front().pc;
-        active_ = groups_.front().lanes;
-        join_ = join_of(groups_.front());
-        return;
-      }
-      // The rest wait at a barrier or collective, which may be waiting for these lanes.
-      const auto joined = find(State::kJoined);
-      if (joined == groups_.end()) break;
-      leave_barrier(*joined);
+  void open_if_complete(Barrier& at) {
+    if ((at.lanes & live_ & ~at.blocked) != 0) return;
+    ready_ |= at.blocked & at.lanes;
+    at.blocked &= ~std::exchange(at.lanes, 0);
+  }
+
+  void release_blocked() {
+    for (Barrier& each : barriers_) {
+      ready_ |= each.blocked;
+      each.lanes &= ~std::exchange(each.blocked, 0);
     }
-    active_ = 0;
   }
 
-  std::vector<Group>::iterator find(State state) {
-    return std::ranges::find(groups_, state, &Group::state);
+  // A turn starts afresh each time that more lanes are passed over, so a loop that lanes keep
+  // leaving is not cut short. That can happen only once for each lane.
+  void use_turn(unsigned weight) {
+    const LaneMask others = live_ & ~(active_ | waiting_);
+    if (others == 0 || (others & ~passed_over_) != 0) {
+      passed_over_ = others == 0 ? 0 : passed_over_ | others;
+      turn_used_ = 0;
+      return;
+    }
+    if ((turn_used_ += weight) < kTurnLength) return;
+    turn_used_ = passed_over_ = 0;
+    release_blocked();
+    last_turn_ = (last_turn_ + std::countr_zero(std::rotr(others, int(last_turn_ + 1))) + 1) %
+                 isa::kWarpSize;
+    ready_ |= set_aside(active_, pc_);
+    run(last_turn_, ready_);
   }
 
-  std::vector<Group> groups_;
-  std::vector<Barrier> barriers_;
-  unsigned iterations_ = 0;
+  isa::Row pcs_{};  // of the lanes that are not active
+  LaneMask ready_ = 0;
+  LaneMask waiting_ = 0;
+  std::array<Barrier, isa::kConvergenceBarriers> barriers_;
+
+  unsigned turn_used_ = 0;
+  LaneMask passed_over_ = 0;  // in this turn
+  unsigned last_turn_ = 0;    // the lane that a yield last chose; they go round
 };
 
 }  // namespace

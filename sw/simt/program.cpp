@@ -16,19 +16,17 @@ Decoded::Kind kind_of(Opcode opcode) {
     case Opcode::ATOM:
     case Opcode::RED: return Decoded::Kind::kAccess;
     case Opcode::TEX: return Decoded::Kind::kTexture;
+    case Opcode::SHFL:
+    case Opcode::VOTE:
+    case Opcode::MATCH: return Decoded::Kind::kCollective;
     case Opcode::NOP:
+    case Opcode::B2R:
+    case Opcode::BMOV:
     case Opcode::S2R: return Decoded::Kind::kSpecial;
     default:
       return isa::info(opcode).unit() == isa::Unit::kNone ? Decoded::Kind::kFlow
                                                           : Decoded::Kind::kArithmetic;
   }
-}
-
-bool is_poll(const isa::Instruction& instruction) {
-  const auto cache = instruction.mods.mode_as<isa::CacheMode>();
-  return instruction.opcode == Opcode::ATOM || instruction.opcode == Opcode::MEMBAR ||
-         (instruction.opcode == Opcode::LD &&
-          (cache == isa::CacheMode::kVolatile || cache == isa::CacheMode::kL2Only));
 }
 
 bool is_well_formed(const Program& program, const Decoded& instruction) {
@@ -44,7 +42,7 @@ bool is_well_formed(const Program& program, const Decoded& instruction) {
   }
   return exists(instruction.footprint.write) &&
          std::ranges::all_of(instruction.footprint.reads, exists) &&
-         (instruction.opcode != Opcode::BRA || instruction.immediate < program.code.size());
+         (!isa::has_target(instruction) || instruction.immediate < program.code.size());
 }
 
 }  // namespace
@@ -54,7 +52,6 @@ Decoded::Decoded(const isa::Instruction& instruction)
       kind(kind_of(opcode)),
       op_class(isa::info(opcode).op_class),
       unit(isa::unit_of(op_class)),
-      polls(is_poll(instruction)),
       widths(isa::widths(instruction)),
       footprint(isa::footprint(instruction)) {}
 

@@ -10,14 +10,13 @@ namespace warpglass::simt {
 
 struct Decoded : isa::Instruction {
   // What executes it. All but kFlow simply go on to the next instruction.
-  enum class Kind : std::uint8_t { kArithmetic, kAccess, kTexture, kSpecial, kFlow };
+  enum class Kind : std::uint8_t { kArithmetic, kAccess, kTexture, kCollective, kSpecial, kFlow };
 
   explicit Decoded(const isa::Instruction& instruction);
 
   Kind kind;
   isa::OpClass op_class;
   isa::Unit unit;
-  bool polls;  // reads something that another thread may be changing
   isa::Widths widths;
   isa::Footprint footprint;
 };

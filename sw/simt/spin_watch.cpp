@@ -10,10 +10,10 @@ void SpinWatch::compare(const Warp& warp, bool settled) {
     registers_ = warp.registers();
     predicates_ = warp.predicates();
     paths_ = flow.paths();
-    slice_used_ = flow.slice_used();
+    turn_state_ = flow.turn_state();
     has_state_ = true;
     state_is_settled_ = settled;
-  } else if (flow.pc() == paths_.front().pc && flow.slice_used() == slice_used_ &&
+  } else if (flow.pc() == paths_.front().pc && flow.turn_state() == turn_state_ &&
              warp.predicates() == predicates_ && warp.registers() == registers_ &&
              flow.paths() == paths_) {
     repeats_ = settled && state_is_settled_;

@@ -52,7 +52,7 @@ class SpinWatch {
   std::vector<isa::Row> registers_;
   std::array<LaneMask, 8> predicates_{};
   std::vector<Path> paths_;
-  unsigned slice_used_ = 0;
+  std::uint64_t turn_state_ = 0;
 };
 
 }  // namespace warpglass::simt

@@ -33,7 +33,8 @@ void Warp::start(Block& block, const Grid& grid, unsigned index, Seat seat) {
   registers_.assign(grid.program.kernel->registers, {});
   predicates_ = {};
   predicates_[isa::kTruePredicate] = isa::kAllLanes;
-  rendezvous_.at_collective = 0;
+  rendezvous_.at_collective = rendezvous_.redirected = 0;
+  barrier_votes_ = {};
   spin_watch_.stop();
   unset_values_.clear();
   const std::uint64_t threads = grid.threads.count() - index * isa::kWarpSize;

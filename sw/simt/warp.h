@@ -22,11 +22,18 @@ struct Seat {
   unsigned slot, slots;
 };
 
-// What lanes have brought to a barrier or a warp collective that has not completed.
+// The lanes that wait at a WARPSYNC, and the mask that each gave.
 struct Rendezvous {
-  std::array<const Decoded*, isa::kWarpSize> instruction;
   LaneMask at_collective = 0;
-  isa::Operands operands;
+  isa::Row masks;
+  // For diagnosis: what each came for, and those that BRDIV has sent to a shared copy of that.
+  std::array<const Decoded*, isa::kWarpSize> instruction;
+  LaneMask redirected = 0;
+};
+
+// Of the predicates that threads gave the warp's last barrier, for B2R.
+struct BarrierVotes {
+  unsigned cast = 0, in_favour = 0;
 };
 
 class Warp {
@@ -42,6 +49,7 @@ class Warp {
   const Seat& seat() const { return seat_; }
   Reconvergence& flow() const { return *flow_; }
   Rendezvous& rendezvous() { return rendezvous_; }
+  BarrierVotes& barrier_votes() { return barrier_votes_; }
   SpinWatch& spin_watch() { return spin_watch_; }
   UnsetValues& unset_values() { return unset_values_; }
 
@@ -56,7 +64,6 @@ class Warp {
     spin_watch_.note_instruction();
     if (unset_values_.any()) [[unlikely]]
       unset_values_.note_issue(*this);
-    if (instruction.polls) flow_->note_poll();
     if (instruction.kind != Decoded::Kind::kFlow) flow_->advance();
   }
 
@@ -99,6 +106,7 @@ class Warp {
   SpinWatch spin_watch_;
   mutable UnsetValues unset_values_;
   Rendezvous rendezvous_;
+  BarrierVotes barrier_votes_;
 };
 
 // Lanes of a warp, at an instruction.

@@ -50,6 +50,10 @@ void Simulator::step(simt::Warp& warp) {
       texture.write_back();
       break;
     }
+    case Kind::kCollective:
+      simt::execute_collective(warp, instruction, lanes, results_, warnings_);
+      warp.write(instruction, lanes, results_.d.data(), results_.p);
+      break;
     case Kind::kSpecial:
       simt::execute_special(warp, instruction, active, {instructions_, mhz_});
       break;
@@ -62,6 +66,11 @@ void Simulator::step(simt::Warp& warp) {
         ++changes_;
       }
       simt::execute_flow(warp, instruction, true, warnings_);
+      while (warp.flow().transfer()) {
+        simt::prepare_token_access(warp, instruction, access_);
+        for (const unsigned lane : isa::each_bit(access_.local)) access_local(warp, lane);
+        simt::finish_token_access(warp, instruction, access_);
+      }
       break;
   }
 }

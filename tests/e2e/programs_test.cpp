@@ -59,6 +59,17 @@ TEST_CASE("the cases that any chip can run pass") {
   for (const std::string& gpu : kChips) check_on_all_engines(gpu, {case_file(name)});
 }
 
+TEST_CASE("lanes meet again after deep nesting, recursion and calls, in either mechanism") {
+  const std::string source = program_file("divergence");
+  check_on_all_engines("gf100", {source});
+  check_on_all_engines("gv100", {source, "--", "independent"}, true);
+  const RunResult spilled = run_to_pass({"--engine", "model", source});
+  CHECK(spilled.number("/counters/sm.token_transfers") > 0);
+  run_to_pass({"--engine", "model", "--set", "sm.divergence=independent_threads", source, "--",
+               "independent"});
+  run_to_pass({"--engine", "model", "--gpu", "gv100", "--set", "sm.divergence=stack", source});
+}
+
 TEST_CASE("a lock within a warp works with independent thread scheduling") {
   check_on_all_engines("gv100", {case_file("warp_spin_lock")}, true);
 }

@@ -194,7 +194,7 @@ TEST_CASE("the debugger shows masks, the stack, registers and memory") {
   CHECK_THAT(
       out, mentions("lane 31 in kernel split(int volatile*, int), block (1,0,0), thread (63,0,0)"));
   CHECK_THAT(out, mentions("active  c0000000  ........ ........ ........ ......##"));
-  CHECK_THAT(out, mentions("ffffffff  ######## ######## ######## ########  at join"));
+  CHECK_THAT(out, mentions("SSY         ffffffff  ######## ######## ######## ########"));
   CHECK_THAT(out, mentions("active  ffffffff"));
   CHECK_THAT(out, mentions("a pointer to device memory"));
 

@@ -17,11 +17,7 @@ TEST_CASE("every instruction survives its encoding") {
     for (int trial = 0; trial < 50; ++trial) {
       Instruction instruction;
       instruction.opcode = row.opcode;
-      if (row.opcode == Opcode::BRA) {
-        instruction.join = random();
-      } else {
-        instruction.mods = std::bit_cast<Modifiers>(std::uint32_t(random()));
-      }
+      instruction.mods = std::bit_cast<Modifiers>(std::uint32_t(random()));
       instruction.guard = {std::uint8_t(random() % 8), random() % 2 == 0};
       instruction.predicate_in = {std::uint8_t(random() % 8), random() % 2 == 0};
       instruction.predicate_out = random() % 8;
