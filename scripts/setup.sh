@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What the other scripts share: the packages that Warpglass needs, and how to install and build.
 
-# The names are the same on Debian 12 and Ubuntu 24.04.
+# The names are the same on Debian 12 and 13.
 build_packages=(g++ cmake ninja-build make pkg-config verilator libsystemc-dev libfmt-dev
   libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libzstd-dev zlib1g-dev clang-19 libclc-19
   liblz4-dev libomp-19-dev libstb-dev)
