@@ -38,39 +38,20 @@ set(WARPGLASS_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
 set(WARPGLASS_SHARE_DIR ${PROJECT_BINARY_DIR}/share/warpglass)
 warpglass_share(rtl rtl)
 
-# Each folder is one target, and uses only those above it.
-add_subdirectory(sw/support)
-add_subdirectory(sw/isa)
-add_subdirectory(sw/simt)
-add_subdirectory(sc_models/trace)
-add_subdirectory(tb/golden)
-add_subdirectory(tb/fitter)
-add_subdirectory(sw/ptx)
-add_subdirectory(sw/shader)
-add_subdirectory(tb/lockstep)
-add_subdirectory(sc_models/units)
-add_subdirectory(sc_models/memory)
-add_subdirectory(sc_models/sm)
-add_subdirectory(sc_models/graphics)
-add_subdirectory(sc_models/chip)
-add_subdirectory(sw/scene)
-add_subdirectory(sw/debug)
-add_subdirectory(sw/report)
-add_subdirectory(sw/mps)
-add_subdirectory(sw/cudart)
-add_subdirectory(tb/benches)
-add_subdirectory(tb/eval)
-add_subdirectory(tb/synthesis)
-add_subdirectory(tb/signoff)
-add_subdirectory(sw/claims)
-add_subdirectory(sw/sweep)
-add_subdirectory(sw/cli)
+# Each folder is one target. The top-level ones are floors, and each uses only those below it.
+include(cmake/Floors.cmake)
+warpglass_floor(base support isa simt)
+warpglass_floor(tb golden lockstep loader pins waves benches)
+warpglass_floor(sc_models trace units memory sm graphics chip)
+warpglass_floor(sw ptx shader scene debug report mps cudart)
+warpglass_floor(tools fitter eval synthesis signoff claims sweep cli)
 add_subdirectory(examples/own_dram)
 
 # No run spends much time in these, and they build sooner when they are less optimised.
 foreach(target warpglass cudart_common warpglass_chip warpglass_debug warpglass_eval
         warpglass_handover warpglass_loader warpglass_mps warpglass_ptx warpglass_report
-        warpglass_scene warpglass_shader warpglass_signoff warpglass_support warpglass_synthesis)
+        warpglass_scene warpglass_shader warpglass_signoff warpglass_support warpglass_synthesis
+        warpglass_waves)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

@@ -7,8 +7,8 @@ target_include_directories(warpglass_models INTERFACE $<INSTALL_INTERFACE:share/
 
 # Its program may lie anywhere, and so is told where the RTL and the presets are.
 target_sources(warpglass_models INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sw/support/client/prefix.cpp>
-  $<INSTALL_INTERFACE:share/warpglass/headers/sw/support/client/prefix.cpp>)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/base/support/client/prefix.cpp>
+  $<INSTALL_INTERFACE:share/warpglass/headers/base/support/client/prefix.cpp>)
 target_compile_definitions(warpglass_models INTERFACE
   $<BUILD_INTERFACE:WARPGLASS_PREFIX="${PROJECT_BINARY_DIR}">
   $<INSTALL_INTERFACE:WARPGLASS_PREFIX="$<INSTALL_PREFIX>">)

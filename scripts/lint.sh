@@ -30,11 +30,11 @@ batch() {
     awk '{ printf "#undef main\n#define main main%d\n#include \"%s\"\n", NR, $0 }' >"build/lint/$1.cpp"
 }
 # Files whose names clash are kept apart.
-batch 1-software sw ':!sw/cudart/versions/cuda12.cpp'
-batch 2-models sc_models tb
-batch 3-tests tests ':!tests/'{main.cpp,ptx,fuzz,differential,eval}
-batch 4-compiler-tests tests/{ptx,differential}
-batch 5-more-tests tests/{eval,fuzz}
+batch 1-software sw tools ':!sw/cudart/versions/cuda12.cpp'
+batch 2-models base tb sc_models
+batch 3-tests tests ':!tests/'{main.cpp,sw/ptx,fuzz,differential,tools/eval}
+batch 4-compiler-tests tests/{sw/ptx,differential}
+batch 5-more-tests tests/{tools/eval,fuzz}
 batch 6-rest tests/main.cpp sw/cudart/versions/cuda12.cpp examples/own_dram \
   examples/labs/l2-replacement/solution examples/library
 jq -r '.[].command | gsub("-isystem "; "-isystem")' build/compile_commands.json |

@@ -22,7 +22,9 @@ function(warpglass_test name)
                ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB suites CONFIGURE_DEPENDS
+     */CMakeLists.txt base/*/CMakeLists.txt tb/*/CMakeLists.txt sc_models/*/CMakeLists.txt
+     sw/*/CMakeLists.txt tools/*/CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})

@@ -1,7 +1,7 @@
 // A folder for --rtl that holds one file of the RTL, with one change.
 #pragma once
 
-#include "sw/support/files.h"
+#include "base/support/files.h"
 #include "tests/testing.h"
 
 namespace warpglass::testing {

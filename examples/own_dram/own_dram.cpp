@@ -8,8 +8,8 @@
 #include <tlm_utils/peq_with_get.h>
 #include <tlm_utils/simple_target_socket.h>
 
+#include "base/simt/sparse_memory.h"
 #include "sc_models/memory/plugin.h"
-#include "sw/simt/sparse_memory.h"
 
 namespace {
 

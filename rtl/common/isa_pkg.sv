@@ -1,5 +1,5 @@
 // The machine ISA as the execution units see it: an opcode and one word of modifiers.
-// docs/isa.md says what each means. A test checks this package against the table in sw/isa.
+// docs/isa.md says what each means. A test checks this package against the table in base/isa.
 package isa_pkg;
 
   typedef enum logic [7:0] {

@@ -1,6 +1,6 @@
 // The SFU's coefficient ROM: one row (C0, C1, C2) for each segment of each function.
 // Latency 1. sfu_interpolate says how a row is used.
-// Generated: `sfu_fitter fit rtl/sfu` writes this file and sfu_tables.txt. tb/fitter is its source.
+// Generated: `sfu_fitter fit rtl/sfu` writes this file and sfu_tables.txt. tools/fitter is its source.
 module sfu_rom (
   input  logic            clk_i,
   input  logic            read_i,

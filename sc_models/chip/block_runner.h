@@ -6,8 +6,8 @@
 
 #include "sc_models/chip/giga_thread.h"
 #include "sc_models/sm/pool.h"
-#include "sw/simt/deadlock.h"
 #include "tb/golden/simulator.h"
+#include "tb/monitor/deadlock.h"
 
 namespace warpglass::chip {
 

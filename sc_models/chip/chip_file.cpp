@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <sstream>
 
+#include "base/support/errors.h"
+#include "base/support/files.h"
+#include "base/support/text.h"
+#include "base/support/toml_file.h"
 #include "sc_models/chip/chip_file.h"
-#include "sw/support/errors.h"
-#include "sw/support/files.h"
-#include "sw/support/text.h"
-#include "sw/support/toml_file.h"
 
 namespace warpglass::chip {
 namespace {

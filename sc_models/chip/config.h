@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "base/isa/target.h"
 #include "sc_models/graphics/config.h"
 #include "sc_models/memory/config.h"
 #include "sc_models/sm/config.h"
-#include "sc_models/units/design.h"
-#include "sw/isa/target.h"
+#include "tb/loader/design.h"
 
 namespace warpglass::chip {
 

@@ -9,14 +9,14 @@
 #include <string>
 #include <vector>
 
+#include "base/isa/target.h"
+#include "base/simt/fault.h"
+#include "base/simt/host.h"
+#include "base/simt/launch.h"
+#include "base/support/counters.h"
 #include "sc_models/chip/launch_choice.h"
 #include "sc_models/trace/cache_counts.h"
-#include "sc_models/trace/counters.h"
-#include "sc_models/units/waves.h"
-#include "sw/isa/target.h"
-#include "sw/simt/fault.h"
-#include "sw/simt/host.h"
-#include "sw/simt/launch.h"
+#include "tb/waves/waves.h"
 
 namespace warpglass::trace {
 class Sink;

@@ -6,10 +6,10 @@
 #include <set>
 #include <unordered_map>
 
+#include "base/support/progress.h"
 #include "sc_models/chip/giga_thread.h"
 #include "sc_models/memory/unified_memory.h"
-#include "sw/simt/execute.h"
-#include "sw/support/progress.h"
+#include "tb/golden/execute.h"
 
 namespace warpglass::graphics {
 class Pipeline;

@@ -11,7 +11,7 @@
 
 #include "sc_models/chip/device.h"
 #include "sc_models/chip/occupancy.h"
-#include "sw/simt/block.h"
+#include "tb/golden/block.h"
 
 namespace warpglass::chip {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/support/parallel.h"
 #include "sc_models/chip/drawing.h"
 #include "sc_models/graphics/pipeline_module.h"
 #include "sc_models/memory/simulation.h"
-#include "sw/support/parallel.h"
 
 namespace warpglass::chip {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sw/support/text.h"
+#include "base/support/text.h"
 
 namespace warpglass::chip {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sw/simt/warp.h"
+#include "tb/golden/warp.h"
 
 namespace warpglass::chip {
 namespace {

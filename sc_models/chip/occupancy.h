@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "base/simt/launch.h"
 #include "sc_models/chip/config.h"
-#include "sw/simt/launch.h"
 
 namespace warpglass::chip {
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "sc_models/memory/l2_ledger.h"
-#include "sc_models/units/waves.h"
+#include "tb/waves/waves.h"
 
 namespace warpglass::chip {
 

@@ -16,7 +16,7 @@
 #include "sc_models/graphics/pipeline_module.h"
 #include "sc_models/memory/plugin.h"
 #include "sc_models/memory/simulation.h"
-#include "sw/simt/deadlock.h"
+#include "tb/monitor/deadlock.h"
 
 namespace warpglass::chip {
 namespace {

@@ -9,7 +9,7 @@
 #include <system_error>
 #include <utility>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::chip {
 namespace {

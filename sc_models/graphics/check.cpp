@@ -3,9 +3,9 @@
 #include <bit>
 #include <utility>
 
+#include "base/support/errors.h"
 #include "sc_models/graphics/draw_state.h"
 #include "sc_models/memory/line.h"
-#include "sw/support/errors.h"
 
 namespace warpglass::graphics {
 namespace {

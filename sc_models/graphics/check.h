@@ -1,8 +1,8 @@
 // What makes a command valid. The stages rely on it, and check nothing again.
 #pragma once
 
+#include "base/simt/allocations.h"
 #include "sc_models/graphics/commands.h"
-#include "sw/simt/allocations.h"
 
 namespace warpglass::graphics {
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "sc_models/trace/counters.h"
-#include "sw/isa/shader.h"
+#include "base/isa/shader.h"
+#include "base/support/counters.h"
 
 namespace warpglass::graphics {
 

@@ -1,7 +1,7 @@
 // The keys of the graphics pipeline. bind() says what each one means.
 #pragma once
 
-#include "sw/support/settings.h"
+#include "base/support/settings.h"
 
 namespace warpglass::graphics {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sc_models/trace/counters.h"
+#include "base/support/counters.h"
 
 namespace warpglass::graphics {
 

@@ -1,7 +1,7 @@
 #include "sc_models/graphics/draw_state.h"
 
-#include "sw/isa/lanes.h"
-#include "sw/support/errors.h"
+#include "base/isa/lanes.h"
+#include "base/support/errors.h"
 
 namespace warpglass::graphics {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "sw/isa/lanes.h"
+#include "base/isa/lanes.h"
 
 namespace warpglass::graphics {
 namespace {

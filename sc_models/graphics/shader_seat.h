@@ -6,7 +6,7 @@
 
 #include "sc_models/graphics/draw_state.h"
 #include "sc_models/memory/queues.h"
-#include "sw/simt/block.h"
+#include "tb/golden/block.h"
 
 namespace warpglass::graphics {
 

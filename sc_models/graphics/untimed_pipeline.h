@@ -3,8 +3,8 @@
 
 #include <deque>
 
+#include "base/simt/sparse_memory.h"
 #include "sc_models/graphics/pipeline.h"
-#include "sw/simt/sparse_memory.h"
 
 namespace warpglass::graphics {
 

@@ -5,9 +5,9 @@
 #include <deque>
 #include <vector>
 
+#include "base/isa/kernel.h"
 #include "sc_models/graphics/counts.h"
 #include "sc_models/memory/link.h"
-#include "sw/isa/kernel.h"
 
 namespace warpglass::graphics {
 

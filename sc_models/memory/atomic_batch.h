@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
-#include "sw/isa/lanes.h"
-#include "sw/simt/access.h"
+#include "base/isa/lanes.h"
+#include "base/simt/access.h"
 
 namespace warpglass::memory {
 

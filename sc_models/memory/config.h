@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sw/support/settings.h"
+#include "base/support/settings.h"
 
 namespace warpglass::memory {
 

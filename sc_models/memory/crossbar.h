@@ -6,10 +6,10 @@
 #include <systemc>
 #include <tlm>
 
+#include "base/support/counters.h"
 #include "sc_models/memory/address_map.h"
 #include "sc_models/memory/switch.h"
 #include "sc_models/memory/tlb.h"
-#include "sc_models/trace/counters.h"
 
 namespace warpglass::memory {
 

@@ -7,11 +7,11 @@
 #include <systemc>
 #include <tlm>
 
+#include "base/simt/sparse_memory.h"
+#include "base/support/counters.h"
 #include "sc_models/memory/dram_controller.h"
 #include "sc_models/memory/protocol.h"
-#include "sc_models/trace/counters.h"
 #include "sc_models/trace/transfer.h"
-#include "sw/simt/sparse_memory.h"
 
 namespace warpglass::memory {
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <cstdint>
 
+#include "base/support/counters.h"
 #include "sc_models/memory/config.h"
-#include "sc_models/trace/counters.h"
 
 namespace warpglass::memory {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/support/output_file.h"
 #include "sc_models/memory/payload.h"
-#include "sw/support/output_file.h"
 
 namespace warpglass::memory {
 

@@ -10,12 +10,12 @@
 #include <tlm>
 #include <vector>
 
+#include "base/support/counters.h"
 #include "sc_models/memory/address_map.h"
 #include "sc_models/memory/l2_ledger.h"
 #include "sc_models/memory/protocol.h"
 #include "sc_models/memory/tag_array.h"
 #include "sc_models/memory/write_policy.h"
-#include "sc_models/trace/counters.h"
 
 namespace warpglass::memory {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "sw/isa/lanes.h"
+#include "base/isa/lanes.h"
 
 namespace warpglass::memory {
 

@@ -9,9 +9,9 @@
 #include <tlm>
 #include <vector>
 
+#include "base/support/counters.h"
 #include "sc_models/memory/config.h"
 #include "sc_models/memory/l2_ledger.h"
-#include "sc_models/trace/counters.h"
 #include "sc_models/trace/transfer.h"
 
 namespace warpglass::memory {

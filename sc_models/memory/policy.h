@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::memory {
 

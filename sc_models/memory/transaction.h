@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "base/simt/access.h"
 #include "sc_models/memory/queues.h"
-#include "sw/simt/access.h"
 
 namespace warpglass::memory {
 

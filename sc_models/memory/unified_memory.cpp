@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sw/simt/allocations.h"
+#include "base/simt/allocations.h"
 
 namespace warpglass::memory {
 

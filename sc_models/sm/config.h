@@ -4,9 +4,9 @@
 #include <array>
 #include <string>
 
-#include "sw/isa/issue.h"
-#include "sw/simt/reconvergence.h"
-#include "sw/support/settings.h"
+#include "base/isa/issue.h"
+#include "base/support/settings.h"
+#include "tb/golden/reconvergence.h"
 
 namespace warpglass::sm {
 

@@ -16,10 +16,10 @@
 #include <optional>
 #include <vector>
 
-#include "sc_models/memory/texture_unit.h"
 #include "sc_models/sm/execute_stage.h"
 #include "sc_models/sm/issue_waves.h"
-#include "sw/simt/execute.h"
+#include "sc_models/sm/texture_unit.h"
+#include "tb/golden/execute.h"
 
 namespace warpglass::sm {
 

@@ -1,8 +1,8 @@
 // The events that take some work to describe. None of this runs unless a sink is watching.
 #include <algorithm>
 
-#include "sc_models/memory/shared_memory.h"
 #include "sc_models/sm/core.h"
+#include "sc_models/sm/shared_memory.h"
 
 namespace warpglass::sm {
 namespace {

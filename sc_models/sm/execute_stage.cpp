@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sw/simt/block.h"
+#include "tb/golden/block.h"
 
 namespace warpglass::sm {
 

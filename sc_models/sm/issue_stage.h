@@ -7,11 +7,11 @@
 #include <span>
 #include <vector>
 
-#include "sc_models/memory/load_store_unit.h"
+#include "sc_models/sm/load_store_unit.h"
 #include "sc_models/sm/ports.h"
 #include "sc_models/trace/log.h"
-#include "sc_models/units/dispatch_unit.h"
-#include "sw/simt/warp.h"
+#include "tb/golden/warp.h"
+#include "tb/pins/dispatch_unit.h"
 
 namespace warpglass::sm {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sc_models/sm/issue_stage.h"
-#include "sc_models/units/waves.h"
+#include "tb/waves/waves.h"
 
 namespace warpglass::sm {
 

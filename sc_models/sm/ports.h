@@ -3,8 +3,8 @@
 
 #include <array>
 
+#include "base/simt/program.h"
 #include "sc_models/sm/config.h"
-#include "sw/simt/program.h"
 
 namespace warpglass::sm {
 

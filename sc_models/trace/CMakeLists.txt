@@ -1,1 +1,1 @@
-warpglass_library(trace warpglass::simt)
+warpglass_library(trace warpglass::golden)

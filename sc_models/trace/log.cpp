@@ -1,6 +1,6 @@
 #include "sc_models/trace/log.h"
 
-#include "sw/simt/block.h"
+#include "tb/golden/block.h"
 
 namespace warpglass::trace {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sw/simt/warp.h"
+#include "tb/golden/warp.h"
 
 namespace warpglass::trace {
 

@@ -6,10 +6,10 @@
 #include <span>
 #include <string>
 
-#include "sc_models/trace/counters.h"
+#include "base/simt/allocations.h"
+#include "base/support/counters.h"
 #include "sc_models/trace/log.h"
 #include "sc_models/trace/transfer.h"
-#include "sw/simt/allocations.h"
 
 namespace warpglass::trace {
 

@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "base/isa/issue.h"
 #include "sc_models/trace/observer.h"
-#include "sw/isa/issue.h"
 
 namespace warpglass::trace {
 

@@ -1,8 +1,8 @@
 // The dispatch unit of the `model` engine: the golden scheduler behind the SM's interface.
 #pragma once
 
-#include "sc_models/units/dispatch_unit.h"
 #include "tb/golden/scheduler.h"
+#include "tb/pins/dispatch_unit.h"
 
 namespace warpglass::units {
 

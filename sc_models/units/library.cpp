@@ -7,12 +7,12 @@
 #include <mutex>
 #include <set>
 
-#include "sc_models/units/loader/lane_depth.h"
-#include "sc_models/units/loader/rtl_module.h"
-#include "sc_models/units/rtl_unit.h"
+#include "base/support/errors.h"
 #include "sc_models/units/twin_unit.h"
-#include "sw/support/errors.h"
 #include "tb/golden/sfu_tables.h"
+#include "tb/loader/lane_depth.h"
+#include "tb/loader/rtl_module.h"
+#include "tb/pins/rtl_unit.h"
 
 namespace warpglass::units {
 namespace {

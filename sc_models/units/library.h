@@ -10,13 +10,13 @@
 #include <string>
 #include <vector>
 
-#include "sc_models/units/design.h"
-#include "sc_models/units/dispatch_unit.h"
-#include "sc_models/units/execution_unit.h"
-#include "sc_models/units/module.h"
-#include "sc_models/units/waves.h"
+#include "tb/loader/design.h"
+#include "tb/loader/module.h"
 #include "tb/lockstep/datapath_check.h"
 #include "tb/lockstep/error_tally.h"
+#include "tb/pins/dispatch_unit.h"
+#include "tb/pins/execution_unit.h"
+#include "tb/waves/waves.h"
 
 namespace warpglass::units {
 

@@ -4,11 +4,11 @@
 #include <cstring>
 #include <utility>
 
-#include "sc_models/units/dispatch_pins.h"
+#include "base/isa/lanes.h"
 #include "sc_models/units/dispatch_twin.h"
 #include "sc_models/units/library.h"
-#include "sw/isa/lanes.h"
 #include "tb/lockstep/issue_checker.h"
+#include "tb/pins/dispatch_pins.h"
 
 namespace warpglass::units {
 namespace {

@@ -1,8 +1,8 @@
 // The dispatch unit whose decisions come from verilated RTL. Library::make_dispatch makes one.
 #pragma once
 
-#include "sc_models/units/design.h"
-#include "sw/isa/issue.h"
+#include "base/isa/issue.h"
+#include "tb/loader/design.h"
 
 namespace warpglass::units {
 

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "sc_models/units/beat_line.h"
-#include "sc_models/units/tensor_ports.h"
+#include "tb/pins/beat_line.h"
+#include "tb/pins/tensor_ports.h"
 
 namespace warpglass::units {
 namespace {

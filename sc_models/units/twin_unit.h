@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "sc_models/units/execution_unit.h"
 #include "tb/golden/datapaths.h"
+#include "tb/pins/execution_unit.h"
 
 namespace warpglass::units {
 

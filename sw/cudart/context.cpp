@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
+#include "base/support/signals.h"
 #include "sw/cudart/device_printf.h"
-#include "sw/support/signals.h"
 
 namespace warpglass::cudart {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "sw/simt/host.h"
+#include "base/simt/host.h"
 
 namespace warpglass::cudart {
 

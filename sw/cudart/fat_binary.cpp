@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::cudart {
 namespace {

@@ -6,8 +6,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "base/support/files.h"
 #include "sw/report/page.h"
-#include "sw/support/files.h"
 
 namespace warpglass::cudart {
 namespace {

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <string>
 
+#include "base/support/errors.h"
 #include "sc_models/chip/device.h"
 #include "sw/report/watch.h"
-#include "sw/support/errors.h"
 
 namespace warpglass::cudart {
 

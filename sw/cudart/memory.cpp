@@ -7,7 +7,7 @@
 #include <cstring>
 #include <vector>
 
-#include "sw/simt/allocations.h"
+#include "base/simt/allocations.h"
 
 namespace warpglass::cudart {
 namespace {

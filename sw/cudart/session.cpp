@@ -9,11 +9,11 @@
 #include <thread>
 #include <utility>
 
+#include "base/simt/sparse_memory.h"
+#include "base/support/signals.h"
 #include "sc_models/units/library.h"
 #include "sw/cudart/host_threads.h"
 #include "sw/cudart/stray_access.h"
-#include "sw/simt/sparse_memory.h"
-#include "sw/support/signals.h"
 
 namespace warpglass::cudart {
 namespace {

@@ -11,7 +11,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "sw/support/process.h"
+#include "base/support/process.h"
 
 namespace warpglass::cudart {
 namespace {

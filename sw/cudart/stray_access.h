@@ -1,8 +1,8 @@
 // Explains a crash of the host on a device pointer.
 #pragma once
 
+#include "base/support/signals.h"
 #include "sw/cudart/memory.h"
-#include "sw/support/signals.h"
 
 namespace warpglass::cudart {
 

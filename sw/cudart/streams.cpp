@@ -6,8 +6,8 @@
 #include <thread>
 #include <utility>
 
+#include "base/support/signals.h"
 #include "sw/cudart/host_threads.h"
-#include "sw/support/signals.h"
 
 namespace warpglass::cudart {
 namespace {

@@ -4,9 +4,9 @@
 #include <map>
 #include <optional>
 
+#include "base/isa/kernel.h"
+#include "base/isa/texture.h"
 #include "sw/cudart/failure.h"
-#include "sw/isa/kernel.h"
-#include "sw/isa/texture.h"
 
 namespace warpglass::cudart {
 

@@ -7,8 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "base/simt/launch.h"
 #include "sw/cudart/failure.h"
-#include "sw/simt/launch.h"
 
 namespace warpglass::cudart {
 

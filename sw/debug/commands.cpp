@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "base/support/text.h"
 #include "sw/debug/debugger.h"
 #include "sw/debug/values.h"
-#include "sw/support/text.h"
 
 namespace warpglass::debug {
 

@@ -6,7 +6,7 @@
 
 #include "sw/debug/inspector.h"
 #include "sw/debug/values.h"
-#include "sw/simt/block.h"
+#include "tb/golden/block.h"
 
 namespace warpglass::debug {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "base/support/lines.h"
 #include "sc_models/chip/config.h"
 #include "sc_models/trace/tracker.h"
-#include "sw/support/lines.h"
 
 namespace warpglass::debug {
 

@@ -6,9 +6,9 @@
 #include <iomanip>
 #include <sstream>
 
-#include "sw/support/errors.h"
-#include "sw/support/files.h"
-#include "sw/support/lines.h"
+#include "base/support/errors.h"
+#include "base/support/files.h"
+#include "base/support/lines.h"
 
 namespace warpglass::debug {
 namespace {

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::debug {
 namespace {

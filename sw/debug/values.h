@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "sw/simt/launch.h"
-#include "sw/support/text.h"
+#include "base/simt/launch.h"
+#include "base/support/text.h"
 
 namespace warpglass::debug {
 

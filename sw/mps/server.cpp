@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "sw/support/signals.h"
+#include "base/support/signals.h"
 
 namespace warpglass::mps {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <bitset>
 
-#include "sw/isa/lanes.h"
+#include "base/isa/lanes.h"
 #include "sw/ptx/gather.h"
 #include "sw/ptx/passes.h"
 #include "sw/ptx/reconverge.h"

@@ -1,7 +1,7 @@
 // Lays out routines whose registers are allocated, and encodes them.
 #pragma once
 
-#include "sw/isa/target.h"
+#include "base/isa/target.h"
 #include "sw/ptx/listing.h"
 
 namespace warpglass::ptx {

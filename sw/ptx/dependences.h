@@ -1,7 +1,7 @@
 // What each instruction of a block must wait for, and how many values are alive after it.
 #pragma once
 
-#include "sw/isa/target.h"
+#include "base/isa/target.h"
 #include "sw/ptx/flow.h"
 
 namespace warpglass::ptx {

@@ -12,7 +12,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "sw/isa/kernel.h"
+#include "base/isa/kernel.h"
 
 namespace warpglass::ptx {
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <charconv>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::ptx {
 namespace {

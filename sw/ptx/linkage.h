@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-#include "sw/isa/target.h"
+#include "base/isa/target.h"
 #include "sw/ptx/ir.h"
 #include "sw/ptx/syntax.h"
 

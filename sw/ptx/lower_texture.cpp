@@ -1,7 +1,7 @@
 // Rules for textures, which become TEX, and for surfaces, which become ordinary loads and stores.
 #include <cstddef>
 
-#include "sw/isa/texture.h"
+#include "base/isa/texture.h"
 #include "sw/ptx/context.h"
 
 namespace warpglass::ptx {

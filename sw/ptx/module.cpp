@@ -4,11 +4,11 @@
 
 #include <cstdlib>
 
-#include "sw/isa/lanes.h"
+#include "base/isa/lanes.h"
+#include "base/support/errors.h"
 #include "sw/ptx/lower.h"
 #include "sw/ptx/optimise.h"
 #include "sw/ptx/parser.h"
-#include "sw/support/errors.h"
 
 namespace warpglass::ptx {
 namespace {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sw/isa/kernel.h"
-#include "sw/isa/target.h"
+#include "base/isa/kernel.h"
+#include "base/isa/target.h"
 
 namespace warpglass::ptx {
 

@@ -1,8 +1,8 @@
 // What a thread's registers cost in warps.
 #pragma once
 
-#include "sw/isa/lanes.h"
-#include "sw/isa/target.h"
+#include "base/isa/lanes.h"
+#include "base/isa/target.h"
 #include "sw/ptx/ir.h"
 
 namespace warpglass::ptx {

@@ -1,7 +1,7 @@
 // From a lowered routine to one that is ready to be assembled.
 #pragma once
 
-#include "sw/isa/target.h"
+#include "base/isa/target.h"
 #include "sw/ptx/assemble.h"
 #include "sw/ptx/constant_bank.h"
 

@@ -6,7 +6,7 @@
 #include <bit>
 #include <charconv>
 
-#include "sw/isa/texture.h"
+#include "base/isa/texture.h"
 
 namespace warpglass::ptx {
 namespace {

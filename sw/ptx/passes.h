@@ -1,7 +1,7 @@
 // The passes between lowering and machine code, in the order in which they first run.
 #pragma once
 
-#include "sw/isa/target.h"
+#include "base/isa/target.h"
 #include "sw/ptx/constant_bank.h"
 #include "sw/ptx/liveness.h"
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "sw/isa/target.h"
+#include "base/isa/target.h"
 #include "sw/ptx/listing.h"
 #include "sw/ptx/regions.h"
 

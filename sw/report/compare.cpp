@@ -6,9 +6,9 @@
 #include <set>
 #include <variant>
 
+#include "base/support/errors.h"
+#include "base/support/files.h"
 #include "sw/report/run_report.h"
-#include "sw/support/errors.h"
-#include "sw/support/files.h"
 
 namespace warpglass::report {
 namespace {

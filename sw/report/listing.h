@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/support/lines.h"
 #include "sw/report/profile.h"
-#include "sw/support/lines.h"
 
 namespace warpglass::report {
 

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "base/support/files.h"
 #include "sw/report/listing.h"
 #include "sw/report/standing.h"
-#include "sw/support/files.h"
 
 namespace warpglass::report {
 namespace {

@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
+#include "base/support/output_file.h"
 #include "sc_models/chip/config.h"
 #include "sc_models/trace/tracker.h"
 #include "sw/report/watch.h"
-#include "sw/support/output_file.h"
 
 struct gzFile_s;
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "base/support/files.h"
 #include "sc_models/units/library.h"
 #include "sw/debug/debugger.h"
 #include "sw/report/page.h"
 #include "sw/report/perfetto.h"
-#include "sw/support/files.h"
 
 namespace warpglass::report {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::scene {
 namespace {

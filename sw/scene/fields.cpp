@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sw/support/text.h"
+#include "base/support/text.h"
 
 namespace warpglass::scene {
 

@@ -7,8 +7,8 @@
 #include <optional>
 #include <set>
 
+#include "base/support/errors.h"
 #include "sw/shader/include/warpglass/vectors.h"
-#include "sw/support/errors.h"
 
 namespace warpglass::scene {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::scene {
 

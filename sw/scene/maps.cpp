@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::scene {
 namespace {

@@ -1,9 +1,9 @@
 // Material files, after Wavefront's specification of 1995 and what exporters make of it.
 #include <algorithm>
 
+#include "base/support/errors.h"
+#include "base/support/text.h"
 #include "sw/scene/wavefront.h"
-#include "sw/support/errors.h"
-#include "sw/support/text.h"
 
 namespace warpglass::scene {
 namespace {

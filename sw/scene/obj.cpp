@@ -6,10 +6,10 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/support/errors.h"
+#include "base/support/text.h"
 #include "sw/scene/geometry.h"
 #include "sw/scene/wavefront.h"
-#include "sw/support/errors.h"
-#include "sw/support/text.h"
 
 namespace warpglass::scene {
 namespace {

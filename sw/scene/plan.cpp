@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/support/errors.h"
 #include "sw/scene/batches.h"
-#include "sw/support/errors.h"
 
 namespace warpglass::scene {
 namespace {

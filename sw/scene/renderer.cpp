@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstring>
 
-#include "sw/support/errors.h"
-#include "sw/support/half.h"
+#include "base/support/errors.h"
+#include "base/support/half.h"
 
 namespace warpglass::scene {
 namespace {

@@ -1,6 +1,6 @@
 #include "sw/scene/resources.h"
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::scene {
 

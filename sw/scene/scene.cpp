@@ -2,9 +2,9 @@
 
 #include <strings.h>
 
+#include "base/support/errors.h"
 #include "sw/scene/geometry.h"
 #include "sw/scene/maps.h"
-#include "sw/support/errors.h"
 
 namespace warpglass::scene {
 namespace {

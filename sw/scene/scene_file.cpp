@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/support/text.h"
+#include "base/support/toml_file.h"
 #include "sw/scene/geometry.h"
-#include "sw/support/text.h"
-#include "sw/support/toml_file.h"
 
 namespace warpglass::scene {
 namespace {

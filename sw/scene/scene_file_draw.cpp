@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/support/files.h"
 #include "sw/scene/scene_file.h"
-#include "sw/support/files.h"
 
 namespace warpglass::scene {
 namespace {

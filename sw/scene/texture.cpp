@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::scene {
 namespace {

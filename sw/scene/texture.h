@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/isa/texture.h"
 #include "sc_models/graphics/commands.h"
-#include "sw/isa/texture.h"
 #include "sw/scene/image.h"
 
 namespace warpglass::scene {

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "sw/support/errors.h"
-#include "sw/support/files.h"
+#include "base/support/errors.h"
+#include "base/support/files.h"
 
 namespace warpglass::scene {
 namespace {

@@ -1,7 +1,7 @@
 #include "sw/shader/constants.h"
 
-#include "sw/support/errors.h"
-#include "sw/support/text.h"
+#include "base/support/errors.h"
+#include "base/support/text.h"
 
 namespace warpglass::shader {
 

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <span>
 
+#include "base/support/errors.h"
+#include "base/support/text.h"
 #include "sw/shader/assembly.h"
-#include "sw/support/errors.h"
-#include "sw/support/text.h"
 
 namespace warpglass::shader {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::shader {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "sw/isa/shader.h"
+#include "base/isa/shader.h"
 #include "sw/ptx/module.h"
 #include "sw/shader/assembly.h"
 #include "sw/shader/include/warpglass/uniforms.h"

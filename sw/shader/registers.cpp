@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::shader {
 namespace {

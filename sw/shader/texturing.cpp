@@ -1,6 +1,6 @@
 #include "sw/shader/texturing.h"
 
-#include "sw/support/errors.h"
+#include "base/support/errors.h"
 
 namespace warpglass::shader {
 namespace {

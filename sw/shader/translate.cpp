@@ -1,9 +1,9 @@
 // What each instruction of shader assembly means, one component at a time.
 #include <cfloat>
 
+#include "base/support/errors.h"
 #include "sw/shader/registers.h"
 #include "sw/shader/texturing.h"
-#include "sw/support/errors.h"
 
 namespace warpglass::shader {
 namespace {

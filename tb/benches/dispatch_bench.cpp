@@ -5,8 +5,8 @@
 // The checker is the bench's scoreboard. It comes with the unit, and is the one that guards a run.
 #include "tb/benches/dispatch_bench.h"
 
+#include "base/support/errors.h"
 #include "sc_models/units/rtl_dispatch.h"
-#include "sw/support/errors.h"
 #include "tb/benches/dispatch_coverage.h"
 #include "tb/benches/dispatch_stimulus.h"
 #include "tb/benches/other_starts.h"

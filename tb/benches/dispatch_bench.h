@@ -1,8 +1,8 @@
 // The bench of the dispatch unit.
 #pragma once
 
+#include "base/isa/issue.h"
 #include "sc_models/units/library.h"
-#include "sw/isa/issue.h"
 #include "tb/benches/bench.h"
 
 namespace warpglass::benches {

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "sw/isa/issue.h"
+#include "base/isa/issue.h"
 #include "tb/benches/random.h"
 
 namespace warpglass::benches {

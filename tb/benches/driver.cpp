@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sc_models/units/lane_ports.h"
+#include "tb/pins/lane_ports.h"
 
 namespace warpglass::benches {
 

@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "sw/isa/instruction.h"
+#include "base/isa/instruction.h"
 
 namespace warpglass::benches {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sw/isa/operation.h"
+#include "base/isa/operation.h"
 
 namespace warpglass::benches {
 

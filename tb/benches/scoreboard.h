@@ -1,11 +1,11 @@
 // The scoreboard of a datapath bench: holds each result against the golden model.
 //
 // That a result comes at all, once, in order and on time is checked where the RTL is wrapped
-// (sc_models/units/rtl_unit.cpp), since programs need the same check.
+// (tb/pins/rtl_unit.cpp), since programs need the same check.
 #pragma once
 
+#include "base/support/errors.h"
 #include "sc_models/units/library.h"
-#include "sw/support/errors.h"
 #include "tb/benches/operations.h"
 #include "tb/lockstep/datapath_check.h"
 

@@ -7,9 +7,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sc_models/units/execution_unit.h"
 #include "tb/benches/coverage.h"
 #include "tb/benches/operations.h"
+#include "tb/pins/execution_unit.h"
 
 namespace warpglass::benches {
 

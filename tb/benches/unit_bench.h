@@ -6,9 +6,9 @@
 #include <memory>
 #include <vector>
 
-#include "sc_models/units/execution_unit.h"
 #include "tb/benches/coverage.h"
 #include "tb/benches/random.h"
+#include "tb/pins/execution_unit.h"
 
 namespace warpglass::benches {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "sw/isa/operation.h"
+#include "base/isa/operation.h"
 
 namespace warpglass::golden {
 

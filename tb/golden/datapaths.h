@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "sw/isa/lanes.h"
-#include "sw/isa/operation.h"
+#include "base/isa/lanes.h"
+#include "base/isa/operation.h"
 
 namespace warpglass::golden {
 

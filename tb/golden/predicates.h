@@ -1,8 +1,8 @@
 // What the integer and floating-point comparisons have in common.
 #pragma once
 
-#include "sw/isa/lanes.h"
-#include "sw/isa/operation.h"
+#include "base/isa/lanes.h"
+#include "base/isa/operation.h"
 
 namespace warpglass::golden {
 

@@ -6,9 +6,9 @@
 #include <cstring>
 #include <limits>
 
-#include "sw/isa/kernel.h"
-#include "sw/simt/sparse_memory.h"
-#include "sw/simt/texture.h"
+#include "base/isa/kernel.h"
+#include "base/simt/sparse_memory.h"
+#include "tb/golden/texture.h"
 
 namespace warpglass::golden {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "sw/isa/texture.h"
+#include "base/isa/texture.h"
 
 namespace warpglass::simt {
 class SparseMemory;

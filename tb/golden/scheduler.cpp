@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "sw/isa/lanes.h"
+#include "base/isa/lanes.h"
 
 namespace warpglass::golden {
 namespace {

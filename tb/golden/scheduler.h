@@ -8,7 +8,7 @@
 #include <optional>
 #include <span>
 
-#include "sw/isa/issue.h"
+#include "base/isa/issue.h"
 #include "tb/golden/scoreboard.h"
 
 namespace warpglass::golden {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "sw/isa/instruction.h"
+#include "base/isa/instruction.h"
 
 namespace warpglass::golden {
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "sw/isa/operation.h"
+#include "base/isa/operation.h"
 #include "tb/golden/sfu_tables.h"
 
 namespace warpglass::golden {

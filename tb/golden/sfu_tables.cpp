@@ -7,8 +7,8 @@
 #include <sstream>
 #include <vector>
 
-#include "sw/support/errors.h"
-#include "sw/support/files.h"
+#include "base/support/errors.h"
+#include "base/support/files.h"
 
 namespace warpglass::golden {
 namespace {
@@ -99,7 +99,7 @@ class TableReader {
 constexpr std::string_view kRomHead =
     R"(// The SFU's coefficient ROM: one row (C0, C1, C2) for each segment of each function.
 // Latency 1. sfu_interpolate says how a row is used.
-// Generated: `sfu_fitter fit rtl/sfu` writes this file and sfu_tables.txt. tb/fitter is its source.
+// Generated: `sfu_fitter fit rtl/sfu` writes this file and sfu_tables.txt. tools/fitter is its source.
 module sfu_rom (
   input  logic            clk_i,
   input  logic            read_i,

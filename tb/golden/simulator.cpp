@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sw/simt/texture.h"
 #include "tb/golden/atomics.h"
 #include "tb/golden/sampler.h"
+#include "tb/golden/texture.h"
 
 namespace warpglass::golden {
 namespace {

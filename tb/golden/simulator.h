@@ -4,9 +4,9 @@
 
 #include <cstdint>
 
-#include "sw/simt/execute.h"
-#include "sw/simt/sparse_memory.h"
+#include "base/simt/sparse_memory.h"
 #include "tb/golden/datapaths.h"
+#include "tb/golden/execute.h"
 
 namespace warpglass::golden {
 

@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "sw/support/errors.h"
-#include "sw/support/half.h"
+#include "base/support/errors.h"
+#include "base/support/half.h"
 
 namespace warpglass::lockstep {
 namespace {

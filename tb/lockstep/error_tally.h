@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string>
 
-#include "sc_models/trace/counters.h"
+#include "base/support/counters.h"
 #include "tb/golden/datapaths.h"
 
 namespace warpglass::lockstep {

@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "sw/isa/issue.h"
-#include "sw/support/errors.h"
+#include "base/isa/issue.h"
+#include "base/support/errors.h"
 #include "tb/golden/scheduler.h"
 
 namespace warpglass::lockstep {

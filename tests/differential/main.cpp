@@ -3,9 +3,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include "sw/support/errors.h"
-#include "sw/support/files.h"
-#include "sw/support/process.h"
+#include "base/support/errors.h"
+#include "base/support/files.h"
+#include "base/support/process.h"
 #include "tests/differential/generator.h"
 
 namespace warpglass::testing {

@@ -1,7 +1,7 @@
 // Programs that each show one way to get CUDA wrong. cases.tsv says how each is built and run.
 #include <sstream>
 
-#include "sw/support/lines.h"
+#include "base/support/lines.h"
 #include "tests/e2e/warpglass.h"
 
 namespace warpglass::testing {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "sw/support/lines.h"
+#include "base/support/lines.h"
 #include "tests/e2e/warpglass.h"
 
 namespace warpglass::testing {

@@ -1,5 +1,5 @@
 // warpglass sweep on this machine. tests/package/slurm.sh has it on Slurm.
-#include "sw/support/lines.h"
+#include "base/support/lines.h"
 #include "tests/e2e/warpglass.h"
 #include "tests/planted_fault.h"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sw/support/files.h"
-#include "sw/support/process.h"
+#include "base/support/files.h"
+#include "base/support/process.h"
 #include "tests/testing.h"
 
 namespace warpglass::testing {

@@ -5,11 +5,11 @@
 #include <CLI/CLI.hpp>
 #include <ctime>
 
+#include "base/simt/program.h"
+#include "base/support/errors.h"
+#include "base/support/files.h"
 #include "sw/ptx/module.h"
 #include "sw/shader/program.h"
-#include "sw/simt/program.h"
-#include "sw/support/errors.h"
-#include "sw/support/files.h"
 #include "tests/fuzz/mutator.h"
 
 namespace warpglass::testing {

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "Vdispatch_unit.h"
-#include "sc_models/units/dispatch_pins.h"
 #include "tb/lockstep/issue_checker.h"
+#include "tb/pins/dispatch_pins.h"
 
 using namespace sc_core;
 using namespace warpglass;

@@ -1,10 +1,10 @@
 // A step of the build: verilates the units of every preset into lib/warpglass/units.
 #include <cstdio>
 
+#include "base/support/errors.h"
+#include "base/support/files.h"
 #include "sc_models/chip/config.h"
 #include "sc_models/units/library.h"
-#include "sw/support/errors.h"
-#include "sw/support/files.h"
 
 int main() {
   using namespace warpglass;

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/isa/lanes.h"
 #include "sc_models/memory/replacement.h"
-#include "sw/isa/lanes.h"
 
 namespace warpglass::memory {
 namespace {

@@ -2,8 +2,8 @@
 // used late, and one that has hit to be used soon, so a scan does not push out the working set.
 #include <vector>
 
+#include "base/isa/lanes.h"
 #include "sc_models/memory/replacement.h"
-#include "sw/isa/lanes.h"
 
 namespace warpglass::memory {
 namespace {

@@ -1,7 +1,7 @@
 // Shaders as CUDA device functions. docs/shaders.md shows each stage.
 //
 // A shader is a function, and a macro that names it. The macro makes the kernel that moves data
-// between the function and the pipeline's records, which sw/isa/shader.h lays out.
+// between the function and the pipeline's records, which base/isa/shader.h lays out.
 #pragma once
 
 #include <stddef.h>

@@ -1,0 +1,37 @@
+#include "base/support/lines.h"
+
+#include <algorithm>
+
+#include "base/support/errors.h"
+#include "base/support/files.h"
+
+namespace warpglass {
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+const std::vector<std::string_view>& SourceFiles::lines(const std::string& name) {
+  constexpr std::size_t kMaxSourceBytes = 64 << 20;
+  const auto [entry, is_new] = files_.try_emplace(name);
+  File& file = entry->second;
+  std::error_code absent;
+  if (is_new && std::filesystem::is_regular_file(directory_ / name, absent)) {
+    try {
+      file.text = read_text(directory_ / name, kMaxSourceBytes);
+    } catch (const InputError&) {
+      return file.lines;
+    }
+    file.lines = split_lines(file.text);
+  }
+  return file.lines;
+}
+
+}  // namespace warpglass

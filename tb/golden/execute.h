@@ -1,0 +1,64 @@
+// What instructions do outside the execution units. Every engine calls these; they differ in when.
+// `lanes` are the active lanes whose guard is true.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/simt/access.h"
+#include "base/simt/allocations.h"
+#include "base/simt/host.h"
+#include "tb/golden/block.h"
+#include "tb/monitor/warnings.h"
+
+namespace warpglass::simt {
+
+struct Time {
+  std::uint64_t cycles;
+  unsigned mhz;
+};
+
+// S2R, B2R, BMOV and NOP.
+void execute_special(Warp& warp, const Decoded& instruction, LaneMask active, Time time);
+
+// Any kFlow instruction. It moves the warp on, and may release others of its block. The engine has
+// already waited for a MEMBAR, and served a SYS. `settled`: the warp has no result on its way.
+void execute_flow(Warp& warp, const Decoded& instruction, bool settled, Warnings& warnings);
+
+// The access to local memory that the warp's stack of tokens waits for, and what follows it. Throws
+// a Fault if the stack has outgrown its room there.
+void prepare_token_access(Warp& warp, const Decoded& cause, Access& access);
+void finish_token_access(Warp& warp, const Decoded& cause, const Access& access);
+
+// SHFL, VOTE and MATCH, among `lanes` alone.
+void execute_collective(Warp& warp, const Decoded& instruction, LaneMask lanes,
+                        isa::Results& results, Warnings& warnings);
+// WARPSYNC: the lanes arrive, and those whose partners are all there go on.
+void gather_lanes(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings);
+// BRDIV: whether any mask names a lane that lives, and is not among `lanes`.
+bool misses_lanes(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings);
+// After lanes have exited, since they no longer count as partners.
+void retry_gathering(Warp& warp);
+// The lane that a SHFL reads, unless that is outside the lane's segment.
+std::optional<unsigned> shuffle_source(const Decoded& instruction, std::uint32_t control,
+                                       unsigned lane);
+
+// Has the engine hear of an access to device memory before the memory does.
+void note_touch(const Decoded& instruction, LaneMask lanes, const Touch::Addresses& addresses,
+                Warnings& warnings);
+
+// Forms and checks the addresses of a load, store or atomic, and reads its operands. Lanes that
+// read the parameter bank, or nothing, are served at once. Throws a Fault for a bad address.
+void prepare_access(Warp& warp, const Decoded& instruction, LaneMask lanes,
+                    const Allocations& allocations, Warnings& warnings, Access& access);
+
+// Reads device memory, as the SM of the calling warp sees it.
+using MemoryReader = std::function<void(std::uint64_t address, std::span<std::uint8_t> bytes)>;
+
+// Has the host serve a SYS for each lane. Throws a Fault after a failed assertion.
+void call_host(Warp& warp, const Decoded& instruction, Host& host, const Allocations& allocations,
+               const MemoryReader& read_memory);
+
+}  // namespace warpglass::simt

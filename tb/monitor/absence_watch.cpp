@@ -1,0 +1,181 @@
+#include "tb/monitor/absence_watch.h"
+
+#include "tb/golden/execute.h"
+#include "tb/monitor/detours.h"
+
+namespace warpglass::simt {
+namespace {
+
+using isa::Opcode;
+
+const char* noun_of(const Decoded& meeting) {
+  switch (meeting.opcode) {
+    case Opcode::BAR: return "barrier";
+    case Opcode::SHFL: return "shuffle";
+    case Opcode::VOTE: return "vote";
+    case Opcode::MATCH: return "match";
+    default: return "__syncwarp";
+  }
+}
+
+template <typename Why>
+void warn_of_divergence(const Party& meeting, Warnings& warnings, Why why) {
+  warnings.raise(*meeting.warp, *meeting.instruction, std::countr_zero(meeting.lanes), [&] {
+    return fmt::format("divergent {}: {}", noun_of(*meeting.instruction), why());
+  });
+}
+
+void warn_of_absent(const Party& meeting, const Warp& warp, LaneMask absent, Warnings& warnings) {
+  warn_of_divergence(meeting, warnings, [&] {
+    if (meeting.instruction->opcode == Opcode::BAR) {
+      return fmt::format("thread {} skips it", to_string(warp.thread(std::countr_zero(absent))));
+    }
+    return fmt::format("its mask names lanes {:#010x}, which are not there", absent);
+  });
+}
+
+// Warns, and returns true, if the others have gone round the meeting.
+bool check_detour(const Party& meeting, const Party& others, Warnings& warnings) {
+  if (others.lanes == 0) return false;
+  const Program& program = meeting.warp->grid().program;
+  std::vector<bool>& detours = warnings.detours[meeting.instruction];
+  if (detours.empty()) detours = find_detours(program, *meeting.instruction);
+  if (!detours[program.pc_of(*others.instruction)]) return false;
+  warn_of_absent(meeting, *others.warp, others.lanes, warnings);
+  return true;
+}
+
+Party only(Party party, LaneMask lanes) {
+  party.lanes &= lanes;
+  return party;
+}
+
+const isa::Row& masks_of(Warp& warp) { return warp.rendezvous().masks; }
+
+// The lanes that wait at the same collective as the lowest of `among`, with the same mask.
+Party first_waiting(Warp& warp, LaneMask among) {
+  const unsigned first = std::countr_zero(among);
+  Party party = {&warp, warp.rendezvous().instruction[first]};
+  for (const unsigned lane : isa::each_bit(among)) {
+    if (warp.rendezvous().instruction[lane] == party.instruction &&
+        masks_of(warp)[lane] == masks_of(warp)[first]) {
+      party.lanes |= isa::lane_bit(lane);
+    }
+  }
+  return party;
+}
+
+LaneMask mask_of(const Party& party) {
+  return masks_of(*party.warp)[std::countr_zero(party.lanes)];
+}
+
+}  // namespace
+
+void AbsenceWatch::miss(const Party& meeting, LaneMask absent) {
+  if (absent == 0) return;
+  for (Missed& missed : missed_) {
+    if (missed.meeting.warp != meeting.warp || missed.meeting.instruction != meeting.instruction) {
+      continue;
+    }
+    missed.absent |= absent;
+    return;
+  }
+  missed_.push_back({meeting, absent});
+}
+
+// Lanes that come to a later meeting were not on their way out.
+void AbsenceWatch::warn_of_missed(const Party& arriving, Warnings& warnings) const {
+  for (const auto& [meeting, absent] : missed_) {
+    if (meeting.warp == arriving.warp && (absent & arriving.lanes) != 0 &&
+        (meeting.instruction->opcode != Opcode::BAR ||
+         arriving.instruction->opcode == Opcode::BAR)) {
+      warn_of_absent(meeting, *arriving.warp, absent & arriving.lanes, warnings);
+    }
+  }
+}
+
+void AbsenceWatch::note_barrier(const Party& arriving, const Party& first, Warnings& warnings) {
+  warn_of_missed(arriving, warnings);
+  const Warp& warp = *arriving.warp;
+  const Program& program = warp.grid().program;
+  if (const LaneMask absent = warp.flow().live() & ~arriving.lanes) {
+    if (!warp.flow().lanes_wait_alone()) miss(arriving, absent);
+    for (const Path& path : warp.flow().paths()) {
+      if (path.state == Path::State::kJoined && program.code[path.pc].opcode != Opcode::EXIT) {
+        warn_of_absent(arriving, warp, path.lanes, warnings);
+      }
+    }
+  }
+  if (first.instruction == arriving.instruction || check_detour(first, arriving, warnings) ||
+      check_detour(arriving, first, warnings)) {
+    return;
+  }
+  const std::string there = program.place(*first.instruction);
+  if (there == program.place(*arriving.instruction)) return;
+  warn_of_divergence(arriving, warnings, [&] { return "other threads wait at " + there; });
+}
+
+void AbsenceWatch::note_release(const Party& first, Warnings& warnings) const {
+  for (const Party& gone : exited_) {
+    if (check_detour(first, gone, warnings)) return;
+  }
+}
+
+void AbsenceWatch::note_collective(const Party& arriving, Warnings& warnings) {
+  warn_of_missed(arriving, warnings);
+  Warp& warp = *arriving.warp;
+  LaneMask named = 0, unnamed = 0;
+  for (const unsigned lane : isa::each_bit(arriving.lanes)) {
+    named |= masks_of(warp)[lane];
+    unnamed |= ~masks_of(warp)[lane] & isa::lane_bit(lane);
+  }
+  if (unnamed != 0) {
+    warn_of_divergence(only(arriving, unnamed), warnings, [&] {
+      return fmt::format("its mask leaves out lanes {:#010x}, which call it", unnamed);
+    });
+  }
+  const LaneMask absent = named & ~arriving.lanes;
+  if (absent == 0) return;
+  for (const Party& gone : exited_) {
+    if (gone.warp == &warp) check_detour(arriving, only(gone, absent), warnings);
+  }
+  if (!warp.flow().lanes_wait_alone()) return miss(arriving, absent & warp.flow().live());
+
+  // Independent threads may meet at two instructions, if those are alike.
+  for (LaneMask left = absent & warp.rendezvous().at_collective; left != 0;) {
+    const Party others = first_waiting(warp, left);
+    left &= ~others.lanes;
+    if (others.instruction == arriving.instruction || mask_of(others) != mask_of(arriving))
+      continue;
+    if (!check_detour(others, arriving, warnings) && !check_detour(arriving, others, warnings) &&
+        others.instruction->opcode != arriving.instruction->opcode) {
+      warn_of_absent(arriving, warp, others.lanes, warnings);
+    }
+  }
+}
+
+void AbsenceWatch::note_shuffle(const Party& shuffling, const isa::Row& controls,
+                                const isa::Row& masks, Warnings& warnings) {
+  const auto& [warp, instruction, lanes] = shuffling;
+  if (lanes == isa::kAllLanes) return;
+  for (const unsigned lane : isa::each_bit(lanes)) {
+    const unsigned source = shuffle_source(*instruction, controls[lane], lane).value_or(lane);
+    if (!isa::has_lane(masks[lane] & ~lanes, source)) continue;
+    warp->unset_values().add(*warp, lane, 0, {instruction, {}, source}, false, warnings);
+  }
+}
+
+void AbsenceWatch::note_exit(const Party& leaving, Warnings& warnings) {
+  exited_.push_back(leaving);
+  Warp& warp = *leaving.warp;
+  for (const auto& [meeting, absent] : missed_) {
+    if (meeting.warp == &warp) check_detour(meeting, only(leaving, absent), warnings);
+  }
+  for (LaneMask left = warp.rendezvous().at_collective; left != 0;) {
+    const Party waiting = first_waiting(warp, left);
+    left &= ~waiting.lanes;
+    check_detour(waiting, only(leaving, mask_of(waiting)), warnings);
+  }
+}
+
+}  // namespace warpglass::simt

@@ -1,0 +1,1 @@
+warpglass_library(pins warpglass::loader warpglass::lockstep)

@@ -1,1 +1,0 @@
-warpglass_test(simt warpglass::simt)

@@ -1,0 +1,75 @@
+// Runs the dispatch bench on the RTL as it is, and with faults planted in it.
+#include "base/support/errors.h"
+#include "sc_models/chip/config.h"
+#include "tb/benches/dispatch_bench.h"
+#include "tests/planted_fault.h"
+#include "tests/tb/dispatch/shapes.h"
+#include "tests/testing.h"
+
+namespace warpglass::testing {
+namespace {
+
+// Shapes that a student might set: they are quick to verilate, and few counts are powers of two.
+constexpr isa::DispatchShape kOdd{3, 15, 64, 3, 0b101, 2};
+constexpr isa::DispatchShape kSmall{1, 3, 64, 2, 0, 1};
+
+void check_against_golden(const isa::DispatchShape& shape) {
+  units::Library library({.random_state = 1});
+  benches::Result result;
+  benches::run_dispatch_bench(library, shape, {.count = benches::kDispatchCases / 2}, result);
+  CHECK(result.coverage.missed_bins() == std::vector<std::string>{});
+}
+
+TEST_CASE("The RTL of each preset agrees with the golden scheduler and hits every bin") {
+  for (const std::string& preset : chip::preset_names()) {
+    CAPTURE(preset);
+    check_against_golden(chip::dispatch_shape(chip::load_config(preset)));
+  }
+}
+
+TEST_CASE("The RTL of an odd shape agrees with the golden scheduler and hits every bin") {
+  check_against_golden(kOdd);
+}
+
+TEST_CASE("A scoreboard that overlooks an operand is caught unless checking is off") {
+  const PlantedFault fault("dispatch/scoreboard.sv", "int operand = 0", "int operand = 1");
+  units::Library checked({.rtl_dir = fault.path()});
+  benches::Result result;
+  CHECK_THROWS_WITH(benches::run_dispatch_bench(checked, kSmall, {.count = 10'000}, result),
+                    mentions("read-after-write hazard on R"));
+
+  units::Library unchecked({.check = false, .rtl_dir = fault.path()});
+  const auto unit = unchecked.make_dispatch(kSmall, "dispatch");
+  for (const isa::Offer offer : {to(kCore, 1, writes(1)), to(kCore, 1, reads(1))}) {
+    unit->offer(0, {&offer, 1}, false);
+    CHECK(unit->clock(0).size() == 1);
+  }
+}
+
+TEST_CASE("An arbiter without a reset is caught") {
+  const PlantedFault fault("dispatch/round_robin_arbiter.sv", "if (!rst_ni)", "if (1'b0)");
+  units::Library library({.rtl_dir = fault.path()});
+  benches::Result result;
+  CHECK_THROWS_WITH(
+      benches::run_dispatch_bench(library, {2, 2, 4, 2, 0b10, 1}, {.count = 1}, result),
+      mentions("turn"));
+}
+
+TEST_CASE("An issue that cannot be carried out is an error even with checking off") {
+  const PlantedFault fault("dispatch/dispatch_pkg.sv", "ports & -ports", "ports");
+  units::Library library({.check = false, .rtl_dir = fault.path()});
+  const auto unit = library.make_dispatch(kSmall, "dispatch");
+  const isa::Offer either{.ports = 0b11};
+  unit->offer(2, {&either, 1}, false);
+  CHECK_THROWS_WITH(unit->clock(0), mentions("warp 2 issued to ports 0b11"));
+}
+
+TEST_CASE("An impossible shape is refused by both engines") {
+  units::Library library({.rtl = GENERATE(false, true)});
+  CHECK_THROWS_WITH(library.make_dispatch({5, 48, 64, 4, 0, 1}, "dispatch"),
+                    mentions("same number of warps"));
+  CHECK_THROWS_AS(library.make_dispatch({1, 65, 64, 4, 0, 1}, "dispatch"), InputError);
+}
+
+}  // namespace
+}  // namespace warpglass::testing

@@ -1,0 +1,1 @@
+warpglass_test(simt warpglass::golden)

@@ -1,0 +1,87 @@
+#include "tools/cli/testbed.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/support/text.h"
+#include "sc_models/chip/config.h"
+#include "sc_models/units/rtl_dispatch.h"
+#include "tb/benches/operations.h"
+#include "tb/loader/sources.h"
+
+namespace warpglass::cli {
+
+Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& settings,
+                     const std::filesystem::path& rtl_dir) {
+  const chip::Config config = chip::load_config(gpu, settings);
+  Testbed testbed = {{config.name, target_of(config)},
+                     dispatch_shape(config),
+                     {.rtl_dir = rtl_dir, .sfu_tables = config.sfu_tables}};
+  for (std::size_t unit = 0; unit < config.sm.units.size(); ++unit) {
+    testbed.chip.lanes[unit] = config.sm.units[unit].lanes;
+  }
+  return testbed;
+}
+
+std::vector<units::Design> Testbed::designs(const std::vector<std::string>& names) const {
+  std::vector<units::Design> all;
+  for (const std::string& name : names) {
+    const isa::Unit unit = benches::unit_named(name);
+    all.push_back(name == kDispatch ? units::dispatch_design(dispatch)
+                                    : units::unit_design(unit, chip.lanes_of(unit)));
+  }
+  return all;
+}
+
+std::vector<units::Design> Testbed::designs(const eval::Program& program) const {
+  std::vector<std::string> names;
+  for (const isa::Operation operation : program.operations()) {
+    const isa::Unit unit = isa::info(operation.opcode).unit();
+    if (unit != isa::Unit::kNone) names.emplace_back(isa::name(unit));
+  }
+  return designs(names);
+}
+
+std::vector<std::string> named_units(const std::vector<std::string>& names) {
+  std::vector<std::string> all(isa::kUnitNames.begin(), isa::kUnitNames.end());
+  all.emplace_back(kDispatch);
+  for (const std::string& name : names) {
+    if (std::ranges::count(all, name) != 0) continue;
+    throw InputError("unknown unit {:?}; the nearest is {}", name, nearest(name, all));
+  }
+  return names.empty() ? all : names;
+}
+
+std::vector<std::string> named_units(const std::vector<std::string>& names,
+                                     const Testbed& testbed) {
+  std::vector<std::string> units = named_units(names);
+  std::erase_if(units, [&](const std::string& name) {
+    if (name == kDispatch) return false;
+    const isa::Unit unit = benches::unit_named(name);
+    return (names.empty() ? testbed.chip.lanes[isa::mode(unit)] : testbed.chip.lanes_of(unit)) == 0;
+  });
+  return units;
+}
+
+void announce_users_files(units::Library& library, const std::vector<units::Design>& designs) {
+  const std::filesystem::path& folder = library.options().rtl_dir;
+  if (folder.empty()) return;
+  std::set<const units::Source*> used;
+  std::string tops;
+  for (const units::Design& design : designs) {
+    for (const units::Source* source : library.sources().used_by(design.top)) used.insert(source);
+    if (tops.find(design.top) == std::string::npos) tops += (tops.empty() ? "" : ", ") + design.top;
+  }
+  for (const units::Source* source : library.sources().users_sources()) {
+    if (used.contains(source)) {
+      fmt::print(stderr, "warpglass: using {}\n", source->path.string());
+    } else if (source->is_users) {
+      fmt::print(stderr, "warpglass: {} is no part of what is tested\n", source->path.string());
+    }
+  }
+  if (std::ranges::any_of(used, &units::Source::in_users_folder)) return;
+  throw InputError("{}: none of the folder's files is part of {}", folder.string(),
+                   tops.empty() ? "this, which needs no unit" : tops);
+}
+
+}  // namespace warpglass::cli

@@ -1,0 +1,38 @@
+// What `eval` and `verify` need of a chip: its units, without the chip around them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sc_models/units/library.h"
+#include "tools/eval/machine.h"
+
+namespace warpglass::cli {
+
+struct Testbed {
+  eval::Chip chip;
+  isa::DispatchShape dispatch;
+  units::LibraryOptions options;
+
+  // Of the units with these names, and of those that the program can use.
+  std::vector<units::Design> designs(const std::vector<std::string>& names) const;
+  std::vector<units::Design> designs(const eval::Program& program) const;
+};
+
+// Throws InputError.
+Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& settings,
+                     const std::filesystem::path& rtl_dir);
+
+inline constexpr std::string_view kDispatch = "dispatch";
+
+// The names, or with none those of all the units. Throws InputError for one that is unknown.
+std::vector<std::string> named_units(const std::vector<std::string>& names);
+
+// The same, of the units that this chip has.
+std::vector<std::string> named_units(const std::vector<std::string>& names, const Testbed& testbed);
+
+// Says on standard error which of the user's files are part of these designs, and which are not.
+// Throws InputError if none is.
+void announce_users_files(units::Library& library, const std::vector<units::Design>& designs);
+
+}  // namespace warpglass::cli

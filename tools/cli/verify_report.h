@@ -1,0 +1,42 @@
+// What `warpglass verify` prints on standard output: text as each task ends, or JSON at the end.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/cli/verify_tasks.h"
+
+namespace warpglass::cli {
+
+class VerifyReport {
+ public:
+  enum class Outcome { kPassed, kFailed, kTimeout };
+
+  explicit VerifyReport(const VerifyRequest& request) : request_(request) {}
+
+  // After a timeout the bench is still running, so only its counters are read.
+  void add(const Task& task, const benches::Result& result, Outcome outcome,
+           const std::string& why);
+
+  // Returns the exit status.
+  int finish() const;
+
+ private:
+  struct Entry {
+    std::string name;
+    Outcome outcome;
+    std::uint64_t seed, cases, cycles;
+    benches::Coverage coverage;
+    trace::Counters errors;
+    std::string why, replay, waves;
+  };
+
+  std::string replay_command(const Task& task, std::uint64_t seed) const;
+  static std::string summary(const Entry& entry);
+  std::string json(Outcome overall) const;
+
+  const VerifyRequest& request_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace warpglass::cli

@@ -1,0 +1,26 @@
+// Turns what the user asked of `warpglass verify` into things to run.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tb/benches/bench.h"
+#include "tools/cli/testbed.h"
+#include "tools/cli/verify.h"
+
+namespace warpglass::cli {
+
+struct Task {
+  std::string name;
+  std::vector<std::string> arguments;  // that make `verify` run this task alone
+  std::uint64_t cases;                 // 0 if that is not known
+  std::vector<units::Design> designs;  // all that it may use
+  std::function<void(units::Library&, benches::Result&)> run;
+  bool can_be_repeated = true;
+};
+
+// Both must outlive the tasks. Throws InputError.
+std::vector<Task> plan_tasks(const VerifyRequest& request, const Testbed& testbed);
+
+}  // namespace warpglass::cli

@@ -1,0 +1,51 @@
+#include "tools/signoff/suite.h"
+
+#include "sc_models/chip/config.h"
+#include "sc_models/units/rtl_dispatch.h"
+#include "tb/benches/datapath_bench.h"
+#include "tb/benches/dispatch_bench.h"
+#include "tb/benches/operations.h"
+
+namespace warpglass::signoff {
+namespace {
+
+// The presets have powers of two wherever there are several words of registers.
+constexpr isa::DispatchShape kOddShape = {3, 9, 128, 3, 0b110, 1};
+
+Bench datapath_bench(isa::Unit unit, unsigned lanes, benches::Plan plan) {
+  if (plan.count == 0) plan.count = benches::default_count(unit);
+  return {units::unit_design(unit, lanes),
+          [=, operations = benches::legal_operations(unit)](units::Library& library) {
+            benches::Result result;
+            run_datapath_bench(library, operations, lanes, plan, result);
+          }};
+}
+
+Bench dispatch_bench(const isa::DispatchShape& shape, benches::Plan plan) {
+  if (plan.count == 0) plan.count = benches::kDispatchCases;
+  return {units::dispatch_design(shape), [=](units::Library& library) {
+            benches::Result result;
+            library.set_random_state(plan.seed);
+            run_dispatch_bench(library, shape, plan, result);
+          }};
+}
+
+}  // namespace
+
+std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes,
+                         benches::Plan plan) {
+  std::vector<Bench> all;
+  for (const std::string& name : units) {
+    if (const isa::Unit unit = benches::unit_named(name); unit != isa::Unit::kNone) {
+      all.push_back(datapath_bench(unit, lanes, plan));
+      continue;
+    }
+    for (const std::string& preset : chip::preset_names()) {
+      all.push_back(dispatch_bench(dispatch_shape(chip::load_config(preset)), plan));
+    }
+    all.push_back(dispatch_bench(kOddShape, plan));
+  }
+  return all;
+}
+
+}  // namespace warpglass::signoff
