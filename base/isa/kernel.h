@@ -28,6 +28,10 @@ inline constexpr std::uint32_t kDynamicSharedOffset = 0x18;
 inline constexpr std::uint32_t kGridBarrierOffset = 0x1c;
 inline constexpr std::uint32_t kArgumentsOffset = 0x20;
 
+// In a kernel that asks the host for a service, each thread's local memory starts with its mailbox:
+// four 64-bit arguments, the first of which the host replaces by its answer.
+inline constexpr std::uint32_t kMailboxBytes = 32;
+
 struct Kernel {
   struct Argument {
     std::uint32_t offset;  // from kArgumentsOffset

@@ -32,7 +32,6 @@ Widths full_widths(const Operation& operation) {
     case Opcode::TEX: return texture_widths(mods);
     case Opcode::MATCH: return {1, {data, 0, 1}};
     case Opcode::S2R: return {data, {}};
-    case Opcode::SYS: return {2, {4, 4, 0}};
     default: break;
   }
   switch (info(operation.opcode).unit()) {

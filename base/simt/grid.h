@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "base/simt/launch.h"
@@ -26,6 +27,11 @@ struct Work {
   }
 };
 
+// Where a launch's parameters lie in device memory.
+struct ParameterBank {
+  std::uint64_t address, bytes;
+};
+
 // Does not change while its blocks run, so SMs may share it.
 struct Grid {
   // `read_constant` gives the word at an address of the constant space.
@@ -36,8 +42,11 @@ struct Grid {
   const Program& program;
   Dim3 blocks;
   Dim3 threads;
-  unsigned shared_bytes;                 // a block, static and dynamic
-  std::vector<std::uint8_t> parameters;  // the bank, padded so that a whole operand can be read
+  unsigned shared_bytes;  // a block, static and dynamic
+  // What the bank holds, padded so that a whole operand can be read. The models take operands from
+  // this copy, as from a constant cache that never misses.
+  std::vector<std::uint8_t> parameters;
+  std::shared_ptr<const ParameterBank> bank;
 
   Checks checks;
 

@@ -225,7 +225,11 @@ simt::Grid Driver::load(const simt::Launch& launch) {
                               std::ranges::any_of(launch.kernel->code, is_tensor);
     simt::Program program(lacks_tensor ? without_tensor(*launch.kernel, config_.name)
                                        : launch.kernel);
-    program.address = reserve(program.code.size() * config_.sm.instruction_bytes);
+    // The code is copied in as data is, which may leave it in the L2.
+    const std::span code(reinterpret_cast<const std::uint8_t*>(program.kernel->code.data()),
+                         program.code.size() * sizeof(isa::Word));
+    program.address = reserve(code.size());
+    write_memory(program.address, code);
     mention_features(program);
     loaded = programs_.emplace(launch.kernel, std::move(program)).first;
   }
@@ -244,6 +248,18 @@ simt::Grid Driver::load(const simt::Launch& launch) {
                     "runs the program all the same",
                     launch.kernel->place(0), kOldWidth, config_.name));
   }
+  // A bank is free again once no grid holds it.
+  auto bank = std::ranges::find_if(parameter_banks_, [&](const auto& each) {
+    return each.use_count() == 1 && each->bytes >= grid.parameters.size();
+  });
+  if (bank == parameter_banks_.end()) {
+    const std::uint64_t bytes =
+        std::bit_ceil(std::max<std::uint64_t>(grid.parameters.size(), 4096));
+    bank = parameter_banks_.insert(
+        bank, std::make_shared<simt::ParameterBank>(simt::ParameterBank{reserve(bytes), bytes}));
+  }
+  grid.bank = *bank;
+  write_memory(grid.bank->address, grid.parameters);
   touched_pages_ = {};
   grid.checks = options_.checks;
   grid.address_space = allocations_.address_space();

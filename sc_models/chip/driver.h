@@ -86,7 +86,7 @@ class Driver : public Device {
   ProgressLine progress_;
 
  private:
-  // Checks the launch, and puts its code and local memory on the device.
+  // Checks the launch, and puts its code, parameters and local memory on the device.
   simt::Grid load(const simt::Launch& launch);
   graphics::Pipeline& begin_drawing();
   void note_write(isa::Address address, std::uint64_t bytes);  // for Z-cull and clear tags
@@ -95,6 +95,7 @@ class Driver : public Device {
 
   Properties properties_;
   std::map<std::shared_ptr<const isa::Kernel>, simt::Program> programs_;
+  std::vector<std::shared_ptr<const simt::ParameterBank>> parameter_banks_;
   std::set<std::string> mentioned_;
   std::unordered_map<std::uint64_t, bool> touched_pages_;  // as Host::touch says; true if written
   std::uint64_t local_base_ = 0;

@@ -190,12 +190,6 @@ class TimedDevice final : public Driver, private trace::Chip {
   std::uint64_t prepare_launch(const simt::Program& program) override {
     if (skipper() != nullptr) return hot(stepped_until_);
     const bool is_new = prepared_.insert(&program).second;
-    if (is_new) {
-      // The code is copied in as data is, which may leave it in the L2.
-      write_memory(program.address,
-                   {reinterpret_cast<const std::uint8_t*>(program.kernel->code.data()),
-                    program.code.size() * config_.sm.instruction_bytes});
-    }
     if (is_new && library_.options().rtl) {
       std::set<units::Design> designs;
       for (const simt::Decoded& instruction : program.code) {
@@ -360,13 +354,12 @@ class TimedDevice final : public Driver, private trace::Chip {
   }
 
   void serve_host_calls(sm::Core& core, Cycle now) {
-    const simt::MemoryReader read_l2 = [this](std::uint64_t address,
-                                              std::span<std::uint8_t> bytes) {
-      read_memory(address, bytes);
-    };
     for (simt::Warp* warp : std::exchange(core.outbox().host_calls, {})) {
       progress_.clear();
-      core.serve(*warp, host_, read_l2, now);
+      simt::call_host(*warp, warp->next(), host_, allocations_,
+                      std::bind_front(&TimedDevice::read_memory, this),
+                      std::bind_front(&TimedDevice::write_memory, this));
+      core.resume(*warp, now);
       ++host_calls_;
     }
   }

@@ -72,8 +72,9 @@ void bind(Settings& settings, Config& config) {
                   "Three sources whose numbers are equal modulo this cost a clock; 0 for never");
   settings.flag("sm.operand_reuse", config.operand_reuse,
                 "A source that the instruction before read in the same place needs no bank");
-  settings.number("sm.instruction_bytes", config.instruction_bytes, {4, 16, true}, "bytes",
-                  "Room that an instruction takes in the instruction cache");
+  settings.number(
+      "sm.instruction_bytes", config.instruction_bytes, {4, 16, true}, "bytes",
+      "Of the real chip; the instruction cache is scaled to hold as many of ours, which have 16");
   settings.number("sm.control_clocks", config.control_clocks, {1, 1000}, "hot clocks",
                   "Latency of a taken branch, a barrier, a vote or a special register");
   settings.number("sm.untaken_clocks", config.untaken_clocks, {0, 1000}, "hot clocks",

@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 
+#include "base/isa/instruction.h"
 #include "base/isa/issue.h"
 #include "base/support/settings.h"
 #include "tb/golden/reconvergence.h"
@@ -52,6 +53,8 @@ struct Config {
   const UnitConfig& unit(isa::Unit which) const { return units[static_cast<unsigned>(which)]; }
 
   // Scheduler clocks that cover this many hot clocks.
+  // How many times as much room our code takes as the real chip's.
+  unsigned code_scale() const { return sizeof(isa::Word) / instruction_bytes; }
   unsigned cycles(unsigned hot_clocks) const {
     return (hot_clocks + hot_clocks_per_cycle - 1) / hot_clocks_per_cycle;
   }

@@ -15,7 +15,7 @@ Core::Core(const Context& context, unsigned index, memory::Link& link)
       allocations_(context.allocations),
       seat_{index, context.sms, 0, config_.warps},
       ports_(config_),
-      load_store_(context.memory, config_.hot_clocks_per_cycle, link),
+      load_store_(context.memory, config_.hot_clocks_per_cycle, link, config_.code_scale()),
       texture_(context.memory, config_.hot_mhz, config_.hot_clocks_per_cycle, load_store_),
       issue_(config_, ports_, load_store_,
              context.library.make_dispatch(ports_.shape(), fmt::format("sm{}.dispatch", index))),
@@ -145,7 +145,8 @@ void Core::execute(const Dispatched& dispatched) {
     start_timer(after(config_.control_clocks + (is_index ? config_.index_clocks : 0)), *warp,
                 instruction);
   } else {
-    if (instruction->opcode == Opcode::MEMBAR) load_store_.start_fence(warp->seat().slot);
+    if (instruction->opcode == Opcode::MEMBAR || instruction->opcode == Opcode::SYS)
+      load_store_.start_fence(warp->seat().slot);
     try_flow(*warp);
   }
 }
@@ -246,7 +247,17 @@ bool Core::must_drain(simt::Warp& warp) const {
   }
 }
 
+// The host reads and answers in the L2, so the warp's local memory must go there first.
+void Core::post_mailbox(simt::Warp& warp) {
+  const unsigned slot = warp.seat().slot;
+  if (in_flight_[slot] == 0 &&
+      load_store_.evict_local(warp.local_base(), warp.grid().local_stride, now_)) {
+    load_store_.start_fence(slot);
+  }
+}
+
 void Core::try_flow(simt::Warp& warp) {
+  if (warp.next().opcode == Opcode::SYS) post_mailbox(warp);
   if (must_drain(warp)) {
     draining_ |= slot_bit(warp);
   } else if (warp.next().opcode == Opcode::SYS) {
@@ -256,12 +267,7 @@ void Core::try_flow(simt::Warp& warp) {
   }
 }
 
-void Core::serve(simt::Warp& warp, simt::Host& host, const simt::MemoryReader& read_l2, Cycle now) {
-  simt::call_host(warp, warp.next(), host, allocations_,
-                  [&](std::uint64_t address, std::span<std::uint8_t> bytes) {
-                    read_l2(address, bytes);
-                    load_store_.peek(address, bytes);
-                  });
+void Core::resume(simt::Warp& warp, Cycle now) {
   now_ = now;
   finish_flow(warp);
   wake();

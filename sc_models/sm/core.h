@@ -78,8 +78,8 @@ class Core {
   void wake_at(Cycle cycle) { next_cycle_ = std::min(next_cycle_, cycle); }
   bool is_due(Cycle end) const { return next_cycle_ < end; }
   Outbox& outbox() { return outbox_; }
-  // Serves the warp's SYS. `read_l2` reads device memory.
-  void serve(simt::Warp& warp, simt::Host& host, const simt::MemoryReader& read_l2, Cycle now);
+  // The host has served the SYS that the warp waits at.
+  void resume(simt::Warp& warp, Cycle now);
   const std::vector<simt::Block*>& blocks() const { return blocks_; }
   // Whether a result, an instruction or an acknowledgement is on its way to the warp.
   bool expects(const simt::Warp& warp) const;
@@ -135,6 +135,7 @@ class Core {
   void move_tokens(simt::Warp& warp, const simt::Decoded& cause);
   void finish_tokens(const Transfer& transfer);
   bool must_drain(simt::Warp& warp) const;
+  void post_mailbox(simt::Warp& warp);
   void try_flow(simt::Warp& warp);
   void finish_flow(simt::Warp& warp);
   void go_on(simt::Warp& warp, Cycle soonest);

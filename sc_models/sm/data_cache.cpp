@@ -152,6 +152,21 @@ void DataCache::drop(std::uint64_t line, SectorMask sectors) {
   if (!held.valid.any() && held.filling() == 0) tags_.erase(slot);
 }
 
+bool DataCache::evict(std::uint64_t start, std::uint64_t bytes, Cycle now) {
+  bool was_dirty = false;
+  for (unsigned index = 0; kb() != 0 && index < tags_.lines(); ++index) {
+    const TagArray::Slot slot = {.index = index};
+    if (!tags_.occupied(slot) || tags_.line_in(slot) - start >= bytes) continue;
+    const std::uint64_t address = tags_.line_in(slot);
+    if (Line& line = *line_at(slot); line.dirty.any()) {
+      write_back(line, address, now);
+      was_dirty = true;
+    }
+    tags_.erase(tags_.find(address));
+  }
+  return was_dirty;
+}
+
 void DataCache::overlay_dirty(std::uint64_t line, LineData& data) const {
   if (kb() == 0) return;
   if (const TagArray::Slot slot = tags_.find(line)) {

@@ -42,6 +42,8 @@ class DataCache {
 
   // For global accesses that go on to the L2.
   void store_global(const Packet& write, L1Stores& policy, Cycle now);
+  // Writes back and drops the lines in that range. Returns whether any was dirty.
+  bool evict(std::uint64_t start, std::uint64_t bytes, Cycle now);
   void drop(std::uint64_t line, SectorMask sectors);
 
   // Drops all but local data.

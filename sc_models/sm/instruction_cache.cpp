@@ -13,11 +13,11 @@ bool holds(const std::vector<std::uint64_t>& lines, std::uint64_t line) {
 
 }  // namespace
 
-InstructionCache::InstructionCache(const Config& config, Link& link)
+InstructionCache::InstructionCache(const Config& config, Link& link, unsigned scale)
     : link_(link),
-      tags_(config.icache.size_kb, config.icache.ways, ReplacementPolicy::kLru),
+      tags_(config.icache.size_kb * scale, config.icache.ways, ReplacementPolicy::kLru),
       unused_(tags_.lines()),
-      prefetch_lines_(config.icache.prefetch_lines),
+      prefetch_lines_(config.icache.prefetch_lines * scale),
       memory_bytes_(config.memory_bytes()) {}
 
 bool InstructionCache::look_up(std::uint64_t line, Cycle now) {

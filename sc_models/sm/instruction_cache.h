@@ -13,7 +13,8 @@ namespace warpglass::memory {
 
 class InstructionCache {
  public:
-  InstructionCache(const Config& config, Link& link);
+  // It holds, and prefetches, `scale` times the lines that its keys say.
+  InstructionCache(const Config& config, Link& link, unsigned scale);
 
   bool fetch(std::uint64_t address, Cycle now) {
     return line_of(address) == last_hit_ || look_up(line_of(address), now);

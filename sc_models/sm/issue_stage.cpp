@@ -5,7 +5,8 @@
 namespace warpglass::sm {
 namespace {
 
-// A warp reads this many bytes from the instruction cache at a time, and keeps them.
+// A warp reads this many bytes of the real chip's code from the instruction cache at a time, and
+// keeps them.
 constexpr std::uint64_t kFetchBytes = 64;
 
 using PerScheduler = std::array<std::uint8_t, isa::DispatchShape::kMaxSchedulers>;
@@ -29,11 +30,13 @@ void IssueStage::admit(simt::Warp& warp, Cycle now) {
 
 void IssueStage::fetch(simt::Warp& warp, Cycle now) {
   const std::uint64_t address =
-      warp.grid().program.address + std::uint64_t{warp.flow().pc()} * config_.instruction_bytes;
+      warp.grid().program.address + std::uint64_t{warp.flow().pc()} * sizeof(isa::Word);
   std::uint64_t& fetched = fetched_block_[warp.seat().slot];
   if (fetched != address / kFetchBytes) caches_.work_for(warp.grid().id);
-  if (fetched == address / kFetchBytes || caches_.fetch(address, now)) {
-    fetched = address / kFetchBytes;
+  const std::uint64_t block =
+      address & -std::min<std::uint64_t>(kFetchBytes * config_.code_scale(), memory::kLineBytes);
+  if (fetched == block || caches_.fetch(address, now)) {
+    fetched = block;
     decoded_ |= slot_bit(warp);
     log_.add(Happened::kDecode, warp, now, &warp.next());
   } else {

@@ -49,7 +49,8 @@ void unpack_reply(const Packet& packet, const Part& part) {
 
 }  // namespace
 
-LoadStoreUnit::LoadStoreUnit(const Config& config, unsigned hot_clocks_per_cycle, Link& link)
+LoadStoreUnit::LoadStoreUnit(const Config& config, unsigned hot_clocks_per_cycle, Link& link,
+                             unsigned code_scale)
     : config_(config),
       hot_clocks_per_cycle_(hot_clocks_per_cycle),
       link_(link),
@@ -63,7 +64,7 @@ LoadStoreUnit::LoadStoreUnit(const Config& config, unsigned hot_clocks_per_cycle
                 config.texture.misses, ReplacementPolicy::kLru},
                Packet::Client::kTexture, link),
       store_policy_(L1Stores::create(config.l1.stores)),
-      icache_(config, link) {}
+      icache_(config, link, code_scale) {}
 
 void LoadStoreUnit::submit(Transaction& transaction, Cycle now) {
   transaction.unfinished_parts = 1;  // its time in the queue

@@ -20,7 +20,8 @@ namespace warpglass::memory {
 
 class LoadStoreUnit {
  public:
-  LoadStoreUnit(const Config& config, unsigned hot_clocks_per_cycle, Link& link);
+  LoadStoreUnit(const Config& config, unsigned hot_clocks_per_cycle, Link& link,
+                unsigned code_scale = 1);
 
   // Whether the memory port must stall. The queue still takes what has issued but not yet arrived.
   bool full() const { return queue_.size() >= config_.l1.queue_entries; }
@@ -47,6 +48,10 @@ class LoadStoreUnit {
   bool drained(unsigned warp, isa::FenceMode scope) const;
   // After a device-wide fence, later loads must not hit lines that are older than it.
   void acquire() { l1_.invalidate(); }
+  // Writes back and drops the L1's lines of that local memory. Returns whether any was dirty.
+  bool evict_local(std::uint64_t start, std::uint64_t bytes, Cycle now) {
+    return l1_.evict(start, bytes, now);
+  }
   // Between kernels: drops the L1's and constant cache's global data. Safe with misses in flight.
   void invalidate();
   std::uint64_t invalidations() const { return texture_.epoch(); }

@@ -100,9 +100,9 @@ class Legaliser {
   // A collective's mask may also go to a BRDIV, whose target takes the immediate.
   static bool takes_constant(const Instruction& in, unsigned slot) {
     const bool reads_other_lanes = in.opcode == Opcode::SHFL || in.opcode == Opcode::MATCH;
-    return !in.is_memory() && in.opcode != Opcode::HMMA && in.opcode != Opcode::SYS &&
-           in.opcode != Opcode::TEX && !(reads_other_lanes && slot == 0) &&
-           !(in.opcode == Opcode::CALL && slot == 1) && !(is_collective(in.opcode) && slot == 2);
+    return !in.is_memory() && in.opcode != Opcode::HMMA && in.opcode != Opcode::TEX &&
+           !(reads_other_lanes && slot == 0) && !(in.opcode == Opcode::CALL && slot == 1) &&
+           !(is_collective(in.opcode) && slot == 2);
   }
 
   static bool is_encodable(const Instruction& in, const Value& value) {

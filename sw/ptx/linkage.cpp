@@ -33,6 +33,12 @@ std::uint32_t intern(std::vector<Item>& list, const Item& item) {
 
 }  // namespace
 
+std::optional<isa::Service> service_named(std::string_view function) {
+  constexpr std::array<std::string_view, 4> kNames = {"vprintf", "__assertfail", "malloc", "free"};
+  const auto* const found = std::ranges::find(kNames, function);
+  return found == kNames.end() ? std::nullopt : std::optional(isa::Service(found - kNames.begin()));
+}
+
 Linkage::Linkage(const syntax::Program& program, const syntax::Function& kernel,
                  const isa::Target& target, std::span<const isa::Address> addresses,
                  isa::Kernel& result)
@@ -96,6 +102,8 @@ void Linkage::place_shared() {
   };
   for (const syntax::SymbolId id : reachable_symbols()) {
     const Symbol& symbol = program_.symbols[id];
+    calls_host_ |=
+        symbol.kind == Symbol::kFunction && symbol.index == kNone && service_named(symbol.name);
     if (symbol.kind != Symbol::kShared) continue;
     if (symbol.is_extern) {
       dynamic.push_back(id);

@@ -11,6 +11,9 @@
 
 namespace warpglass::ptx {
 
+// The host serves these functions, where a module does not define them.
+std::optional<isa::Service> service_named(std::string_view function);
+
 class Linkage {
  public:
   // Fills in `result` as it goes, but for the code, the lines and the counts that they decide.
@@ -22,6 +25,8 @@ class Linkage {
   const isa::Target& target() const { return target_; }
   std::uint32_t param_bytes() const { return param_bytes_; }
   std::uint32_t shared_bytes() const { return result_.shared_bytes; }  // static
+
+  bool calls_host() const { return calls_host_; }  // and so needs a mailbox
 
   // In its own space, of a function, a kernel's parameter, or shared, constant or global data.
   std::optional<std::uint64_t> address_of(syntax::SymbolId id) const;
@@ -52,7 +57,7 @@ class Linkage {
   std::map<std::uint32_t, std::uint32_t> user_files_;  // from .file's number to the kernel's
   std::vector<syntax::SymbolId> routines_;
   std::uint32_t param_bytes_ = 0;
-  bool calls_pointers_ = false;
+  bool calls_pointers_ = false, calls_host_ = false;
 };
 
 }  // namespace warpglass::ptx

@@ -239,19 +239,15 @@ class BodyLowering {
   }
 
   Words host_call(std::string_view name, std::vector<Words>& arguments) {
-    constexpr std::array<std::string_view, 4> kServices = {"vprintf", "__assertfail", "malloc",
-                                                           "free"};
-    const unsigned service = std::ranges::find(kServices, name) - kServices.begin();
-    if (service == kServices.size()) throw Unsupported(fmt::format("{} is not defined", name));
-    arguments.resize(4);
-    std::array<Value, 2> sources;
-    for (unsigned i = 0; i < 4; ++i) {
-      arguments[i].resize(2);
-      sources[i / 2].append({arguments[i][0], arguments[i][1]});
-    }
-    const Value result = b_.op(Opcode::SYS, Modifiers{.mode = service}, sources[0], sources[1]);
-    if (service == isa::mode(isa::Service::kAssertFail)) trap("a failed assertion");
-    return {result.begin(), result.end()};
+    const std::optional<isa::Service> service = service_named(name);
+    if (!service) throw Unsupported(fmt::format("{} is not defined", name));
+    const Word mailbox = immediate(0);
+    arguments.resize(std::min<std::size_t>(arguments.size(), isa::kMailboxBytes / 8));
+    for (Words& argument : arguments) argument.resize(2);
+    frame_.store(mailbox, concatenate(arguments));
+    b_.emit(Opcode::SYS, Modifiers{.mode = isa::mode(*service)});
+    if (service == isa::Service::kAssertFail) trap("a failed assertion");
+    return frame_.load(mailbox, 2);
   }
 
   Frame& frame_;
@@ -273,6 +269,7 @@ Words run_function(Frame& frame, std::span<const Word> arguments) {
 }
 
 void lower_kernel(Linkage& linkage, Builder& b) {
+  if (linkage.calls_host()) b.routine().frame_bytes = isa::kMailboxBytes;
   Frame frame(linkage, b, linkage.kernel(), nullptr);
   BodyLowering(frame).run();
   b.stop(Opcode::EXIT);

@@ -17,8 +17,7 @@ bool always_varies(const Instruction& in) {
     case Opcode::ATOM:
     case Opcode::HMMA:
     case Opcode::MATCH:
-    case Opcode::SHFL:
-    case Opcode::SYS: return true;
+    case Opcode::SHFL: return true;
     default: return false;
   }
 }

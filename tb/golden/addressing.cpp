@@ -269,28 +269,33 @@ void note_touch(const Decoded& instruction, LaneMask lanes, const Touch::Address
 }
 
 void call_host(Warp& warp, const Decoded& instruction, Host& host, const Allocations& allocations,
-               const MemoryReader& read_memory) {
+               const MemoryReader& read_memory, const MemoryWriter& write_memory) {
   const LaneMask lanes = warp.flow().active() & warp.predicate(instruction.guard);
-  std::array<isa::Row, 8> words;
-  warp.read(instruction, 0, &words[0]);
-  warp.read(instruction, 1, &words[4]);
+  if (lanes == 0) return;
+  if (warp.grid().program.kernel->local_bytes < isa::kMailboxBytes) {
+    const std::string what =
+        fmt::format("SYS needs a mailbox of {} bytes of local memory", isa::kMailboxBytes);
+    throw Fault(FaultKind::kBadAddress, warp.report(instruction, std::countr_zero(lanes), what));
+  }
+  std::array<isa::Row, isa::kMailboxBytes / 4> mailboxes;
+  const std::span bytes(reinterpret_cast<std::uint8_t*>(mailboxes.data()), sizeof mailboxes);
+  read_memory(warp.local_base(), bytes);
   HostCall call{instruction.mods.mode_as<isa::Service>()};
   call.block = warp.block().coordinates();
   call.client = warp.grid().client;
-  isa::RowPair results{};
   for (const unsigned lane : isa::each_bit(lanes)) {
-    for (unsigned i = 0; i < 4; ++i) call.arguments[i] = isa::pair_at(&words[2 * i], lane);
+    for (unsigned i = 0; i < 4; ++i) call.arguments[i] = isa::pair_at(&mailboxes[2 * i], lane);
     call.thread = warp.thread(lane);
-    call.read = [&, lane](isa::Address from, std::span<std::uint8_t> bytes) {
-      return read_generic(warp, lane, allocations, read_memory, from, bytes);
+    call.read = [&, lane](isa::Address from, std::span<std::uint8_t> to) {
+      return read_generic(warp, lane, allocations, read_memory, from, to);
     };
-    isa::set_pair_at(results.data(), lane, host.serve(call));
+    isa::set_pair_at(mailboxes.data(), lane, host.serve(call));
   }
-  if (lanes != 0 && call.service == isa::Service::kAssertFail) {
+  if (call.service == isa::Service::kAssertFail) {
     throw Fault(FaultKind::kAssertion,
                 warp.report(instruction, std::countr_zero(lanes), "an assertion failed"));
   }
-  warp.write(instruction, lanes, results.data(), 0);
+  write_memory(warp.local_base(), bytes.first(sizeof(isa::RowPair)));
 }
 
 }  // namespace warpglass::simt

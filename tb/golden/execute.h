@@ -54,11 +54,14 @@ void note_touch(const Decoded& instruction, LaneMask lanes, const Touch::Address
 void prepare_access(Warp& warp, const Decoded& instruction, LaneMask lanes,
                     const Allocations& allocations, Warnings& warnings, Access& access);
 
-// Reads device memory, as the SM of the calling warp sees it.
+// Device memory, as the host reaches it.
 using MemoryReader = std::function<void(std::uint64_t address, std::span<std::uint8_t> bytes)>;
+using MemoryWriter =
+    std::function<void(std::uint64_t address, std::span<const std::uint8_t> bytes)>;
 
-// Has the host serve a SYS for each lane. Throws a Fault after a failed assertion.
+// Has the host serve each lane's mailbox, once the warp's local memory has left its SM's cache.
+// Throws a Fault after a failed assertion.
 void call_host(Warp& warp, const Decoded& instruction, Host& host, const Allocations& allocations,
-               const MemoryReader& read_memory);
+               const MemoryReader& read_memory, const MemoryWriter& write_memory);
 
 }  // namespace warpglass::simt

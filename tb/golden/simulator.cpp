@@ -60,9 +60,8 @@ void Simulator::step(simt::Warp& warp) {
     case Kind::kFlow:
       if (instruction.opcode == isa::Opcode::SYS) {
         simt::call_host(warp, instruction, host_, allocations_,
-                        [this](std::uint64_t address, std::span<std::uint8_t> bytes) {
-                          memory_.read(address, bytes);
-                        });
+                        std::bind_front(&simt::SparseMemory::read, &memory_),
+                        std::bind_front(&simt::SparseMemory::write, &memory_));
         ++changes_;
       }
       simt::execute_flow(warp, instruction, true, warnings_);

@@ -23,7 +23,7 @@ struct RandomFlow {
   struct Step {
     enum { kSteer, kSkip, kLoop, kJump, kExit, kEnd } kind;
     std::uint32_t target;  // for a SYNC, its join
-    isa::Instruction instruction;
+    isa::Instruction instruction = steering(Opcode::NOP);
   };
 
   void add_statements(unsigned depth) {
