@@ -107,22 +107,23 @@ __global__ void partners_on_both_sides() {
   EXPECT(alike == 0xfu << lane / 4 * 4);
 }
 
-// The lanes that wait keep parting and meeting, which must not prolong their turn for ever.
-__global__ void busy_wait(volatile int* flag) {
-  if (threadIdx.x != 0) {
-    while (*flag == 0) {
-      if (opaque(threadIdx.x) % 2 == 0) {
-        for (int i = 0; i < 3; ++i) opaque(i);
-      }
-    }
-  } else {
-    *flag = 1;
+// The lanes keep parting and meeting, which must not prolong their turn for ever.
+__device__ void wait_for(volatile int* flag, int value) {
+  while (*flag < value) {
+    if (threadIdx.x % 2 == 0) __threadfence_block();
   }
-  if (threadIdx.x == 0) {
-    while (*flag == 1) {
-    }
-  } else if (threadIdx.x == 31) {
-    *flag = 2;
+}
+
+// Each half of the warp waits for the other, whichever runs first.
+__global__ void busy_wait(volatile int* flag) {
+  if (threadIdx.x < 16) {
+    atomicMax((int*)flag, 1);
+    wait_for(flag, 2);
+    *flag = 3;
+  } else {
+    wait_for(flag, 1);
+    atomicMax((int*)flag, 2);
+    wait_for(flag, 3);
   }
 }
 
