@@ -1,7 +1,7 @@
 #include "sc_models/chip/config.h"
 
 #include "sc_models/sm/execute_stage.h"
-#include "sc_models/units/rtl_dispatch.h"
+#include "tb/pins/rtl_dispatch.h"
 
 namespace warpglass::chip {
 

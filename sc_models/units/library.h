@@ -1,21 +1,22 @@
-// Where a chip or a bench gets its units: verilated RTL, or the C++ twins of it.
+// Where a chip gets its units: verilated RTL, or the C++ twins of it.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "tb/loader/design.h"
 #include "tb/loader/module.h"
-#include "tb/lockstep/datapath_check.h"
-#include "tb/lockstep/error_tally.h"
+#include "tb/lockstep/result_checker.h"
 #include "tb/pins/dispatch_unit.h"
 #include "tb/pins/execution_unit.h"
+#include "tb/pins/rtl_unit.h"
 #include "tb/waves/waves.h"
 
 namespace warpglass::units {
@@ -41,12 +42,7 @@ struct LibraryOptions {
   unsigned mutant = 0;                               // the one of them that is on
 };
 
-class SourceTree;
-struct Source;
-struct Warning;
-
-// The RTL of an execution unit of that many lanes (for the tensor unit, cores).
-Design unit_design(isa::Unit unit, unsigned lanes);
+class ModuleFactory;
 
 // It must outlive what it makes, and any thread may use it. An `instance` names a unit in messages
 // and waves, as in "sm0.fp32_1". RTL that cannot be built, or whose ports do not fit, is an
@@ -57,13 +53,15 @@ class Library {
   ~Library();
 
   const LibraryOptions& options() const { return options_; }
-  const golden::Datapaths& datapaths() const { return datapaths_; }
 
-  // Holds a finished job against the golden model. What an approximate unit gets wrong goes to
-  // errors(), and is no difference.
-  std::optional<lockstep::Difference> check(const Job& job);
-  lockstep::ErrorTally& errors() { return errors_; }
-  const lockstep::ErrorTally& errors() const { return errors_; }
+  // Holds a finished job against the golden model.
+  std::optional<lockstep::Difference> check(const Job& job) {
+    return checker_.check(job.operation, job.active, job.in, job.out);
+  }
+  lockstep::ResultChecker& checker() { return checker_; }
+  const golden::Datapaths& datapaths() const { return checker_.datapaths(); }
+  lockstep::ErrorTally& errors() { return checker_.errors(); }
+  const lockstep::ErrorTally& errors() const { return checker_.errors(); }
 
   // For the instances that are made from now on.
   void set_random_state(std::uint32_t seed) { options_.random_state = seed; }
@@ -74,26 +72,6 @@ class Library {
   Waves* waves_of(const std::string& instance) const {
     return waves_ && waves_->covers(instance) ? waves_.get() : nullptr;
   }
-
-  // The RTL that it builds from. Not for use beside another thread.
-  SourceTree& sources();
-
-  // The files of `rtl_dir` that stand in for the project's, whether or not anything uses them.
-  std::vector<std::string> replaced_files() const;
-
-  // The files of a user's that are part of an instance that this process has made, in name order.
-  // It spans libraries, since a program that resets its device has several in turn.
-  static std::vector<std::string> used_files();
-
-  // Whether a design with a file of the user's in it holds an 'x, which each instance draws once.
-  bool has_unknowns(const Design& design);
-
-  // What a design is built from. It may take a build to fit a unit to the depth of a user's lane;
-  // `unit` is the one that is measured.
-  std::vector<const Source*> sources_of(const Design& design, const Design& unit);
-
-  // Verilator's warnings for all of a design's files.
-  std::vector<Warning> lint(const Design& design);
 
   // `lanes` is a power of two up to 32; for the tensor unit it counts cores.
   std::unique_ptr<ExecutionUnit> make_unit(isa::Unit unit, unsigned lanes,
@@ -107,25 +85,23 @@ class Library {
   // Builds, several at a time, the designs that load() would otherwise build one by one.
   void prepare(std::span<const Design> designs);
 
-  // The same, but into `folder`, which then holds nothing else.
-  void prebuild(std::span<const Design> designs, const std::filesystem::path& folder);
+  // Whether the design holds an 'x of the user's, which each instance draws once.
+  bool has_unknowns(const Design& design);
+
+  // What builds its RTL, and knows the source files.
+  ModuleFactory& rtl() { return *rtl_; }
 
  private:
-  struct Rtl;
-
-  void note_use(const Design& design);
   bool has_users_policy() const;
   unsigned depth_of(const Design& design, isa::Unit unit, const std::string& instance);
 
   LibraryOptions options_;
-  golden::Datapaths datapaths_;
-  lockstep::ErrorTally errors_;
-  std::unique_ptr<Rtl> rtl_;
+  lockstep::ResultChecker checker_;
+  std::unique_ptr<ModuleFactory> rtl_;
   std::shared_ptr<Waves> waves_;
+  std::atomic<unsigned> coverage_files_ = 0;
+  std::mutex depths_mutex_;
+  std::map<Design, unsigned> depths_;
 };
-
-// For the end of a run: throws InputError if `rtl_dir` is given, and none of its files took part.
-// A dispatch unit is made with its chip, so it counts only if the chip has run for some `cycles`.
-void require_users_rtl(const std::filesystem::path& rtl_dir, std::uint64_t cycles);
 
 }  // namespace warpglass::units

@@ -14,6 +14,7 @@
 #include "sc_models/units/library.h"
 #include "sw/cudart/host_threads.h"
 #include "sw/cudart/stray_access.h"
+#include "tb/loader/used_files.h"
 
 namespace warpglass::cudart {
 namespace {

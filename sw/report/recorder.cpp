@@ -4,10 +4,10 @@
 #include <map>
 
 #include "base/support/files.h"
-#include "sc_models/units/library.h"
 #include "sw/debug/debugger.h"
 #include "sw/report/page.h"
 #include "sw/report/perfetto.h"
+#include "tb/loader/used_files.h"
 
 namespace warpglass::report {
 
@@ -109,8 +109,8 @@ std::string Recorder::statistics(const Run& run) {
 std::string Recorder::page(const Run& run, const Frame& frame) {
   if (!parts_ || !parts_->watch.has_page()) return "";
   return make_page({run, parts_->tracker, parts_->watch, parts_->config, parts_->settings,
-                    units::Library::used_files(), parts_->analyse(run), *parts_->timeline,
-                    *parts_->series, frame});
+                    units::used_files(), parts_->analyse(run), *parts_->timeline, *parts_->series,
+                    frame});
 }
 
 void Recorder::abandon() {

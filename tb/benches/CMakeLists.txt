@@ -1,1 +1,1 @@
-warpglass_library(benches warpglass::units)
+warpglass_library(benches warpglass::waves)

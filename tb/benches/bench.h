@@ -1,15 +1,16 @@
 // What every bench is given, and what it gives back.
 //
-// A bench is a function: it makes stimulus from the plan's seed, drives a unit with it, checks each
-// response against a golden model, and counts in coverage bins what it has seen. At the first
-// difference it throws RtlError.
+// A bench is a function of a design under test (dut.h) and a plan. It makes stimulus from the
+// plan's seed, drives the design with it, checks each response against a golden model, and counts
+// in coverage bins what it has seen. At the first difference it throws RtlError.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
 #include <exception>
 
-#include "sc_models/units/library.h"
+#include "base/isa/opcode.h"
+#include "base/support/counters.h"
 #include "tb/benches/coverage.h"
 
 namespace warpglass::benches {
@@ -29,7 +30,6 @@ struct Result {
   std::atomic<std::uint64_t> cases = 0;   // checked so far
   std::atomic<std::uint64_t> cycles = 0;  // clocks completed: the number of the one in progress
   std::atomic<isa::Unit> unit = isa::Unit::kNone;  // being clocked; none for the dispatch unit
-  std::atomic<bool> building = false;  // Verilator is at work, which a time limit leaves out
   Coverage coverage;
   trace::Counters errors;  // of approximate units
 
@@ -40,12 +40,5 @@ struct Result {
     if (cycles++ > last_cycle) throw PastLastCycle();
   }
 };
-
-// Builds the design, unless it is built already.
-inline void prepare(units::Library& library, const units::Design& design, Result& result) {
-  result.building = true;
-  library.prepare({&design, 1});
-  result.building = false;
-}
 
 }  // namespace warpglass::benches

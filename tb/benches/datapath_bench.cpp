@@ -1,7 +1,8 @@
 #include "tb/benches/datapath_bench.h"
 
-#include <array>
 #include <bit>
+#include <memory>
+#include <stdexcept>
 
 #include "tb/benches/driver.h"
 #include "tb/benches/other_starts.h"
@@ -20,16 +21,17 @@ std::unique_ptr<UnitBench> bench_of(isa::Unit unit, Coverage& coverage) {
     case isa::Unit::kFp16: return float_bench(isa::Type::kF16x2, coverage);
     case isa::Unit::kConvert: return convert_bench(coverage);
     case isa::Unit::kSfu: return sfu_bench(coverage);
-    default: return tensor_bench(coverage);
+    case isa::Unit::kTensor: return tensor_bench(coverage);
+    case isa::Unit::kNone: break;
   }
+  throw std::logic_error("only an execution unit has a datapath bench");
 }
 
-void run_from_one_start(units::Library& library, std::span<const isa::Operation> operations,
-                        unsigned lanes, const Plan& plan, Result& result, Coverage& coverage) {
-  const isa::Unit unit = isa::info(operations.front().opcode).unit();
-  const std::unique_ptr<UnitBench> bench = bench_of(unit, coverage);
-  Driver driver(library, unit, lanes, result, [&](const units::Job& job) {
-    check_result(library, job);
+void run_from_one_start(const DatapathDut& dut, std::span<const isa::Operation> operations,
+                        const Plan& plan, Result& result, Coverage& coverage) {
+  const std::unique_ptr<UnitBench> bench = bench_of(dut.kind, coverage);
+  Driver driver(dut.kind, dut.power_up(plan.seed), dut.waves, result, [&](const units::Job& job) {
+    check_result(dut.checker, job);
     bench->sample(job);
     result.cases += std::popcount(job.active);
   });
@@ -37,7 +39,8 @@ void run_from_one_start(units::Library& library, std::span<const isa::Operation>
   const unsigned depth = driver.unit().depth();
   TrafficCoverage traffic(coverage, operations, depth);
   // A job is one beat, except that a tensor core works on the whole warp.
-  Stimulus stimulus(*bench, operations, unit == isa::Unit::kTensor ? isa::kWarpSize : lanes, plan);
+  const unsigned lanes = dut.kind == isa::Unit::kTensor ? isa::kWarpSize : dut.lanes;
+  Stimulus stimulus(*bench, operations, lanes, plan);
 
   while (const units::Job* job = stimulus.next_job()) {
     const unsigned gap = stimulus.next_gap(depth);
@@ -52,24 +55,30 @@ void run_from_one_start(units::Library& library, std::span<const isa::Operation>
 }  // namespace
 
 std::uint64_t default_count(isa::Unit unit) {
-  constexpr std::array<std::uint64_t, isa::kUnitNames.size()> kCounts = {
-      4'000'000, 4'000'000, 2'000'000, 2'000'000, 2'000'000, 4'000'000, 1'000'000};
-  return kCounts[isa::mode(unit)];
+  switch (unit) {
+    case isa::Unit::kInt32:
+    case isa::Unit::kFp32:
+    case isa::Unit::kSfu: return 4'000'000;
+    case isa::Unit::kFp64:
+    case isa::Unit::kFp16:
+    case isa::Unit::kConvert: return 2'000'000;
+    case isa::Unit::kTensor: return 1'000'000;
+    case isa::Unit::kNone: break;
+  }
+  return 0;
 }
 
-void run_datapath_bench(units::Library& library, std::span<const isa::Operation> operations,
-                        unsigned lanes, const Plan& plan, Result& result) {
-  const isa::Unit unit = isa::info(operations.front().opcode).unit();
+void run_datapath_bench(const DatapathDut& dut, std::span<const isa::Operation> operations,
+                        const Plan& plan, Result& result) {
+  result.unit = dut.kind;
   result.seed = plan.seed;
-  library.set_random_state(plan.seed);
-  run_from_one_start(library, operations, lanes, plan, result, result.coverage);
+  run_from_one_start(dut, operations, plan, result, result.coverage);
 
   // An approximate unit's errors are counted over the main run alone.
-  const bool is_approximate = (library.options().approximate_units >> isa::mode(unit) & 1) != 0;
-  try_other_starts(library, units::unit_design(unit, lanes),
-                   {plan.seed, is_approximate ? 0 : plan.count}, result,
+  const std::uint64_t count = dut.checker.is_approximate(dut.kind) ? 0 : plan.count;
+  try_other_starts({plan.seed, count}, dut.has_unknowns, result,
                    [&](const Plan& other, Coverage& coverage) {
-                     run_from_one_start(library, operations, lanes, other, result, coverage);
+                     run_from_one_start(dut, operations, other, result, coverage);
                    });
 }
 

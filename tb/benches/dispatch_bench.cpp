@@ -5,8 +5,11 @@
 // The checker is the bench's scoreboard. It comes with the unit, and is the one that guards a run.
 #include "tb/benches/dispatch_bench.h"
 
+#include <memory>
+#include <string>
+#include <utility>
+
 #include "base/support/errors.h"
-#include "sc_models/units/rtl_dispatch.h"
 #include "tb/benches/dispatch_coverage.h"
 #include "tb/benches/dispatch_stimulus.h"
 #include "tb/benches/other_starts.h"
@@ -16,10 +19,10 @@ namespace {
 
 class DispatchDriver {
  public:
-  DispatchDriver(units::Library& library, const isa::DispatchShape& shape, const std::string& name,
-                 std::uint64_t seed, Coverage& coverage)
+  DispatchDriver(std::unique_ptr<units::DispatchUnit> unit, const isa::DispatchShape& shape,
+                 const std::string& name, std::uint64_t seed, Coverage& coverage)
       : name_(name),
-        unit_(library.make_dispatch(shape, name)),
+        unit_(std::move(unit)),
         stimulus_(shape, seed),
         coverage_(shape, name + ' ', coverage) {}
 
@@ -42,20 +45,19 @@ class DispatchDriver {
   DispatchCoverage coverage_;
 };
 
-isa::DispatchShape with_policy(isa::DispatchShape shape, isa::IssuePolicy policy) {
-  shape.policy = policy;
-  return shape;
-}
-
-void run_both_policies(units::Library& library, const isa::DispatchShape& shape, const Plan& plan,
-                       Result& result, Coverage& coverage) {
+void run_both_policies(const DispatchDut& dut, const Plan& plan, Result& result,
+                       Coverage& coverage) {
   Random seeds(plan.seed);
-  DispatchDriver greedy(library, with_policy(shape, isa::IssuePolicy::kGreedyThenOldest), "greedy",
-                        seeds.next(), coverage);
-  DispatchDriver round_robin(library, with_policy(shape, isa::IssuePolicy::kRoundRobin),
-                             "round_robin", seeds.next(), coverage);
+  const auto driver_of = [&](isa::IssuePolicy policy, const std::string& name) {
+    isa::DispatchShape shape = dut.shape;
+    shape.policy = policy;
+    return DispatchDriver(dut.power_up(plan.seed, policy, name), shape, name, seeds.next(),
+                          coverage);
+  };
+  DispatchDriver greedy = driver_of(isa::IssuePolicy::kGreedyThenOldest, "greedy");
+  DispatchDriver round_robin = driver_of(isa::IssuePolicy::kRoundRobin, "round_robin");
   while (result.cases < plan.count) {
-    if (library.waves() != nullptr) library.waves()->set_cycle(result.cycles);
+    if (dut.waves != nullptr) dut.waves->set_cycle(result.cycles);
     result.cases += greedy.clock();
     result.cases += round_robin.clock();
     result.count_clock();
@@ -64,14 +66,13 @@ void run_both_policies(units::Library& library, const isa::DispatchShape& shape,
 
 // An arbiter's first turn shows only if the very first clock has a contest, and then only for some
 // of the states in which a register without a reset can start.
-void try_first_contests(units::Library& library, const isa::DispatchShape& shape, const Plan& plan,
-                        Result& result) {
+void try_first_contests(const DispatchDut& dut, const Plan& plan, Result& result) {
   constexpr unsigned kStarts = 16;
+  const isa::DispatchShape& shape = dut.shape;
   const auto last_port = static_cast<std::uint8_t>(1U << (shape.ports - 1));
   for (unsigned start = 0; start < kStarts; ++start, ++result.cycles) {
-    if (library.waves() != nullptr) library.waves()->set_cycle(result.cycles);
-    library.set_random_state(plan.seed + start);
-    const auto unit = library.make_dispatch(shape, fmt::format("start{}", start));
+    if (dut.waves != nullptr) dut.waves->set_cycle(result.cycles);
+    const auto unit = dut.power_up(plan.seed + start, shape.policy, fmt::format("start{}", start));
     const isa::Offer offer = {.ports = last_port, .exclusive = start % 2 != 0};
     for (unsigned warp = 0; warp < shape.schedulers; ++warp) unit->offer(warp, {&offer, 1}, true);
     unit->clock(0);
@@ -80,17 +81,12 @@ void try_first_contests(units::Library& library, const isa::DispatchShape& shape
 
 }  // namespace
 
-void run_dispatch_bench(units::Library& library, const isa::DispatchShape& shape, const Plan& plan,
-                        Result& result) {
-  for (const auto policy : {isa::IssuePolicy::kGreedyThenOldest, isa::IssuePolicy::kRoundRobin}) {
-    prepare(library, units::dispatch_design(with_policy(shape, policy)), result);
-  }
-  run_both_policies(library, shape, plan, result, result.coverage);
-  try_first_contests(library, shape, plan, result);
-  try_other_starts(library, units::dispatch_design(shape), plan, result,
-                   [&](const Plan& other, Coverage& coverage) {
-                     run_both_policies(library, shape, other, result, coverage);
-                   });
+void run_dispatch_bench(const DispatchDut& dut, const Plan& plan, Result& result) {
+  run_both_policies(dut, plan, result, result.coverage);
+  try_first_contests(dut, plan, result);
+  try_other_starts(plan, dut.has_unknowns, result, [&](const Plan& other, Coverage& coverage) {
+    run_both_policies(dut, other, result, coverage);
+  });
 }
 
 }  // namespace warpglass::benches

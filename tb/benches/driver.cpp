@@ -7,14 +7,14 @@
 
 namespace warpglass::benches {
 
-Driver::Driver(units::Library& library, isa::Unit unit, unsigned lanes, Result& result,
-               Monitor monitor)
-    : kind_(unit), waves_(library.waves()), result_(result), monitor_(std::move(monitor)) {
-  result.unit = unit;
-  prepare(library, units::unit_design(unit, lanes), result);
-  unit_ = library.make_unit(unit, lanes, std::string(isa::name(unit)));
-  in_flight_.resize(unit_->depth());
-}
+Driver::Driver(isa::Unit kind, std::unique_ptr<units::ExecutionUnit> unit, units::Waves* waves,
+               Result& result, Monitor monitor)
+    : kind_(kind),
+      unit_(std::move(unit)),
+      waves_(waves),
+      result_(result),
+      monitor_(std::move(monitor)),
+      in_flight_(unit_->depth()) {}
 
 void Driver::issue(const units::Job& job) {
   units::Job& entering = in_flight_[issued_++ % in_flight_.size()] = job;

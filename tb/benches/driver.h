@@ -3,10 +3,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <vector>
 
-#include "sc_models/units/library.h"
 #include "tb/benches/bench.h"
+#include "tb/pins/execution_unit.h"
+#include "tb/waves/waves.h"
 
 namespace warpglass::benches {
 
@@ -14,8 +16,9 @@ class Driver {
  public:
   using Monitor = std::function<void(const units::Job&)>;
 
-  // Counts its clocks in `result`.
-  Driver(units::Library& library, isa::Unit unit, unsigned lanes, Result& result, Monitor monitor);
+  // Counts its clocks in `result`, and tells them to the `waves`, if there are any.
+  Driver(isa::Unit kind, std::unique_ptr<units::ExecutionUnit> unit, units::Waves* waves,
+         Result& result, Monitor monitor);
 
   units::ExecutionUnit& unit() { return *unit_; }
 

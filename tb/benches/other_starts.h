@@ -10,7 +10,7 @@ namespace warpglass::benches {
 
 // Calls `run` with each of the next 15 seeds and a smaller count, and with coverage that is thrown
 // away. A failure leaves its seed in `result`, and is then found by the main run of that seed.
-void try_other_starts(units::Library& library, const units::Design& design, const Plan& plan,
-                      Result& result, const std::function<void(const Plan&, Coverage&)>& run);
+void try_other_starts(const Plan& plan, bool has_unknowns, Result& result,
+                      const std::function<void(const Plan&, Coverage&)>& run);
 
 }  // namespace warpglass::benches

@@ -5,9 +5,9 @@
 #pragma once
 
 #include "base/support/errors.h"
-#include "sc_models/units/library.h"
 #include "tb/benches/operations.h"
-#include "tb/lockstep/datapath_check.h"
+#include "tb/lockstep/result_checker.h"
+#include "tb/pins/execution_unit.h"
 
 namespace warpglass::benches {
 
@@ -26,8 +26,10 @@ class WrongResult : public RtlError {
 };
 
 // Throws WrongResult.
-inline void check_result(units::Library& library, const units::Job& job) {
-  if (const auto difference = library.check(job)) throw WrongResult(job.operation, *difference);
+inline void check_result(lockstep::ResultChecker& checker, const units::Job& job) {
+  if (const auto difference = checker.check(job.operation, job.active, job.in, job.out)) {
+    throw WrongResult(job.operation, *difference);
+  }
 }
 
 }  // namespace warpglass::benches

@@ -33,7 +33,7 @@ class Loader {
   // Verilator's warnings, for all of the design's files. Throws InputError for its errors.
   std::vector<Warning> lint(const Design& design);
 
-  // As those of Library.
+  // As those of ModuleFactory.
   void prepare(std::span<const Design> designs, bool probes);
   void prebuild(std::span<const Design> designs, const std::filesystem::path& folder);
 

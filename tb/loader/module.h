@@ -39,7 +39,7 @@ class Module {
   // Lets the inputs reach the outputs without an edge. Throws as tick() does.
   virtual void settle() = 0;
 
-  // Every signal, as it is now. Needs LibraryOptions::probes.
+  // Every signal, as it is now. Needs a design that was built with probes.
   virtual const std::vector<Signal>& probe() = 0;
 };
 

@@ -96,6 +96,11 @@ std::unique_ptr<ExecutionUnit> make_rtl_unit(std::unique_ptr<Module> module, isa
   return std::make_unique<RtlUnit<TensorPorts>>(std::move(module), data, depth);
 }
 
+Design unit_design(isa::Unit unit, unsigned lanes) {
+  return {fmt::format("{}_unit", isa::name(unit)),
+          {{unit == isa::Unit::kTensor ? "Cores" : "Lanes", lanes}}};
+}
+
 unsigned measure_depth(Module& module, isa::Unit unit) {
   const auto opcodes = isa::all_opcodes();
   const isa::Opcode opcode = std::ranges::find(opcodes, unit, &isa::OpcodeInfo::unit)->opcode;

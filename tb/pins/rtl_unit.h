@@ -3,10 +3,14 @@
 
 #include <memory>
 
+#include "tb/loader/design.h"
 #include "tb/loader/module.h"
 #include "tb/pins/execution_unit.h"
 
 namespace warpglass::units {
+
+// The RTL of an execution unit of that many lanes (for the tensor unit, cores).
+Design unit_design(isa::Unit unit, unsigned lanes);
 
 // Sends one beat through a fresh `module` and counts the clocks until it comes out.
 unsigned measure_depth(Module& module, isa::Unit unit);

@@ -8,6 +8,8 @@ endfunction()
 package_test("A moved, read-only installation runs, verilates, synthesizes and links" installed.sh)
 package_test("A CMake project in CUDA builds with the toolkit folder" toolkit.sh)
 package_test("The FuseSoC core lists all the RTL" core_file.sh)
+package_test("A library that includes a later floor does not build" floors.sh
+             ${CMAKE_GENERATOR} ${CMAKE_CXX_COMPILER})
 
 # These take minutes or need daemons, so they run only with `scripts/test.sh -C Long`.
 package_test("A build from a git URL runs saxpy" fetched.sh CONFIGURATIONS Long)

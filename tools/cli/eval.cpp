@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <iostream>
 
+#include "tb/loader/used_files.h"
 #include "tools/cli/testbed.h"
 #include "tools/eval/case_reader.h"
 #include "tools/eval/explain.h"

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "tb/loader/diagnostics.h"
+#include "tb/loader/module_factory.h"
 #include "tools/cli/testbed.h"
 
 namespace warpglass::cli {
@@ -20,11 +21,11 @@ int lint(const LintRequest& request) {
   std::set<const units::Source*> files;
   std::set<std::string> shown;
   for (const units::Design& design : designs) {
-    units::SourceList sources = library.sources().used_by(design.top);
+    units::SourceList sources = library.rtl().sources().used_by(design.top);
     std::erase_if(sources, std::not_fn(is_asked_for));
     if (sources.empty()) continue;
     files.insert(sources.begin(), sources.end());
-    for (const units::Warning& warning : library.lint(design)) {
+    for (const units::Warning& warning : library.rtl().lint(design)) {
       if (!is_asked_for(warning.source) || !shown.insert(warning.key).second) continue;
       fmt::print("{}\n", warning.text);
     }

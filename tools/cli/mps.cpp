@@ -1,5 +1,4 @@
 #include "tools/cli/mps.h"
-#include "sc_models/units/library.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -20,6 +19,7 @@
 #include "sw/cudart/handover.h"
 #include "sw/mps/server.h"
 #include "sw/report/run_report.h"
+#include "tb/loader/used_files.h"
 
 namespace warpglass::cli {
 namespace {

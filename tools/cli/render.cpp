@@ -1,5 +1,4 @@
 #include "tools/cli/render.h"
-#include "sc_models/units/library.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,6 +15,7 @@
 #include "sw/report/run_report.h"
 #include "sw/scene/debug_view.h"
 #include "sw/scene/renderer.h"
+#include "tb/loader/used_files.h"
 #include "tools/cli/toolchain.h"
 
 namespace warpglass::cli {

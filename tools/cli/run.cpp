@@ -15,6 +15,7 @@
 #include "sc_models/units/library.h"
 #include "sw/cudart/handover.h"
 #include "sw/report/recorder.h"
+#include "tb/loader/used_files.h"
 #include "tools/cli/program_cache.h"
 #include "tools/cli/run_outputs.h"
 #include "tools/cli/testbed.h"

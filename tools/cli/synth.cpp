@@ -4,9 +4,10 @@
 #include <cstdio>
 
 #include "base/support/outputs.h"
-#include "sc_models/units/rtl_dispatch.h"
 #include "tb/benches/operations.h"
+#include "tb/loader/module_factory.h"
 #include "tb/loader/recipe.h"
+#include "tb/pins/rtl_dispatch.h"
 #include "tools/cli/testbed.h"
 #include "tools/synthesis/cost.h"
 
@@ -51,7 +52,7 @@ void write_netlist(std::string text, const units::Design& design,
 int synth(const SynthRequest& request) {
   const Testbed testbed = load_testbed(request.gpu, request.settings, request.rtl_dir);
   units::Library library(testbed.options);
-  units::SourceTree& tree = library.sources();
+  units::SourceTree& tree = library.rtl().sources();
 
   std::vector<units::Design> designs;
   for (const std::string& name : request.names.empty() ? named_units({}, testbed) : request.names) {
@@ -67,7 +68,7 @@ int synth(const SynthRequest& request) {
   for (const units::Design& design : designs) {
     fmt::print("{}\n", units::Recipe{design}.describe());
     std::fflush(stdout);
-    const synthesis::Yosys yosys(tree, library.sources_of(design, design), design);
+    const synthesis::Yosys yosys(tree, library.rtl().sources_of(design, design), design);
     const synthesis::Mappings gates = map_to_gates(yosys);
     fmt::print(stderr, "{}", gates.warnings);
     print_gates("area", gates.small);

@@ -5,9 +5,10 @@
 
 #include "base/support/text.h"
 #include "sc_models/chip/config.h"
-#include "sc_models/units/rtl_dispatch.h"
 #include "tb/benches/operations.h"
+#include "tb/loader/module_factory.h"
 #include "tb/loader/sources.h"
+#include "tb/pins/rtl_dispatch.h"
 
 namespace warpglass::cli {
 
@@ -69,10 +70,11 @@ void announce_users_files(units::Library& library, const std::vector<units::Desi
   std::set<const units::Source*> used;
   std::string tops;
   for (const units::Design& design : designs) {
-    for (const units::Source* source : library.sources().used_by(design.top)) used.insert(source);
+    for (const units::Source* source : library.rtl().sources().used_by(design.top))
+      used.insert(source);
     if (tops.find(design.top) == std::string::npos) tops += (tops.empty() ? "" : ", ") + design.top;
   }
-  for (const units::Source* source : library.sources().users_sources()) {
+  for (const units::Source* source : library.rtl().sources().users_sources()) {
     if (used.contains(source)) {
       fmt::print(stderr, "warpglass: using {}\n", source->path.string());
     } else if (source->is_users) {

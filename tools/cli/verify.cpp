@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "base/support/progress.h"
+#include "tb/loader/module_factory.h"
+#include "tb/loader/used_files.h"
 #include "tools/cli/verify_report.h"
 
 namespace warpglass::cli {
@@ -60,7 +62,8 @@ bool depends_on_start(const Task& task, units::LibraryOptions options, std::uint
 // very long.
 class Watchdog {
  public:
-  explicit Watchdog(Seconds limit) : limit_(limit) {}
+  // The time in which Verilator is at work for `rtl` does not count.
+  Watchdog(Seconds limit, const units::ModuleFactory& rtl) : limit_(limit), rtl_(rtl) {}
 
   // Waits for the task to end, or returns why it will not be waited for.
   std::optional<std::string> watch(const Task& task, const benches::Result& result,
@@ -70,13 +73,13 @@ class Watchdog {
     while (true) {
       const auto start = std::chrono::steady_clock::now();
       const bool ended = running.wait_for(kInterval) == std::future_status::ready;
-      if (!result.building) used_ += std::chrono::steady_clock::now() - start;
+      if (!rtl_.is_preparing()) used_ += std::chrono::steady_clock::now() - start;
       if (ended) return std::nullopt;
       if (limit_.count() != 0 && used_ > limit_) {
         return fmt::format("{}: timeout: not done after {} s", module_name(result.unit),
                            limit_.count());
       }
-      if (progress.due() && !result.building) {
+      if (progress.due() && !rtl_.is_preparing()) {
         progress.show(progress_text(task, result.cases, used_ - used_before));
       }
     }
@@ -91,6 +94,7 @@ class Watchdog {
   static constexpr std::chrono::milliseconds kInterval{50};
 
   Seconds limit_;
+  const units::ModuleFactory& rtl_;
   Seconds used_{};
 };
 
@@ -113,7 +117,7 @@ int verify(const VerifyRequest& request) {
   announce_users_files(library, designs);
 
   VerifyReport report(request);
-  Watchdog watchdog{Seconds(request.timeout_seconds)};
+  Watchdog watchdog(Seconds(request.timeout_seconds), library.rtl());
   for (const Task& task : tasks) {
     benches::Result result;
     result.seed = request.seed;

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/support/text.h"
+#include "tb/loader/used_files.h"
 
 namespace warpglass::cli {
 namespace {
@@ -107,7 +108,7 @@ std::string VerifyReport::json(Outcome overall) const {
                     {"gpu", request_.gpu},
                     {"seed", request_.seed},
                     {"outcome", name_of(overall)},
-                    {"files", units::Library::used_files()},
+                    {"files", units::used_files()},
                     {"benches", benches}};
   return all.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/support/outputs.h"
+#include "sc_models/units/duts.h"
 #include "tb/benches/datapath_bench.h"
 #include "tb/benches/dispatch_bench.h"
 #include "tb/benches/operations.h"
@@ -79,7 +80,7 @@ class Planner {
             plan.count,
             {units::unit_design(unit, lanes)},
             [=](Library& library, Result& result) {
-              run_datapath_bench(library, operations, lanes, plan, result);
+              run_datapath_bench(datapath_dut(library, unit, lanes), operations, plan, result);
             }};
   }
 
@@ -91,7 +92,7 @@ class Planner {
             plan.count,
             testbed_.designs(std::vector{name}),
             [plan, shape = testbed_.dispatch](Library& library, Result& result) {
-              run_dispatch_bench(library, shape, plan, result);
+              run_dispatch_bench(dispatch_dut(library, shape), plan, result);
             }};
   }
 

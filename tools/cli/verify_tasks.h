@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sc_models/units/library.h"
 #include "tb/benches/bench.h"
 #include "tools/cli/testbed.h"
 #include "tools/cli/verify.h"

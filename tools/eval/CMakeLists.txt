@@ -1,1 +1,1 @@
-warpglass_library(eval warpglass::benches warpglass::ptx)
+warpglass_library(eval warpglass::benches warpglass::ptx warpglass::units)

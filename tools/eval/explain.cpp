@@ -1,5 +1,6 @@
 #include "tools/eval/explain.h"
 
+#include "tb/loader/module_factory.h"
 #include "tools/eval/reference.h"
 #include "tools/eval/stages.h"
 
@@ -59,7 +60,7 @@ std::string explain(Machine& machine, const Program& program, const Inputs& inpu
     const unsigned values = form.operands.front().kind == ValueType::Kind::kHalfPair ? 2 : 1;
     const isa::Unit unit = isa::info(job.operation.opcode).unit();
     text += stages_text(machine.driver(unit), job, values,
-                        machine.library().sources().used_by(units::unit_design(unit, 1).top));
+                        machine.library().rtl().sources().used_by(units::unit_design(unit, 1).top));
   }
   return text + fmt::format("result {}\n", describe(result, form.result)) +
          error_text(form, inputs, result);

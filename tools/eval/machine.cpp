@@ -37,9 +37,13 @@ Machine::Machine(units::Library& library, Chip chip, Check check, benches::Resul
 benches::Driver& Machine::driver(isa::Unit unit) {
   std::unique_ptr<benches::Driver>& driver = drivers_[isa::mode(unit)];
   if (!driver) {
-    driver =
-        std::make_unique<benches::Driver>(library_, unit, chip_.lanes_of(unit), result_,
-                                          [this](const units::Job& job) { job_.out = job.out; });
+    const unsigned lanes = chip_.lanes_of(unit);
+    const units::Design design = units::unit_design(unit, lanes);
+    result_.unit = unit;
+    library_.prepare({&design, 1});
+    driver = std::make_unique<benches::Driver>(
+        unit, library_.make_unit(unit, lanes, std::string(isa::name(unit))), library_.waves(),
+        result_, [this](const units::Job& job) { job_.out = job.out; });
   }
   return *driver;
 }
@@ -178,7 +182,7 @@ void Machine::execute(const isa::Instruction& instruction) {
   job_.beat_limit = (std::bit_width(job_.active) - 1) / chip_.lanes_of(unit) + 1;
   driver(unit).issue(job_);
   driver(unit).drain();
-  if (check_ == Check::kLockstep) benches::check_result(library_, job_);
+  if (check_ == Check::kLockstep) benches::check_result(library_.checker(), job_);
   if (trace_ != nullptr) trace_->push_back({instruction, job_});
 }
 

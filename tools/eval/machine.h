@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/support/errors.h"
+#include "sc_models/units/library.h"
 #include "tb/benches/driver.h"
 #include "tools/eval/program.h"
 

@@ -6,6 +6,7 @@
 #include "base/support/files.h"
 #include "base/support/lines.h"
 #include "base/support/parallel.h"
+#include "tb/loader/module_factory.h"
 #include "tb/loader/sources.h"
 
 namespace warpglass::signoff {
@@ -45,7 +46,7 @@ std::map<CodePoint, std::uint64_t> measure_coverage(const std::vector<Bench>& su
 
     const std::lock_guard lock(mutex);
     for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
-      add_records(read_file(file), library.sources().used_by(suite[i].design.top), hits);
+      add_records(read_file(file), library.rtl().sources().used_by(suite[i].design.top), hits);
     }
   });
   return hits;

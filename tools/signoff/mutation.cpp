@@ -10,6 +10,7 @@
 #include "base/support/parallel.h"
 #include "base/support/progress.h"
 #include "base/support/text.h"
+#include "tb/loader/module_factory.h"
 #include "tools/signoff/mutants.h"
 
 namespace warpglass::signoff {
@@ -47,7 +48,7 @@ void run_mutant(const Bench& bench, units::LibraryOptions options, unsigned numb
 std::vector<Fate> try_mutants(const std::vector<Bench>& suite, units::LibraryOptions options,
                               std::size_t count, std::uint64_t seed) {
   units::Library plain(options);
-  units::SourceTree& tree = plain.sources();
+  units::SourceTree& tree = plain.rtl().sources();
   std::set<const units::Source*> sources;
   std::vector<units::Design> designs;
   for (const Bench& bench : suite) {

@@ -9,6 +9,7 @@
 #include "base/support/process.h"
 #include "base/support/text.h"
 #include "tb/loader/lane_depth.h"
+#include "tb/loader/module_factory.h"
 #include "tools/synthesis/yosys.h"
 
 namespace warpglass::signoff {
@@ -129,14 +130,14 @@ std::vector<Proof> named_proofs(const std::vector<std::string>& names) {
 }
 
 void add_properties(units::Library& library) {
-  library.sources().add_folder(share_dir() / "formal");
+  library.rtl().sources().add_folder(share_dir() / "formal");
 }
 
 Verdict prove(const Proof& proof, units::Library& library) {
   // Only the FMA's proof has a depth to fit.
   const units::SourceList sources =
-      library.sources_of(proof.design, units::unit_design(isa::Unit::kFp32, 1));
-  const synthesis::Yosys yosys(library.sources(), sources, proof.design, true);
+      library.rtl().sources_of(proof.design, units::unit_design(isa::Unit::kFp32, 1));
+  const synthesis::Yosys yosys(library.rtl().sources(), sources, proof.design, true);
   copy_file(share_dir() / "formal" / "properties.techmap", yosys.folder() / "properties.techmap");
   yosys.run(kToAiger);
 

@@ -1,10 +1,11 @@
 #include "tools/signoff/suite.h"
 
 #include "sc_models/chip/config.h"
-#include "sc_models/units/rtl_dispatch.h"
+#include "sc_models/units/duts.h"
 #include "tb/benches/datapath_bench.h"
 #include "tb/benches/dispatch_bench.h"
 #include "tb/benches/operations.h"
+#include "tb/pins/rtl_dispatch.h"
 
 namespace warpglass::signoff {
 namespace {
@@ -17,7 +18,7 @@ Bench datapath_bench(isa::Unit unit, unsigned lanes, benches::Plan plan) {
   return {units::unit_design(unit, lanes),
           [=, operations = benches::legal_operations(unit)](units::Library& library) {
             benches::Result result;
-            run_datapath_bench(library, operations, lanes, plan, result);
+            run_datapath_bench(datapath_dut(library, unit, lanes), operations, plan, result);
           }};
 }
 
@@ -25,8 +26,7 @@ Bench dispatch_bench(const isa::DispatchShape& shape, benches::Plan plan) {
   if (plan.count == 0) plan.count = benches::kDispatchCases;
   return {units::dispatch_design(shape), [=](units::Library& library) {
             benches::Result result;
-            library.set_random_state(plan.seed);
-            run_dispatch_bench(library, shape, plan, result);
+            run_dispatch_bench(dispatch_dut(library, shape), plan, result);
           }};
 }
 

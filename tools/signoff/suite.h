@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sc_models/units/library.h"
 #include "tb/benches/bench.h"
 
 namespace warpglass::signoff {

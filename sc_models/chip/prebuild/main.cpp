@@ -5,6 +5,7 @@
 #include "base/support/files.h"
 #include "sc_models/chip/config.h"
 #include "sc_models/units/library.h"
+#include "tb/loader/module_factory.h"
 
 int main() {
   using namespace warpglass;
@@ -15,7 +16,7 @@ int main() {
         designs.push_back(std::move(design));
       }
     }
-    units::Library({}).prebuild(designs, install_dir() / "lib" / "warpglass" / "units");
+    units::Library({}).rtl().prebuild(designs, install_dir() / "lib" / "warpglass" / "units");
   } catch (const Error& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -7,6 +7,7 @@
 #include "base/support/errors.h"
 #include "base/support/files.h"
 #include "sc_models/units/library.h"
+#include "tb/loader/module_factory.h"
 #include "tb/loader/recipe.h"
 #include "tests/testing.h"
 
@@ -101,7 +102,11 @@ struct Copy {
 TEST_CASE("a user's unit computes the results at its own depth") {
   const Copy copy;
   Library library({.rtl_dir = copy.folder});
-  CHECK(library.replaced_files() == std::vector<std::string>{copy.top});
+  const SourceList own = library.rtl().sources().users_sources();
+  REQUIRE(!own.empty());
+  for (const Source* source : own) {
+    CHECK(source->roles.empty() == (source->path != copy.top));
+  }
   CHECK(library.make_unit(isa::Unit::kConvert, kLanes, "dut")->depth() == 7);
   CHECK(run(library, 0x1'ffff'ffff) == 0x2'0000'0000);
 }
@@ -264,10 +269,10 @@ TEST_CASE("prebuilding leaves just the designs that were asked for") {
   write_file(folder / "convert_unit-stale.so", "");
   Library library({.rtl_dir = copy.folder});
   const std::vector designs = {kStandIn, kStandIn};
-  library.prebuild(designs, folder);
+  library.rtl().prebuild(designs, folder);
   CHECK(std::vector<fs::path>(fs::directory_iterator(folder), {}) ==
         std::vector{folder / copy.object_name()});
-  CHECK(standard_error_of([&] { library.prebuild(designs, folder); }).empty());
+  CHECK(standard_error_of([&] { library.rtl().prebuild(designs, folder); }).empty());
 }
 
 TEST_CASE("probes show internal signals by name") {

@@ -7,6 +7,7 @@
 #include "tb/loader/diagnostics.h"
 #include "tb/loader/guard.h"
 #include "tb/loader/lane_depth.h"
+#include "tb/loader/module_factory.h"
 #include "tests/testing.h"
 
 namespace warpglass::units {
@@ -36,7 +37,7 @@ struct UsersFolder {
   std::string warnings(const Design& design) const {
     Library library({.rtl_dir = path});
     std::string all;
-    for (const Warning& warning : library.lint(design)) all += warning.text + '\n';
+    for (const Warning& warning : library.rtl().lint(design)) all += warning.text + '\n';
     return all;
   }
 

@@ -1,1 +1,1 @@
-warpglass_test(benches warpglass::benches)
+warpglass_test(benches warpglass::benches warpglass::units)

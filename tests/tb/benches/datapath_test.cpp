@@ -1,5 +1,7 @@
 // Runs each execution unit's bench on the RTL as it is, and with faults planted in it.
 #include "base/support/errors.h"
+#include "sc_models/units/duts.h"
+#include "sc_models/units/twin_unit.h"
 #include "tb/benches/datapath_bench.h"
 #include "tb/benches/exact.h"
 #include "tb/benches/operations.h"
@@ -27,7 +29,8 @@ TEST_CASE("Each unit agrees with its golden model and hits every bin") {
   units::Library library({});
   benches::Result result;
   const benches::Plan plan = {.count = benches::default_count(unit)};
-  benches::run_datapath_bench(library, benches::legal_operations(unit), lanes, plan, result);
+  benches::run_datapath_bench(datapath_dut(library, unit, lanes), benches::legal_operations(unit),
+                              plan, result);
   CHECK(result.cases >= plan.count);
   CHECK(result.coverage.missed_bins() == std::vector<std::string>{});
 }
@@ -51,7 +54,8 @@ TEST_CASE("The bench catches faults that few operands show") {
   const PlantedFault planted(fault.file, fault.right, fault.wrong);
   units::Library library({.rtl_dir = planted.path()});
   benches::Result result;
-  CHECK_THROWS_WITH(benches::run_datapath_bench(library, benches::legal_operations(fault.unit), 1,
+  CHECK_THROWS_WITH(benches::run_datapath_bench(datapath_dut(library, fault.unit, 1),
+                                                benches::legal_operations(fault.unit),
                                                 {.count = 100'000}, result),
                     mentions("differs from the golden model"));
 }
@@ -61,18 +65,50 @@ TEST_CASE("The bench catches a missing reset whatever the seed") {
   units::Library library({.rtl_dir = planted.path()});
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
     benches::Result result;
-    CHECK_THROWS_AS(benches::run_datapath_bench(library, benches::legal_operations(Unit::kFp32), 1,
-                                                {seed, 10}, result),
-                    RtlError);
+    CHECK_THROWS_AS(
+        benches::run_datapath_bench(datapath_dut(library, Unit::kFp32, 1),
+                                    benches::legal_operations(Unit::kFp32), {seed, 10}, result),
+        RtlError);
   }
+}
+
+// The golden model behind a delay line, but for one bit of every thousandth job.
+class Flawed final : public units::ExecutionUnit {
+ public:
+  explicit Flawed(const golden::Datapaths& datapaths)
+      : twin_(units::make_twin(datapaths, Unit::kFp32, 16)) {}
+
+  unsigned depth() const override { return twin_->depth(); }
+  unsigned beats(isa::Operation operation) const override { return twin_->beats(operation); }
+  void start(units::Job& job) override { twin_->start(job); }
+  units::Exit clock() override {
+    const units::Exit exit = twin_->clock();
+    if (exit.last && ++jobs_ % 1000 == 0) exit.job->out.d[0][3] ^= 1;
+    return exit;
+  }
+
+ private:
+  std::unique_ptr<units::ExecutionUnit> twin_;
+  unsigned jobs_ = 0;
+};
+
+TEST_CASE("A bench judges any unit that it is handed") {
+  lockstep::ResultChecker checker;
+  const benches::DatapathDut dut = {
+      Unit::kFp32, 16, [&](std::uint64_t) { return std::make_unique<Flawed>(checker.datapaths()); },
+      checker};
+  benches::Result result;
+  CHECK_THROWS_WITH(benches::run_datapath_bench(dut, benches::legal_operations(Unit::kFp32),
+                                                {.count = 200'000}, result),
+                    mentions("differs from the golden model in lane 3"));
 }
 
 TEST_CASE("A seed fixes the stimulus") {
   const auto table_for = [](std::uint64_t seed) {
     units::Library twins({.rtl = false});
     benches::Result result;
-    benches::run_datapath_bench(twins, benches::legal_operations(Unit::kInt32), 16, {seed, 5000},
-                                result);
+    benches::run_datapath_bench(datapath_dut(twins, Unit::kInt32, 16),
+                                benches::legal_operations(Unit::kInt32), {seed, 5000}, result);
     return result.coverage.table();
   };
   CHECK(table_for(7) == table_for(7));

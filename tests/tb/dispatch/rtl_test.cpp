@@ -1,6 +1,7 @@
 // Runs the dispatch bench on the RTL as it is, and with faults planted in it.
 #include "base/support/errors.h"
 #include "sc_models/chip/config.h"
+#include "sc_models/units/duts.h"
 #include "tb/benches/dispatch_bench.h"
 #include "tests/planted_fault.h"
 #include "tests/tb/dispatch/shapes.h"
@@ -14,9 +15,10 @@ constexpr isa::DispatchShape kOdd{3, 15, 64, 3, 0b101, 2};
 constexpr isa::DispatchShape kSmall{1, 3, 64, 2, 0, 1};
 
 void check_against_golden(const isa::DispatchShape& shape) {
-  units::Library library({.random_state = 1});
+  units::Library library({});
   benches::Result result;
-  benches::run_dispatch_bench(library, shape, {.count = benches::kDispatchCases / 2}, result);
+  benches::run_dispatch_bench(dispatch_dut(library, shape), {.count = benches::kDispatchCases / 2},
+                              result);
   CHECK(result.coverage.missed_bins() == std::vector<std::string>{});
 }
 
@@ -35,8 +37,9 @@ TEST_CASE("A scoreboard that overlooks an operand is caught unless checking is o
   const PlantedFault fault("dispatch/scoreboard.sv", "int operand = 0", "int operand = 1");
   units::Library checked({.rtl_dir = fault.path()});
   benches::Result result;
-  CHECK_THROWS_WITH(benches::run_dispatch_bench(checked, kSmall, {.count = 10'000}, result),
-                    mentions("read-after-write hazard on R"));
+  CHECK_THROWS_WITH(
+      benches::run_dispatch_bench(dispatch_dut(checked, kSmall), {.count = 10'000}, result),
+      mentions("read-after-write hazard on R"));
 
   units::Library unchecked({.check = false, .rtl_dir = fault.path()});
   const auto unit = unchecked.make_dispatch(kSmall, "dispatch");
@@ -50,9 +53,9 @@ TEST_CASE("An arbiter without a reset is caught") {
   const PlantedFault fault("dispatch/round_robin_arbiter.sv", "if (!rst_ni)", "if (1'b0)");
   units::Library library({.rtl_dir = fault.path()});
   benches::Result result;
-  CHECK_THROWS_WITH(
-      benches::run_dispatch_bench(library, {2, 2, 4, 2, 0b10, 1}, {.count = 1}, result),
-      mentions("turn"));
+  CHECK_THROWS_WITH(benches::run_dispatch_bench(dispatch_dut(library, {2, 2, 4, 2, 0b10, 1}),
+                                                {.count = 1}, result),
+                    mentions("turn"));
 }
 
 TEST_CASE("An issue that cannot be carried out is an error even with checking off") {

@@ -1,13 +1,12 @@
-#include "sc_models/units/rtl_dispatch.h"
+#include "tb/pins/rtl_dispatch.h"
 
+#include <array>
 #include <bit>
 #include <cstring>
+#include <stdexcept>
 #include <utility>
 
 #include "base/isa/lanes.h"
-#include "sc_models/units/dispatch_twin.h"
-#include "sc_models/units/library.h"
-#include "tb/lockstep/issue_checker.h"
 #include "tb/pins/dispatch_pins.h"
 
 namespace warpglass::units {
@@ -33,11 +32,11 @@ unsigned claim_lane(std::uint32_t& used, unsigned scheduler, unsigned count) {
 
 class RtlDispatch final : public DispatchUnit {
  public:
-  RtlDispatch(std::unique_ptr<Module> module, const DispatchShape& shape, bool check,
-              IssueChecker::Policy policy)
+  RtlDispatch(std::unique_ptr<Module> module, const DispatchShape& shape,
+              std::optional<IssueChecker::Policy> check)
       : module_(std::move(module)), shape_(shape) {
     bind_ports();
-    if (check) checker_.emplace(shape, policy);
+    if (check) checker_.emplace(shape, *check);
     for (unsigned warp = 0; warp < shape.warps; ++warp) {
       warps_[warp].scheduler = warp % shape.schedulers;
       warps_[warp].slot = warp / shape.schedulers;
@@ -178,13 +177,10 @@ Design dispatch_design(const DispatchShape& shape) {
            {"IssueWidth", shape.issue_width}}};
 }
 
-std::unique_ptr<DispatchUnit> Library::make_dispatch(const DispatchShape& shape,
-                                                     const std::string& instance) {
-  const Design design = dispatch_design(shape);  // so the twin refuses the same shapes
-  if (!options().rtl) return std::make_unique<DispatchTwin>(shape);
-  return std::make_unique<RtlDispatch>(
-      load(design, instance), shape, options().check,
-      has_users_policy() ? IssueChecker::Policy::kAny : IssueChecker::Policy::kGolden);
+std::unique_ptr<DispatchUnit> make_rtl_dispatch(std::unique_ptr<Module> module,
+                                                const DispatchShape& shape,
+                                                std::optional<IssueChecker::Policy> check) {
+  return std::make_unique<RtlDispatch>(std::move(module), shape, check);
 }
 
 }  // namespace warpglass::units

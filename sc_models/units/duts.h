@@ -1,0 +1,15 @@
+// A library's units, in the form in which a bench takes them. Each is built before it is returned,
+// and the library must outlive it.
+#pragma once
+
+#include "sc_models/units/library.h"
+#include "tb/benches/dut.h"
+
+namespace warpglass::units {
+
+benches::DatapathDut datapath_dut(Library& library, isa::Unit unit, unsigned lanes);
+
+// The library must check.
+benches::DispatchDut dispatch_dut(Library& library, const isa::DispatchShape& shape);
+
+}  // namespace warpglass::units
