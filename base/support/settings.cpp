@@ -31,20 +31,26 @@ unsigned parse_number(const std::string& name, const std::string& text, Settings
   return valid;
 }
 
+std::string with_commas(const std::vector<unsigned>& list) {
+  return fmt::format("{}", fmt::join(list, ","));
+}
+
 }  // namespace
 
-void Settings::number(const std::string& name, unsigned& field, Range range,
+void Settings::number(const std::string& name, unsigned& field, unsigned by_default, Range range,
                       const std::string& unit, const std::string& meaning) {
-  keys_.push_back({name, unit, meaning, [&field] { return std::to_string(field); },
+  keys_.push_back({name, std::to_string(by_default), unit, meaning,
+                   [&field] { return std::to_string(field); },
                    [&field, name, range](const std::string& value) {
                      field = parse_number(name, value, range);
                    }});
 }
 
-void Settings::numbers(const std::string& name, std::vector<unsigned>& field, Range range,
+void Settings::numbers(const std::string& name, std::vector<unsigned>& field,
+                       const std::vector<unsigned>& by_default, Range range,
                        const std::string& unit, const std::string& meaning) {
-  keys_.push_back({name, unit, meaning,
-                   [&field] { return fmt::format("{}", fmt::join(field, ",")); },
+  keys_.push_back({name, with_commas(by_default), unit, meaning,
+                   [&field] { return with_commas(field); },
                    [&field, name, range](const std::string& value) {
                      field.clear();
                      std::istringstream items(value + ",");
@@ -54,13 +60,19 @@ void Settings::numbers(const std::string& name, std::vector<unsigned>& field, Ra
                    }});
 }
 
-void Settings::flag(const std::string& name, bool& field, const std::string& meaning) {
-  choice(name, field, {"false", "true"}, meaning);
+void Settings::flag(const std::string& name, bool& field, bool by_default,
+                    const std::string& meaning) {
+  choice(name, field, by_default ? "true" : "false", {"false", "true"}, meaning);
 }
 
-void Settings::text(const std::string& name, std::string& field, const std::string& meaning) {
-  keys_.push_back({name, "text", meaning, [&field] { return field; },
+void Settings::text(const std::string& name, std::string& field, const std::string& by_default,
+                    const std::string& meaning) {
+  keys_.push_back({name, by_default, "text", meaning, [&field] { return field; },
                    [&field](const std::string& value) { field = value; }});
+}
+
+void Settings::set_defaults() const {
+  for (const Key& key : keys_) key.set(key.by_default);
 }
 
 void Settings::set(const std::string& name, const std::string& value) const {

@@ -1,5 +1,6 @@
-// A chip's keys. Each model binds the fields of its configuration to names, with a unit, a meaning
-// and the values that are allowed; chip files, --set and `warpglass gpus` all work from that list.
+// A chip's keys. Each model binds the fields of its configuration to names, with a default, the
+// values that are allowed, a unit and a meaning; chip files, --set and `warpglass gpus` all work
+// from that list.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +15,7 @@ class Settings {
  public:
   struct Key {
     std::string name;
+    std::string by_default;
     std::string unit;
     std::string meaning;
     std::function<std::string()> get;
@@ -26,24 +28,28 @@ class Settings {
     bool power_of_two = false;
   };
 
-  void number(const std::string& name, unsigned& field, Range range, const std::string& unit,
-              const std::string& meaning);
+  void number(const std::string& name, unsigned& field, unsigned by_default, Range range,
+              const std::string& unit, const std::string& meaning);
   // A list of numbers, written with commas between them.
-  void numbers(const std::string& name, std::vector<unsigned>& field, Range range,
-               const std::string& unit, const std::string& meaning);
-  void flag(const std::string& name, bool& field, const std::string& meaning);
-  void text(const std::string& name, std::string& field, const std::string& meaning);
+  void numbers(const std::string& name, std::vector<unsigned>& field,
+               const std::vector<unsigned>& by_default, Range range, const std::string& unit,
+               const std::string& meaning);
+  void flag(const std::string& name, bool& field, bool by_default, const std::string& meaning);
+  void text(const std::string& name, std::string& field, const std::string& by_default,
+            const std::string& meaning);
 
   // `options` names the values 0, 1, ... of the field, which is an enumeration or an index.
   template <typename Enum>
-  void choice(const std::string& name, Enum& field, const std::vector<std::string>& options,
-              const std::string& meaning) {
-    keys_.push_back({name, alternatives(options), meaning,
+  void choice(const std::string& name, Enum& field, const std::string& by_default,
+              const std::vector<std::string>& options, const std::string& meaning) {
+    keys_.push_back({name, by_default, alternatives(options), meaning,
                      [&field, options] { return options[static_cast<std::size_t>(field)]; },
                      [&field, name, options](const std::string& value) {
                        field = static_cast<Enum>(index_of(name, value, options));
                      }});
   }
+
+  void set_defaults() const;
 
   // Throws InputError, naming the key and the nearest valid key or value.
   void set(const std::string& name, const std::string& value) const;

@@ -16,10 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Gives every key. A file that extends nothing starts from it, so a key that a later release adds
-// never spoils a stored file.
-constexpr std::string_view kBasePreset = "gf100";
-
 constexpr std::size_t kMaxChipFileBytes = 1 << 20;
 constexpr unsigned kMaxExtends = 16;
 
@@ -86,8 +82,6 @@ void apply_file(const fs::path& file, const Settings& keys, unsigned depth) {
       return found;
     });
     apply_file(base_file, keys, depth + 1);
-  } else if (file != preset_file(kBasePreset)) {
-    apply_file(preset_file(kBasePreset), keys, depth);
   }
   apply_table(file, table, "", keys);
 }
@@ -112,7 +106,9 @@ Config read_chip_file(const std::string& gpu) {
   Config config;
   const fs::path file = find_chip(gpu, {});
   config.name = file.stem();
-  apply_file(file, keys_of(config), 0);
+  const Settings keys = keys_of(config);
+  keys.set_defaults();
+  apply_file(file, keys, 0);
   return config;
 }
 

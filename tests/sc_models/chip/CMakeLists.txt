@@ -1,1 +1,2 @@
-warpglass_test(chip warpglass::chip)
+find_package(tomlplusplus REQUIRED)
+warpglass_test(chip warpglass::chip tomlplusplus::tomlplusplus)
