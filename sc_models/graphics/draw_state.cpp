@@ -96,8 +96,9 @@ unsigned input_corners(const Draw& draw) {
     case Topology::kTriangleStrip: return 3;
     case Topology::kLinesAdjacent: return 4;
     case Topology::kTrianglesAdjacent: return 6;
-    default: return draw.tessellation->hull.shader.input_vertices;
+    case Topology::kPatches: break;
   }
+  return draw.tessellation->hull.shader.input_vertices;
 }
 
 unsigned corners_before_geometry(const Draw& draw) {

@@ -36,8 +36,9 @@ double weigh(double value, Blend::Factor factor, unsigned channel, const WideCol
     case kTarget: return value * target[channel];
     case kOneMinusTarget: return value * (1 - target[channel]);
     case kTargetAlpha: return value * target[3];
-    default: return value * (1 - target[3]);
+    case kOneMinusTargetAlpha: break;
   }
+  return value * (1 - target[3]);
 }
 
 }  // namespace

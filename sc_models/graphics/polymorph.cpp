@@ -55,7 +55,8 @@ bool PolyMorph::advance(Batch& batch) {
       primitives.emitted += batch.size();
       batch.step = Step::kAssembled;
       break;
-    default:
+    case Step::kAssembled:
+    case Step::kFinished:
       if (draw.stream_output) {
         if (context_.stream_turn != batch.order) return false;
         ++context_.stream_turn;

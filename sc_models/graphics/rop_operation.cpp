@@ -113,8 +113,9 @@ bool passes(Compare test, float ours, float theirs) {
     case Compare::kGreater: return ours > theirs;
     case Compare::kNotEqual: return ours != theirs;
     case Compare::kGreaterEqual: return ours >= theirs;
-    default: return true;
+    case Compare::kAlways: break;
   }
+  return true;
 }
 
 // The depth test, and then each colour target.

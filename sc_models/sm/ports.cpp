@@ -29,6 +29,28 @@ bool reuses_an_operand(const simt::Decoded& instruction, const simt::Decoded& be
   return false;
 }
 
+unsigned passes_of(const Config& config, OpClass op_class) {
+  switch (op_class) {
+    case OpClass::kIntAdd:
+    case OpClass::kIntCompare:
+    case OpClass::kIntMultiply:
+    case OpClass::kIntShift:
+    case OpClass::kIntField:
+    case OpClass::kIntCount: return config.int_passes.at(static_cast<unsigned>(op_class));
+    case OpClass::kConvert: return config.convert_passes;
+    case OpClass::kFp32:
+    case OpClass::kFp64:
+    case OpClass::kFp16:
+    case OpClass::kSfu:
+    case OpClass::kTensor:
+    case OpClass::kMemory:
+    case OpClass::kTexture:
+    case OpClass::kShuffle:
+    case OpClass::kControl: break;
+  }
+  return 1;
+}
+
 }  // namespace
 
 Ports::Ports(const Config& config) : config_(config) {
@@ -56,10 +78,8 @@ Ports::Ports(const Config& config) : config_(config) {
       offer.ports = bit(Port::kMemory);
       offer.hold = hold(isa::kWarpSize / config.memory_lanes);
     } else if (const UnitConfig& unit = config.unit(isa::unit_of(op_class)); unit.lanes != 0) {
-      unsigned passes = op_class == OpClass::kConvert ? config.convert_passes : 1;
-      if (i < config.int_passes.size()) passes = config.int_passes[i];
       offer.ports = bit(unit.port);
-      offer.hold = hold(isa::kWarpSize / unit.lanes * passes);
+      offer.hold = hold(isa::kWarpSize / unit.lanes * passes_of(config, op_class));
       offer.exclusive = op_class == OpClass::kFp64 && config.fp64_exclusive;
     }
   }

@@ -120,8 +120,11 @@ class TapReader {
         return gives_floats_ ? bits_of(float(std::max(value, -most)) / float(most)) : value;
       }
       case Channel::kF16: return widen_half(plain);
-      default: return plain;
+      case Channel::kU32:
+      case Channel::kS32:
+      case Channel::kF32: break;
     }
+    return plain;
   }
 
   const Tap* tap_;

@@ -1,6 +1,6 @@
 #include "sc_models/units/twin_unit.h"
 
-#include <array>
+#include <stdexcept>
 
 #include "tb/pins/beat_line.h"
 #include "tb/pins/tensor_ports.h"
@@ -8,13 +8,25 @@
 namespace warpglass::units {
 namespace {
 
-// In the order of isa::Unit. A test holds them equal to the RTL's.
-constexpr std::array<unsigned, isa::kUnitNames.size()> kDepths = {2, 4, 4, 4, 5, 6, 4};
+// A test holds these equal to the RTL's.
+unsigned twin_depth(isa::Unit unit) {
+  switch (unit) {
+    case isa::Unit::kInt32: return 2;
+    case isa::Unit::kFp32:
+    case isa::Unit::kFp64:
+    case isa::Unit::kFp16:
+    case isa::Unit::kTensor: return 4;
+    case isa::Unit::kConvert: return 5;
+    case isa::Unit::kSfu: return 6;
+    case isa::Unit::kNone: break;
+  }
+  throw std::invalid_argument("only an execution unit has a twin");
+}
 
 class Twin : public ExecutionUnit {
  public:
   Twin(const golden::Datapaths& datapaths, isa::Unit unit)
-      : datapaths_(datapaths), line_(kDepths[static_cast<unsigned>(unit)]) {}
+      : datapaths_(datapaths), line_(twin_depth(unit)) {}
 
   unsigned depth() const final { return line_.depth(); }
   void start(Job& job) final { line_.start(job, beats(job.operation)); }

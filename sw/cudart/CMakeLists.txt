@@ -25,15 +25,19 @@ foreach(subnormals flushed kept)
             ${WARPGLASS_LIBCLC} VERBATIM)
 endforeach()
 
+# The command links these two as well.
+add_library(warpglass_printf STATIC device_printf.cpp)
+warpglass_compile_options(warpglass_printf)
+target_link_libraries(warpglass_printf PUBLIC warpglass::simt)
 add_library(warpglass_handover STATIC handover.cpp)
 warpglass_compile_options(warpglass_handover)
 target_link_libraries(warpglass_handover PUBLIC warpglass::report)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/handover.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(device_printf|handover).cpp$")
 add_library(cudart_common OBJECT ${sources} ${math_libraries})
 warpglass_compile_options(cudart_common)
-target_link_libraries(cudart_common PUBLIC warpglass_handover warpglass::report warpglass::mps
+target_link_libraries(cudart_common PUBLIC warpglass_handover warpglass_printf warpglass::mps
                       warpglass::ptx PkgConfig::zstd PkgConfig::lz4)
 
 function(add_cudart target version)

@@ -180,14 +180,31 @@ bool Simplifier::predicate_logic(Instruction& in) {
   return false;
 }
 
+namespace {
+
+// The addition whose operands have the format of that unit's, where they are floats.
+Opcode addition_of(isa::Unit unit) {
+  switch (unit) {
+    case isa::Unit::kFp64: return Opcode::DADD;
+    case isa::Unit::kFp16: return Opcode::HADD2;
+    case isa::Unit::kFp32:
+    case isa::Unit::kInt32:
+    case isa::Unit::kConvert:
+    case isa::Unit::kSfu:
+    case isa::Unit::kTensor:
+    case isa::Unit::kNone: break;
+  }
+  return Opcode::FADD;
+}
+
+}  // namespace
+
 // A neg or abs is an addition of -0, or a mask on the sign bit.
 std::optional<Simplifier::SignChange> Simplifier::sign_change(const Instruction& reader,
                                                               const Value& operand) const {
   const isa::Unit unit = isa::info(reader.opcode).unit();
   const bool is_half = unit == isa::Unit::kFp16;
-  const Opcode add = unit == isa::Unit::kFp64 ? Opcode::DADD
-                     : is_half                ? Opcode::HADD2
-                                              : Opcode::FADD;
+  const Opcode add = addition_of(unit);
   if (const Instruction* sum = writer_of(operand); sum != nullptr && sum->opcode == add) {
     const Modifiers inner = sum->mods;
     const Modifiers plain{.ftz = inner.ftz && reader.mods.ftz,

@@ -50,16 +50,27 @@ unsigned lanes_of(const sm::Config& sm, Unit unit) {
   return lanes;
 }
 
+// Operations a clock, as operations_of() counts them.
+unsigned peak_of_a_lane(Unit unit) {
+  switch (unit) {
+    case Unit::kInt32: return 1;
+    case Unit::kFp32:
+    case Unit::kFp64: return 2;
+    case Unit::kFp16: return 4;
+    case Unit::kTensor: return kOperationsPerProduct;
+    case Unit::kConvert:
+    case Unit::kSfu:
+    case Unit::kNone: break;
+  }
+  return 0;
+}
+
 double peak_operations(const chip::Config& config, Unit unit) {
   const sm::Config& sm = config.sm;
-  const unsigned per_lane = unit == Unit::kTensor  ? kOperationsPerProduct
-                            : unit == Unit::kFp16  ? 4
-                            : unit == Unit::kInt32 ? 1
-                                                   : 2;
   const bool sfu_multiplies = unit == Unit::kFp32 && sm.unit(unit).port != sm::Port::kSfu;
   const unsigned multipliers =
       sfu_multiplies ? sm.sfu_multipliers * (sm.sfu_shared ? 1 : sm.schedulers) : 0;
-  return double(per_lane * lanes_of(sm, unit) + multipliers) * config.sms;
+  return double(peak_of_a_lane(unit) * lanes_of(sm, unit) + multipliers) * config.sms;
 }
 
 // Integer work is mostly addressing, so it counts only where there is no other.

@@ -251,10 +251,12 @@ class Judge {
       case Stall::kDrain:
         return say("drain", "Fences and host calls limit", "waiting for them to complete",
                    "Each takes a round trip to the L2 or the host.");
-      default:
-        return load_store(
-            fmt::format("warps spend {} of their time queueing for the load/store unit", share));
+      case Stall::kMemoryPipe:
+      case Stall::kUnitBusy:
+      case Stall::kNotSelected: break;
     }
+    return load_store(
+        fmt::format("warps spend {} of their time queueing for the load/store unit", share));
   }
 
   std::string hiding(const char* other_cure) const {

@@ -65,8 +65,9 @@ graphics::Attribute Resources::attribute(const Mesh& mesh, shader::Usage usage) 
     case shader::Usage::kNormal: return column(&MeshVertex::normal);
     case shader::Usage::kColour: return column(&MeshVertex::colour);
     case shader::Usage::kTexcoord: return column(&MeshVertex::uv);
-    default: return place(tangents(mesh));
+    case shader::Usage::kTangent: break;
   }
+  return place(tangents(mesh));
 }
 
 isa::Address Resources::indices(const Job& job) {

@@ -66,8 +66,9 @@ class FloatBench : public LaneBench {
       case Kind::kAdd: return random_sum(random, format_);
       case Kind::kMultiply: return random_product(random, format_);
       case Kind::kMultiplyAdd: return random_multiply_add(random, format_);
-      default: return random_comparison(random, format_);
+      case Kind::kCompare: break;
     }
+    return random_comparison(random, format_);
   }
 
   void sample_case(isa::Operation operation, const Case& in, Answer out) override {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <stdexcept>
 
 #include "base/isa/lanes.h"
 #include "base/isa/operation.h"
@@ -40,8 +41,12 @@ class Datapaths {
       case isa::Unit::kConvert: return evaluate_convert(operation, active, in, out);
       case isa::Unit::kSfu: return evaluate_sfu(*sfu_tables_, operation, active, in, out);
       case isa::Unit::kTensor: return evaluate_tensor(operation, in, out);
-      default: return evaluate_float(operation, active, in, out);
+      case isa::Unit::kFp32:
+      case isa::Unit::kFp64:
+      case isa::Unit::kFp16: return evaluate_float(operation, active, in, out);
+      case isa::Unit::kNone: break;
     }
+    throw std::invalid_argument("no execution unit has this opcode");
   }
 
   const SfuTables& sfu_tables() const { return *sfu_tables_; }

@@ -117,8 +117,14 @@ void evaluate_float(isa::Operation operation, isa::LaneMask active, const isa::O
   switch (isa::info(opcode).unit()) {
     case isa::Unit::kFp16: return FloatInstruction<kFp16>(mods, active, in).evaluate(opcode, out);
     case isa::Unit::kFp64: return FloatInstruction<kFp64>(mods, active, in).evaluate(opcode, out);
-    default: return FloatInstruction<kFp32>(mods, active, in).evaluate(opcode, out);
+    case isa::Unit::kFp32: return FloatInstruction<kFp32>(mods, active, in).evaluate(opcode, out);
+    case isa::Unit::kInt32:
+    case isa::Unit::kConvert:
+    case isa::Unit::kSfu:
+    case isa::Unit::kTensor:
+    case isa::Unit::kNone: break;
   }
+  throw std::invalid_argument("not a floating-point opcode");
 }
 
 }  // namespace warpglass::golden

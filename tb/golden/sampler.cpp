@@ -120,7 +120,9 @@ Texel Sampler::decode(std::uint64_t offset) const {
       case Channel::kF16:
         texel[i] = float_bits(value_of_half(stored_at<std::uint16_t>(bytes)));
         break;
-      default: texel[i] = stored_at<std::uint32_t>(bytes);
+      case Channel::kU32:
+      case Channel::kS32:
+      case Channel::kF32: texel[i] = stored_at<std::uint32_t>(bytes);
     }
   }
   return texel;
@@ -311,9 +313,12 @@ Texel sample_lane(const Sampler& sampler, const simt::TextureAccess& access, uns
       return sampler.fetch(
           vector([&](unsigned axis) { return access.coordinate<std::int32_t>(lane, axis); }),
           access.level<std::int32_t>(lane));
-    default:
-      return sampler.gather(at, (isa::mode(access.mode()) - isa::mode(TextureMode::kGatherR)) % 4);
+    case TextureMode::kGatherR:
+    case TextureMode::kGatherG:
+    case TextureMode::kGatherB:
+    case TextureMode::kGatherA: break;
   }
+  return sampler.gather(at, (isa::mode(access.mode()) - isa::mode(TextureMode::kGatherR)) % 4);
 }
 
 }  // namespace

@@ -166,8 +166,12 @@ std::uint32_t sfu_function(const SfuTables& tables, SfuMode mode, std::uint32_t 
     case SfuMode::kSqrt: return sqrt(tables, Single::unpack(x));
     case SfuMode::kLg2: return lg2(tables, Single::unpack(x));
     case SfuMode::kEx2: return ex2(tables, Single::unpack(x));
-    default: return sin_or_cos(tables, mode, Single::unpack(x));
+    case SfuMode::kSin:
+    case SfuMode::kCos:
+    case SfuMode::kSinFixed:
+    case SfuMode::kCosFixed: break;
   }
+  return sin_or_cos(tables, mode, Single::unpack(x));
 }
 
 std::uint32_t sfu_plane(std::uint64_t a, std::uint64_t b, std::uint32_t c) {

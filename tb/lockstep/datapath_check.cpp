@@ -83,8 +83,11 @@ Type type_of(isa::Operation operation, char operand, unsigned words) {
     case isa::Unit::kConvert: return operand == 'd' ? mods.type : mods.from;
     case isa::Unit::kTensor:
       return operand >= 'c' && mods.type == Type::kF32 ? Type::kF32 : Type::kF16x2;
-    default: return Type::kF32;
+    case isa::Unit::kFp32:
+    case isa::Unit::kSfu:
+    case isa::Unit::kNone: break;
   }
+  return Type::kF32;
 }
 
 isa::LaneMask wrong_lanes(isa::Operation operation, const isa::Results& expected,

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
 #include "tb/loader/module.h"
 #include "tb/pins/beat_line.h"
@@ -22,8 +23,12 @@ constexpr LaneWords lane_words(isa::Unit unit) {
     case isa::Unit::kFp64: return {{2, 2, 2}, 2, true};
     case isa::Unit::kConvert: return {{2, 0, 0}, 2, false};
     case isa::Unit::kSfu: return {{2, 2, 1}, 1, false};
-    default: return {{1, 1, 1}, 1, true};
+    case isa::Unit::kFp32:
+    case isa::Unit::kFp16: return {{1, 1, 1}, 1, true};
+    case isa::Unit::kTensor:
+    case isa::Unit::kNone: break;
   }
+  throw std::invalid_argument("this unit does not work lane by lane");
 }
 
 // With the lane count fixed, each copy compiles to a few vector moves.

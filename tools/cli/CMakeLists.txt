@@ -21,8 +21,7 @@ set_property(SOURCE toolchain.cpp PROPERTY COMPILE_DEFINITIONS
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(warpglass PRIVATE warpglass::eval warpglass::synthesis nlohmann_json::nlohmann_json)
 
-target_link_libraries(warpglass PRIVATE warpglass::scene)
-target_sources(warpglass PRIVATE ${PROJECT_SOURCE_DIR}/sw/cudart/device_printf.cpp)  # shaders may print too
+target_link_libraries(warpglass PRIVATE warpglass::scene warpglass_printf)  # shaders may print too
 
 # A plug-in is compiled as the product was, against its headers. It finds SystemC and fmt loaded.
 file(MAKE_DIRECTORY ${WARPGLASS_SHARE_DIR}/headers)

@@ -149,7 +149,8 @@ std::string describe(std::uint64_t bits, ValueType type) {
       number = fmt::format("high {}, low {}", float_text(bits >> 16, type.format()),
                            float_text(bits & ones(16), type.format()));
       break;
-    default: number = std::to_string(bits);
+    case Kind::kBits:
+    case Kind::kUnsigned: number = std::to_string(bits);
   }
   return fmt::format("{} ({})", bits_text(bits, type), number);
 }

@@ -16,15 +16,19 @@ using isa::SfuMode;
 
 double exact_result(SfuMode mode, double x) {
   switch (mode) {
-    case SfuMode::kRcp: return 1 / x;
-    case SfuMode::kRsqrt: return 1 / std::sqrt(x);
+    case SfuMode::kRcp:
+    case SfuMode::kRcp64: return 1 / x;
+    case SfuMode::kRsqrt:
+    case SfuMode::kRsqrt64: return 1 / std::sqrt(x);
     case SfuMode::kSqrt: return std::sqrt(x);
     case SfuMode::kLg2: return std::log2(x);
     case SfuMode::kEx2: return std::exp2(x);
     case SfuMode::kSin:
     case SfuMode::kSinFixed: return std::sin(x);
-    default: return std::cos(x);
+    case SfuMode::kCos:
+    case SfuMode::kCosFixed: break;
   }
+  return std::cos(x);
 }
 
 double error_of(Measure measure, float result, double exact) {
@@ -35,8 +39,9 @@ double error_of(Measure measure, float result, double exact) {
       return std::abs(static_cast<double>(std::bit_cast<std::uint32_t>(result)) -
                       std::bit_cast<std::uint32_t>(static_cast<float>(exact)));
     case Measure::kRelative: return distance / std::abs(exact);
-    default: return distance;
+    case Measure::kAbsolute: break;
   }
+  return distance;
 }
 
 }  // namespace
@@ -83,8 +88,9 @@ std::string describe_error(Measure measure, double error) {
     case Measure::kUlps: return fmt::format("{:.3g} ulp", error);
     case Measure::kUlpsFromRounded: return fmt::format("{:.3g} ulp from the rounded result", error);
     case Measure::kRelative: return fmt::format("relative 2^{:.2f}", std::log2(error));
-    default: return fmt::format("absolute 2^{:.2f}", std::log2(error));
+    case Measure::kAbsolute: break;
   }
+  return fmt::format("absolute 2^{:.2f}", std::log2(error));
 }
 
 }  // namespace warpglass::fitter

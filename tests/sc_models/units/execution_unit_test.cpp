@@ -33,10 +33,12 @@ std::vector<Operation> operations_of(Unit unit) {
       return {Operation{Opcode::I2F, {.type = Type::kF64, .from = Type::kS32}},
               Operation{Opcode::I2F, {.type = Type::kF32, .from = Type::kU64}}};
     case Unit::kSfu: return {Operation{Opcode::MUFU}, Operation{Opcode::IPA}};
-    default:
+    case Unit::kTensor:
       return {Operation{Opcode::HMMA, {.type = Type::kF32}},
               Operation{Opcode::HMMA, {.type = Type::kF16}}};
+    case Unit::kNone: break;
   }
+  return {};
 }
 
 Job random_job(Operation operation, std::mt19937& random) {
