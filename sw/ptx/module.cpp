@@ -19,8 +19,10 @@ constexpr std::size_t kMaxTextBytes = std::size_t{1} << 28;
 
 std::string demangle(const std::string& name) {
   if (!name.starts_with("_Z")) return name;
+  // In relocatable code, clang adds this and a digest to a static kernel's name.
+  const std::string plain = name.substr(0, name.find("__intern__"));
   const std::unique_ptr<char, void (*)(void*)> text(
-      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+      abi::__cxa_demangle(plain.c_str(), nullptr, nullptr, nullptr), std::free);
   return text ? text.get() : name;
 }
 

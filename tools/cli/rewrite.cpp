@@ -192,6 +192,25 @@ std::string with_each(std::string text, std::string_view old, std::string_view r
   return text;
 }
 
+// In relocatable code, a static variable that the host uses gets a name of its own file's. Device
+// code that clang met before the host's use keeps the plain name, which nothing defines.
+std::string with_one_name_for_statics(const std::string& ir) {
+  std::string text = ir;
+  for (std::size_t at = 0; (at = ir.find("\n@", at)) != std::string::npos;) {
+    const std::string name = ir.substr(at + 1, ir.find(' ', at) - at - 1);
+    at += name.size();
+    const std::string plain = name.substr(0, name.rfind("__static__"));
+    if (plain == name) continue;
+    const std::size_t declaration = text.find('\n' + plain + " = external ");
+    if (declaration == std::string::npos) continue;
+    text.erase(declaration, text.find('\n', declaration + 1) - declaration);
+    for (const char next : {' ', ',', ')', ']', '\n'}) {
+      text = with_each(std::move(text), plain + next, name + next);
+    }
+  }
+  return text;
+}
+
 // To LLVM, neg and abs change one bit, and so it makes them of integer masks too. On the GPU they
 // are arithmetic, which changes a NaN and may flush.
 std::string with_exact_sign(const std::string& line) {
@@ -215,8 +234,9 @@ std::vector<std::string> options_for_rewriting(std::vector<std::string> options)
   return options;
 }
 
-std::string rewritten_ir(const std::string& ir) {
+std::string rewritten_ir(const std::string& clangs_ir) {
   using R = IrRewriter;
+  const std::string ir = with_one_name_for_statics(clangs_ir);
   if (ir.find(R"("denormal-fp-math-f32"="preserve-sign)") != std::string::npos) {
     return R().rewrite(ir, {&R::print, &R::copy, &R::shift, &R::conversion, &R::sign});
   }

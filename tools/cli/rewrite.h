@@ -10,7 +10,7 @@ namespace warpglass::cli {
 std::vector<std::string> options_for_rewriting(std::vector<std::string> options);
 
 // Takes LLVM IR as clang first writes it, before any optimisation.
-std::string rewritten_ir(const std::string& ir);
+std::string rewritten_ir(const std::string& clangs_ir);
 
 // The same for the host's side of a CUDA file.
 std::string rewritten_host_ir(const std::string& ir);

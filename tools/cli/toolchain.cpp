@@ -236,9 +236,12 @@ Strings Toolchain::cuda_options(const fs::path& source) const {
   Strings options =
       Strings{WARPGLASS_CUDA_FLAGS} + Strings{"-D__CUDA_ARCH_LIST__=" + flags_.architecture_list,
                                               "-include", include_dir() / "cuda_runtime.h"};
-  // The identifier keeps the static names of different files apart.
+  // The identifier keeps the static names of different files apart. clang's driver would give it
+  // to the device's pass only.
   const std::string unit = digest(fs::absolute(source).string() + shell_command(flags_.common));
-  return flags_.relocatable ? options + Strings{"-fgpu-rdc", "-cuid=" + unit} : options;
+  return flags_.relocatable
+             ? options + Strings{"-fgpu-rdc", "-fuse-cuid=none", "-Xclang", "-cuid=" + unit}
+             : options;
 }
 
 // The instructions are Volta's, whatever __CUDA_ARCH__ says.
