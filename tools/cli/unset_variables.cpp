@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -12,6 +13,9 @@ using IrText = std::string_view;
 using IrLines = std::vector<std::size_t>;
 
 constexpr std::size_t kNotInIr = IrText::npos;
+
+// A variable with more uses is only looked at as a whole, since each part costs a pass over them.
+constexpr std::size_t kMostUsesForParts = 256;
 
 // What follows `key`, up to one of `ends`.
 IrText ir_field(IrText text, IrText key, const char* ends) {
@@ -40,12 +44,22 @@ class IrFunction {
   enum class Use { kDeclare, kRead, kSet };
   using Uses = std::map<std::size_t, Use>;  // of one variable, by line
 
+  // A member, or an element at a constant index, as a load or store reaches it.
+  struct Part {
+    IrText whole, index, type;
+    auto operator<=>(const Part&) const = default;
+  };
+
   Use use_at(std::size_t line) const;
+  std::optional<Part> part_at(std::size_t line) const;
+  std::map<Part, Uses> parts_of(const Uses& uses) const;
   IrLines successors(std::size_t line) const;
   std::vector<bool> reached(IrLines from, const Uses& uses, bool passes_accesses) const;
 
   std::vector<IrText> lines_;
   std::unordered_map<IrText, std::size_t> labels_;
+  std::unordered_map<IrText, IrText>
+      addresses_;  // the operands of the getelementptr that gave each
   std::vector<Uses> variables_;
 };
 
@@ -70,10 +84,42 @@ IrFunction::IrFunction(IrText body) {
           variables_[variable][i] = use_at(i);
         } else {
           variable_of[ir_field(line, "%", " ")] = variable;
+          addresses_[ir_field(line, "%", " ")] = ir_field(line, " = getelementptr ", "!");
         }
       }
     }
   }
+  for (std::size_t i = variables_.size(); i-- != 0;) {
+    for (auto& [part, uses] : parts_of(variables_[i])) variables_.push_back(std::move(uses));
+  }
+}
+
+std::optional<IrFunction::Part> IrFunction::part_at(std::size_t line) const {
+  const IrText text = lines_[line];
+  const IrText type = ir_field(text, text.starts_with("  store ") ? "store " : " = load ", " ,");
+  const auto address = addresses_.find(ir_field(text, ", ptr %", ","));
+  if (type.empty() || type == "ptr" || address == addresses_.end()) return std::nullopt;
+  const IrText operands = address->second.substr(0, address->second.rfind(','));
+  const std::size_t last = operands.rfind(' ');
+  if (operands[last + 1] == '%') return std::nullopt;
+  return Part{operands.substr(0, last), operands.substr(last), type};
+}
+
+// Each part that is read counts as a variable too, which a store to its neighbour does not set. One
+// of another type might be wide enough to.
+std::map<IrFunction::Part, IrFunction::Uses> IrFunction::parts_of(const Uses& uses) const {
+  std::map<Part, Uses> parts;
+  if (uses.size() > kMostUsesForParts) return parts;
+  for (const auto& [line, use] : uses) {
+    const std::optional<Part> read = use == Use::kRead ? part_at(line) : std::nullopt;
+    if (!read || parts.contains(*read)) continue;
+    std::erase_if(parts[*read] = uses, [&](const auto& other) {
+      const std::optional<Part> part = part_at(other.first);
+      return part != read && (other.second == Use::kRead ||
+                              (part && part->whole == read->whole && part->type == read->type));
+    });
+  }
+  return parts;
 }
 
 IrFunction::Use IrFunction::use_at(std::size_t line) const {

@@ -9,8 +9,8 @@
 namespace warpglass::cli {
 
 // One such read of each variable, as FILE:LINE. Takes LLVM IR as clang first writes it, with line
-// tables. A read counts only if, on every path, its first time comes before any write to any part
-// of the variable, and before its address goes anywhere.
+// tables. A read counts only if, on every path, its first time comes before any write that could
+// reach it, and before the variable's address goes anywhere.
 std::set<std::string> unset_reads(std::string_view ir);
 
 }  // namespace warpglass::cli

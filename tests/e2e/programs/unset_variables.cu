@@ -9,14 +9,18 @@ template <class T>
 __global__ void mistaken(T* p, int n) {
   T sum, total, best, parts[4];
   float2 pair;
+  float3 force;
+  force.x = force.y = 0;
   for (int i = 0; i < n; ++i) {
     sum += p[i];                   // unset
     total = total + p[i];          // unset
     if (p[i] > best) best = p[i];  // unset
     parts[i % 4] += p[i];          // unset
     pair.x += p[i];                // unset
+    force.x += p[i];
+    force.z += p[i];  // unset
   }
-  p[0] = sum + total + best + parts[0] + pair.x;
+  p[0] = sum + total + best + parts[0] + pair.x + force.x + force.z;
 }
 template __global__ void mistaken(int*, int);
 template __global__ void mistaken(float*, int);
@@ -27,6 +31,14 @@ __global__ void right(int* p, int n) {
   Bits bits;
   bits.low = n;
   set(&through);
+  int2 filled, indexed;
+  uchar4 packed;
+  int ends[2];
+  filled.x = indexed.x = ends[0] = 0;
+  set(&filled.x + 1);
+  (&indexed.x)[1] = ends[n & 1] = n;
+  *reinterpret_cast<int*>(&packed.x) = n;
+  p[1] = filled.y + indexed.y + packed.w + ends[1];
   for (int i = 0; i < n; ++i) {
     if (i > 0) p[i] += last;
     last = p[i];
