@@ -102,7 +102,8 @@ std::vector<Row> busiest_first(const std::vector<chip::KernelRecord>& kernels) {
 }
 
 std::string kernel_table(const Run& run) {
-  constexpr std::size_t kMaxRows = 8;
+  constexpr std::size_t kMaxRows = 8,
+                        kLongestName = 160;  // templates can have thousands of letters
   constexpr auto kLine = "  {:>8} {:>12} {:>12} {:>11}  {}\n";
   const std::vector<Row> rows = busiest_first(run.kernels);
   std::string table =
@@ -111,7 +112,10 @@ std::string kernel_table(const Run& run) {
     const double lanes =
         double(row.thread_instructions) / double(std::max<std::uint64_t>(row.warp_instructions, 1));
     table += fmt::format(kLine, grouped(row.launches), row.cycles != 0 ? grouped(row.cycles) : "-",
-                         grouped(row.warp_instructions), fmt::format("{:.1f}/32", lanes), row.name);
+                         grouped(row.warp_instructions), fmt::format("{:.1f}/32", lanes),
+                         row.name.size() <= kLongestName
+                             ? row.name
+                             : fmt::format("{:.{}}...", row.name, kLongestName));
   }
   if (rows.size() > kMaxRows) table += fmt::format("  and {} more\n", rows.size() - kMaxRows);
   return table;

@@ -130,6 +130,36 @@ TEST_CASE("with -G a warp sums through shared memory that is not volatile") {
   CHECK(run({"--engine", "functional", folder.path("sum")}).out == "64");
 }
 
+TEST_CASE("with relocatable device code, each file keeps its static kernels and variables") {
+  const SourceFolder folder;
+  const std::string statics = R"(
+      static __device__ int value;
+      static __global__ void show() { printf("%d ", value); }
+      template <class F> __global__ void call(F f) { f(); }
+      static void use(int n) {
+        cudaMemcpyToSymbol(value, &n, sizeof n);
+        call<<<1, 1>>>([] __device__ { value *= 10; });
+        show<<<1, 1>>>();
+      })";
+  REQUIRE(warpglass({"cc", "-rdc=true", folder.write("a.cu", statics + "void a() { use(1); }"),
+                     folder.write("b.cu", statics + "void a(); int main() { a(), use(2); }"), "-o",
+                     folder.path("both")})
+              .status == 0);
+  const RunResult result = run({"--engine", "functional", folder.path("both")});
+  CHECK(result.out == "10 20 ");
+  CHECK(result.text("/kernels/1/name") == "show()");
+}
+
+TEST_CASE("a kernel's very long name is cut in the summary") {
+  const SourceFolder folder;
+  const std::string name(300, 'k');
+  const std::string source = folder.write(
+      "long.cu", "__global__ void " + name + "() {} int main() { " + name + "<<<1, 1>>>(); }");
+  const RunResult result = run({"--engine", "functional", source});
+  CHECK_THAT(result.err, mentions("kkk...") && !mentions(name));
+  CHECK(result.text("/kernels/0/name") == name + "()");
+}
+
 TEST_CASE("what is not supported is refused with advice") {
   const SourceFolder folder;
   for (const auto& [text, advice] : std::vector<std::pair<std::string, std::string>>{
@@ -139,6 +169,9 @@ TEST_CASE("what is not supported is refused with advice") {
            {"extern \"C\" int cublasInit();\nint main() { cublasInit(); }",
             "write the kernel yourself"},
            {"#include <thrust/sort.h>\nint main() { thrust::sort(0, 0); }", "-cudart shared"},
+           {"#include <cuda_gl_interop.h>\nint main() { cudaGLSetGLDevice(0); }",
+            "copy the pixels"},
+           {"int mian() { return 0; }", "no file defines main()"},
            {"int main() { __newer(); }", "-arch=sm_70"}}) {
     const ProcessResult result = warpglass({"cc", "-arch=sm_80", folder.write("a.cpp", text),
                                             "-lcuda", "-lcublas", "-o", folder.path("a")});

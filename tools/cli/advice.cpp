@@ -15,15 +15,16 @@ struct Advice {
 
 // Names are matched where an error quotes them. NVIDIA's own headers may be on the system's path,
 // and then the errors lie in those.
-constexpr std::array<Advice, 6> kAdvice = {{
+constexpr std::array<Advice, 7> kAdvice = {{
     {R"(__global__ function '[^']{1,200}' in __(global|device)__ )",
      "kernels that launch kernels are not supported; launch each from the host"},
     {R"('(thrust|cub)/[\w./]{1,80}' file not found)",
      "Thrust and CUB are not included; build with NVIDIA's `nvcc -cudart shared`, and give the "
      "executable to `warpglass run`"},
-    {R"('cuda/[\w./]{1,80}' file not found)",
-     "the <cuda/...> headers are not included; use atomicAdd and its like, __syncthreads or "
-     "cooperative groups, or build with NVIDIA's `nvcc -cudart shared`"},
+    {R"('cuda(/[\w./]{1,80}|_pipeline\w{0,20}\.h|_awbarrier\.h)' file not found)",
+     "the <cuda/...> headers, pipelines and barrier objects are not included; use atomicAdd and "
+     "its like, __syncthreads or cooperative groups, or build with NVIDIA's `nvcc -cudart shared`"},
+    {"[`']main'", "no file defines main(); add the one that does, or compile with -c"},
     {R"(['`/](cuda_bf16\.h|cuda_fp[468]\.h|(__)?nv_bfloat16|__\w{0,20}bfloat16))",
      "bfloat16 and other types newer than Volta are not supported; use half, from <cuda_fp16.h>, "
      "or float"},

@@ -2,8 +2,11 @@
 #pragma once
 
 // NVIDIA's header brings these in.
+#include <unistd.h>
+
 #include <cfloat>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>

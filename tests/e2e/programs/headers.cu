@@ -5,6 +5,9 @@
 #include <cudnn.h>
 #include <cufft.h>
 #include <curand.h>
+#include <curand_kernel.h>
+#include <curand_normal.h>
+#include <curand_uniform.h>
 #include <cusolverDn.h>
 #include <cusparse.h>
 
@@ -130,7 +133,7 @@ __global__ void reduction() {
 }
 
 int main() {
-  EXPECT(std::numeric_limits<float>::max() == FLT_MAX && toupper('a') == 'A');
+  EXPECT(std::numeric_limits<float>::max() == FLT_MAX && toupper('a') == 'A' && usleep(0) == 0);
   halves(1);
   dynamic_programming(1);
   intrinsics<<<1, 1>>>(1);

@@ -1,0 +1,2 @@
+// Programs include this name too.
+#include "curand_kernel.h"
