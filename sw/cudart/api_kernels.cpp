@@ -152,7 +152,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* how, const void* kerne
     for (const auto& [id, value] : std::span(how->attrs, how->numAttrs)) {
       if (id == cudaLaunchAttributeCooperative) {
         cooperative = value.cooperative != 0;
-      } else if (id != cudaLaunchAttributeIgnore && id != cudaLaunchAttributePriority) {
+      } else if (id != cudaLaunchAttributeIgnore && id != cudaLaunchAttributePriority &&
+                 id != cudaLaunchAttributeProgrammaticStreamSerialization) {  // it only permits
         refuse("a launch", fmt::format("attribute {} is not supported", int(id)),
                cudaErrorNotSupported);
       }

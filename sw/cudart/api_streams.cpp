@@ -124,7 +124,8 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
   return with_context([&](Context& context) {
     require(callback != nullptr && flags == 0);
     context.streams.captures.forbid_in(context.streams.use(stream), "cudaStreamAddCallback");
-    context.streams.enqueue(stream, HostFunction{[=] { callback(stream, cudaSuccess, data); }});
+    const auto call = [=](cudaError_t status) { callback(stream, status, data); };
+    context.streams.enqueue(stream, HostFunction{[=] { call(cudaSuccess); }, call});
   });
 }
 

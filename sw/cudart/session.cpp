@@ -28,6 +28,7 @@ constexpr std::chrono::seconds kSilenceForFunction{2}, kSilenceForMemory{10};
 constexpr std::size_t kSpareBytes = 32 << 20;
 
 thread_local cudaError_t thread_error = cudaSuccess;
+thread_local bool thread_has_crashed = false;
 
 cudaError_t sticky_error_of(simt::FaultKind kind) {
   switch (kind) {
@@ -137,6 +138,7 @@ void Session::attend_silent_host() {
 void Session::on_signal(bool crashed) {
   Session& session = instance();
   if (crashed && !session.is_forked_) {
+    thread_has_crashed = true;
     CallLock::lock();
     explain_stray_access(signal_details(), session.context_ ? &session.context_->memory : nullptr);
   }
@@ -146,6 +148,8 @@ void Session::on_signal(bool crashed) {
 void Session::end_by_signal() {
   if (owner_ == getpid()) {
     CallLock::lock();
+    // The thread that crashed ends the run, since only it can say where.
+    while (ending_signal() == SIGSEGV && !thread_has_crashed) CallLock::step_aside(pause);
     if (history_.outcome == "ok") history_.outcome = "interrupted";
     if (context_) context_->flush_output();
     conclude();
@@ -245,13 +249,13 @@ void Session::reset() {
 void Session::fail(const simt::Fault& fault) {
   context_->flush_output();
   sticky_error_ = sticky_error_of(fault.kind());
-  context_->streams.abandon(sticky_error_);
   if (status_ == ExitStatus::kOk) history_.outcome = name(fault.kind());
   if (fault.kind() != simt::FaultKind::kAssertion) {
     tell_user(fault.what());
     status_ = fault.status();
   }
   send_verdict(report());
+  context_->streams.abandon(sticky_error_);
 }
 
 void Session::stop(const Error& error) {

@@ -23,6 +23,9 @@ constexpr const char* kHostSpins =
 // A host that calls again this soon after the device's work has ended was waiting for it.
 constexpr std::chrono::milliseconds kPromptly{100};
 
+// A callback may need a lock that the caller holds.
+constexpr std::chrono::seconds kTimeForCallbacks{2};
+
 // Null on the main thread, and on one that is ending.
 std::shared_ptr<void> life_of_thread() {
   thread_local bool has_none = gettid() == getpid();
@@ -33,6 +36,16 @@ std::shared_ptr<void> life_of_thread() {
   if (has_none) return nullptr;
   thread_local const Life life;
   return life.token;
+}
+
+std::shared_future<void> start_host_function(Action run) {
+  const auto task = std::make_shared<std::packaged_task<void()>>([run = std::move(run)]() noexcept {
+    is_in_host_function = true;
+    run();
+  });
+  std::shared_future<void> done = task->get_future();
+  start_own_thread([task] { (*task)(); });
+  return done;
 }
 
 StreamId own_stream_id() {
@@ -166,6 +179,24 @@ bool Streams::may_be_awaited() const {
   return has_host_functions() || (!unfinished_.empty() && !mirrors_.empty());
 }
 
+void Streams::abandon(cudaError_t error) {
+  failure_ = error;
+  std::vector<std::function<void(cudaError_t)>> callbacks;
+  for (const auto& [ticket, command] : unfinished_) {
+    const auto* function = std::get_if<HostFunction>(&command.work);
+    if (function != nullptr && function->after_fault && !running_functions_.contains(ticket)) {
+      callbacks.push_back(function->after_fault);
+    }
+  }
+  if (callbacks.empty()) return;
+  const std::shared_future<void> done = start_host_function([callbacks, error] {
+    for (const auto& callback : callbacks) callback(error);
+  });
+  ++waiters_;
+  CallLock::step_aside([&] { done.wait_for(kTimeForCallbacks); });
+  --waiters_;
+}
+
 void Streams::retire(Ticket ticket) {
   const auto command = unfinished_.extract(ticket);
   ahead_of_legacy_.erase(ticket);
@@ -222,14 +253,9 @@ void Streams::step_aside(const Action& idle) {
 bool Streams::serve_host_functions() {
   while (!due_functions_.empty()) {
     const Ticket ticket = due_functions_.extract(due_functions_.begin()).value();
-    const auto task = std::make_shared<std::packaged_task<void()>>(
-        [run = std::get<HostFunction>(unfinished_.at(ticket).work).run]() noexcept {
-          is_in_host_function = true;
-          run();
-        });
-    const std::shared_future<void> done = running_functions_[ticket] = task->get_future();
     flush_output_();
-    start_own_thread([task] { (*task)(); });
+    const std::shared_future<void> done = running_functions_[ticket] =
+        start_host_function(std::get<HostFunction>(unfinished_.at(ticket).work).run);
     step_aside([&] { done.wait_for(host_patience()); });
   }
   return 0 != std::erase_if(running_functions_, [&](const auto& entry) {

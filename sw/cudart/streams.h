@@ -66,8 +66,8 @@ class Streams {
   void run_unasked();
   bool is_ahead() const { return is_ahead_; }  // of where the host's own waits have brought it
 
-  // The device has failed: other threads' waits end with this error.
-  void abandon(cudaError_t error) { failure_ = error; }
+  // The device has failed: other threads' waits end with this error, and queued callbacks get it.
+  void abandon(cudaError_t error);
   bool has_waiters() const { return waiters_ != 0; }  // in other threads
 
   const KernelLog& finished_kernels() const { return finished_kernels_; }

@@ -23,6 +23,7 @@ struct Transfer {
 
 struct HostFunction {  // an action of the program's own, which runs on a thread of its own
   Action run;
+  std::function<void(cudaError_t)> after_fault = {};  // runs in its place, if there is one
 };
 
 using Work = std::variant<Action, HostFunction, Transfer, simt::Launch>;

@@ -87,6 +87,12 @@ TEST_CASE("a device pointer that the host follows is named, with its line") {
                            mentions("a device pointer") && mentions("byte 12 of 256"));
   CHECK_THAT(run_host_threads("functional", "write").err,
              mentions(place_of(kHostThreads, "the host's write") + ": the host "));
+  CHECK_THAT(run_host_threads("functional", "read-beside").err,
+             mentions(place_of(kHostThreads, "the other thread's read") + ": the host "));
+}
+
+TEST_CASE("a callback behind a kernel that faults gets the error") {
+  CHECK_THAT(run_host_threads("functional", "callbacks").out, mentions("got 0, got 700, then 700"));
 }
 
 TEST_CASE("a block with too many registers is told what would fit") {

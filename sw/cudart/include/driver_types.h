@@ -99,6 +99,7 @@ enum cudaMemPoolAttr {
 typedef enum cudaLaunchAttributeID {
   cudaLaunchAttributeIgnore = 0,
   cudaLaunchAttributeCooperative = 2,
+  cudaLaunchAttributeProgrammaticStreamSerialization = 6,
   cudaLaunchAttributePriority = 8
 } cudaLaunchAttributeID;
 
@@ -227,7 +228,7 @@ typedef struct cudaMemPoolProps {
 
 typedef union cudaLaunchAttributeValue {
   long long reserved[8];
-  int cooperative, priority;
+  int cooperative, programmaticStreamSerializationAllowed, priority;
 } cudaLaunchAttributeValue;
 
 typedef struct cudaLaunchAttribute_st {

@@ -103,6 +103,15 @@ void gate(int* on_device) {
   EXPECT(to_host(on_device, 1)[0] == 2);
 }
 
+void callbacks_after_fault() {
+  const auto callback = [](cudaStream_t, cudaError_t error, void*) { printf("got %d, ", error); };
+  OK(cudaStreamAddCallback(nullptr, callback, nullptr, 0));
+  set<<<1, 1>>>(nullptr, 1);
+  OK(cudaLaunchHostFunc(nullptr, [](void*) { printf("a host function, "); }, nullptr));
+  OK(cudaStreamAddCallback(nullptr, callback, nullptr, 0));
+  printf("then %d\n", cudaDeviceSynchronize());
+}
+
 void many_of_everything(int count) {
   std::vector<cudaStream_t> streams(count);
   std::vector<int> registered(count);
@@ -153,6 +162,11 @@ int main(int, char** argv) {
   }
   if (kind == "read") return on_device[3];                 // the host's read
   if (kind == "write") memset(on_device, 0, kind.size());  // the host's write
+  if (kind == "read-beside") {
+    await_counting<<<1, 1>>>(on_device, on_device + 1);
+    wait_beside([=] { printf("%d", on_device[3]); });  // the other thread's read
+  }
+  if (kind == "callbacks") callbacks_after_fault();
   if (kind == "hungry") hungry<<<1, 1024>>>(reinterpret_cast<float*>(on_device));
   if (kind == "resets") {
     set<<<1, 1>>>(on_device, 1);

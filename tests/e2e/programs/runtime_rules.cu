@@ -231,6 +231,16 @@ void attributes() {
          chip.globalL1CacheSupported, ratio);
 }
 
+// CUB's merge sort launches like this on every chip.
+void early_launch_allowed() {
+  cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t how = {1, 1, 0, nullptr, &early, 1};
+  OK(cudaMemset(word, 0, 4));
+  OK(cudaLaunchKernelEx(&how, add, word, 3));
+  EXPECT(to_host(word, 1)[0] == 3);
+}
+
 void forked_child() {
   fflush(stdout);
   linger<<<1, 1>>>();
@@ -258,6 +268,7 @@ int main() {
   host_functions();
   forbidden_in_capture();
   graph_memory();
+  early_launch_allowed();
   forked_child();
   return verdict();
 }
