@@ -57,6 +57,12 @@ Draft::Draft(const fs::path& file) : file_(file), target_(link_target(file)), pa
 bool Draft::appends() const { return is_standard_stream(path()); }
 
 void Draft::commit() {
+  // A file that was kept from others, such as a table of marks, stays so.
+  constexpr mode_t kOthers = S_IRWXG | S_IRWXO;
+  if (struct stat old{}, next{};
+      folder_ && stat(target_.c_str(), &old) == 0 && stat(path_.c_str(), &next) == 0) {
+    chmod(path_.c_str(), next.st_mode & (old.st_mode | ~kOthers));
+  }
   if (folder_ && std::rename(path_.c_str(), target_.c_str()) != 0) fail();
   discard();
 }

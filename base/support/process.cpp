@@ -25,6 +25,9 @@ std::vector<char*> c_strings(const std::vector<std::string>& strings) {
 std::vector<std::string> environment_with(const std::vector<std::string>& additions) {
   std::vector<std::string> all;
   for (char** entry = environ; *entry != nullptr; ++entry) all.emplace_back(*entry);
+  // What a compiler reads is no input of the program that a sweep watches.
+  std::erase_if(all,
+                [](const std::string& entry) { return entry.starts_with("WARPGLASS_OPENS="); });
   for (const std::string& addition : additions) {
     const std::string name = addition.substr(0, addition.find('=') + 1);
     std::erase_if(all, [&](const std::string& entry) { return entry.starts_with(name); });

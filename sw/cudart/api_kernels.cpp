@@ -74,10 +74,12 @@ void check(const Context& context, const simt::Launch& launch, const Configurati
                   ? fault.what()
                   : fmt::format("{}\n  launched at {}:{}", fault.what(), origin.file, origin.line));
     const unsigned limit = context.device->properties().shared_bytes_per_block;
-    require(fault.kind() != simt::FaultKind::kLaunchResources, cudaErrorLaunchOutOfResources);
-    require(launch.large_shared ||
-            launch.dynamic_shared_bytes <= limit - launch.kernel->shared_bytes);
-    throw Failure{cudaErrorInvalidConfiguration};
+    const bool shared_fits =
+        launch.large_shared || launch.dynamic_shared_bytes <= limit - launch.kernel->shared_bytes;
+    throw Failure{fault.kind() == simt::FaultKind::kLaunchResources ? cudaErrorLaunchOutOfResources
+                  : shared_fits                                     ? cudaErrorInvalidConfiguration
+                                                                    : cudaErrorInvalidValue,
+                  true};
   }
 }
 

@@ -92,6 +92,11 @@ TextureDescriptor sampled(TextureDescriptor texture, const cudaTextureDesc& how,
   require(unsigned(how.filterMode | how.mipmapFilterMode) <= cudaFilterModeLinear);
   require(texture.gives_floats() || how.filterMode == cudaFilterModePoint,
           cudaErrorInvalidFilterSetting);
+  const bool may_be_cube = !texture.is_volume && texture.depth % 6 == 0;
+  if (may_be_cube && how.seamlessCubemap != 0 && how.filterMode == cudaFilterModeLinear) {
+    refuse(kTexture, "filtering across a cube's edges is not supported; clear seamlessCubemap",
+           cudaErrorNotSupported);
+  }
   for (unsigned axis = 0; axis < 3; ++axis) {
     const cudaTextureAddressMode mode = how.addressMode[axis];
     require(unsigned(mode) <= cudaAddressModeBorder);

@@ -11,6 +11,7 @@ namespace warpglass::cudart {
 // Thrown, and returned to the program by the API function that catches it.
 struct Failure {
   cudaError_t code;
+  bool was_explained = false;
 };
 
 inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
@@ -34,7 +35,7 @@ inline void tell_user(const std::string& message) {
 [[noreturn]] inline void refuse(const std::string& what, const std::string& why,
                                 cudaError_t code = cudaErrorInvalidValue) {
   tell_user("warning: " + what + " was refused: " + why);
-  throw Failure{code};
+  throw Failure{code, true};
 }
 
 inline void require_device(int device) { require(device == 0, cudaErrorInvalidDevice); }

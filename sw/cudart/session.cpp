@@ -1,11 +1,13 @@
 #include "sw/cudart/session.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <mutex>
 #include <new>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -80,12 +82,16 @@ cudaError_t Session::call(const std::function<void(Session&)>& function) {
       session.end_by_signal();
     } catch (const Failure& failure) {
       error = failure.code;
+      if (failure.was_explained) ++session.history_.counters[report::kRefusedCounter];
     } catch (const simt::Fault& fault) {
       session.fail(fault);
       error = session.sticky_error_;
     }
   } catch (const Error& fatal) {
     session.stop(fatal);
+  } catch (const std::system_error& failed) {
+    session.stop(
+        InputError("{}{}", std::ferror(stdout) != 0 ? "standard output: " : "", failed.what()));
   } catch (const std::bad_alloc&) {
     session.spare_memory_ = std::vector<char>();
     session.stop(simt::OutOfMemory());
@@ -157,7 +163,7 @@ void Session::end_by_signal() {
   die_of_signal();
 }
 
-// For an end that cannot be caught, such as _exit or SIGKILL: after each of the first launches, and
+// For an end that cannot be caught, such as SIGKILL: after each of the first launches, and
 // then whenever their number has doubled.
 void Session::checkpoint() {
   constexpr std::uint64_t kFirstLaunches = 16;
@@ -325,7 +331,28 @@ void Session::finish() {
   });
 }
 
+// From within a call, as by a signal's handler, the counts may not be whole.
+int Session::finish_at_once(int status) {
+  Session& session = instance();
+  if (session.owner_ != getpid() || session.calls_ != 0 || session.concluded_) return status;
+  call([status](Session& ended) {
+    report::Run& run = ended.history_;
+    run.program_status = status & 0xff;
+    const bool is_busy = ended.context_ && !ended.context_->streams.is_idle();
+    if (run.outcome == "ok" && is_busy) run.outcome = "interrupted";
+    ended.conclude();
+  });
+  return session.status_ != ExitStatus::kOk ? static_cast<int>(session.status_) : status;
+}
+
 }  // namespace warpglass::cudart
+
+// These stand in for the C library's, which would leave the run's files unwritten.
+extern "C" void _exit(int status) {
+  status = warpglass::cudart::Session::finish_at_once(status);
+  while (true) syscall(SYS_exit_group, status);
+}
+extern "C" void _Exit(int status) noexcept { _exit(status); }
 
 // Static objects of this library are never destroyed, since a program may use CUDA from any of its
 // own destructors. The linker sends their registration here.

@@ -29,6 +29,9 @@ class Session {
   // Writes the summary and the statistics. After a fault it also sets the exit status.
   static void finish();
 
+  // The same for _exit, which does not wait for queued work. Returns the status to exit with.
+  static int finish_at_once(int status);
+
   const chip::Properties& properties();  // does not build the chip
   Context& context();                    // builds it at first use; throws the sticky error
   void reset();

@@ -53,6 +53,7 @@ class Streams {
   bool finished(const Tickets& tickets) const;
   void wait(const Tickets& tickets);
   void wait_for_all();
+  bool is_idle() const { return unfinished_.empty(); }
 
   // Lets a fixed step of time pass first, so that a host that polls gets to the end.
   bool poll(const Tickets& tickets);

@@ -208,6 +208,9 @@ Compared::Compared(const std::filesystem::path& file) {
   cycles = whole.cycles;
   could_have_profile = cycles != 0 && !root.has("profile");
   if (!root.has("counters")) return;
+  if (caveat.empty() && root["counters"].has(kRefusedCounter)) {
+    caveat = "some of its CUDA calls were refused";
+  }
   for (const std::string& name : root["counters"].keys()) {
     counters.rows.emplace_back(printable(name), root["counters"][name].count());
   }

@@ -120,8 +120,10 @@ void Recorder::abandon() {
 void Recorder::finish() {
   if (!parts_) return;
   parts_->tracker.settle();
-  if (parts_->debugger) parts_->debugger->finish();
   if (parts_->perfetto) parts_->perfetto->finish();
+  if (!parts_->debugger) return;
+  parts_->debugger->finish();
+  if (std::ferror(stdout) != 0) throw InputError("standard output is incomplete: a write failed");
 }
 
 }  // namespace warpglass::report

@@ -14,6 +14,9 @@ namespace warpglass::report {
 // In the order of chip::Engine.
 inline constexpr std::array<std::string_view, 3> kEngineNames = {"rtl", "model", "functional"};
 
+// Launches, copies and the like that the runtime refused, saying why.
+inline constexpr const char* kRefusedCounter = "host.refused_calls";
+
 void accumulate(chip::Activity& sum, const chip::Activity& more);
 
 struct Run {

@@ -14,6 +14,10 @@ Standing standing_of(const Run& run) {
   const chip::Activity& totals = run.totals;
   if (run.outcome != "ok") return {run.outcome, run.outcome};
   if (const int status = run.program_status.value_or(0); status != 0) return failed_with(status);
+  if (run.counters.contains(kRefusedCounter)) {
+    return {"refused", fmt::format("finished, with {} of its CUDA calls refused",
+                                   grouped(run.counters.at(kRefusedCounter)))};
+  }
   if (differing_results(run) != 0) {
     return {"approximate", "finished, with results that differ from the golden model"};
   }

@@ -10,7 +10,8 @@
 namespace warpglass::report {
 
 struct Standing {
-  // Run::outcome, unless that is "ok": then "failed", "approximate", "unchecked" or "ok".
+  // Run::outcome, unless that is "ok": then "failed", "refused", "approximate", "unchecked" or
+  // "ok".
   std::string key;
   std::string text;
 };

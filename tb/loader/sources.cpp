@@ -39,6 +39,10 @@ bool is_file_in(const fs::path& file, const fs::path& folder) {
 // With LF at the ends of lines, and without `line directives, so that messages name real places.
 std::string read_source(const fs::path& path) {
   std::string text = read_text(path, kMaxSourceBytes);
+  // It would seem to declare nothing, and so leave the project's module in its place.
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    throw InputError("{}:1: this file is in UTF-16; save it as UTF-8", path.string());
+  }
   std::erase(text, '\r');
   for (const Token& token : tokenize(text)) {
     if (token.text != "`line") continue;

@@ -103,8 +103,14 @@ TEST_CASE("an interrupt stops a kernel that is running") {
   CHECK(result.number("/kernels/0/warp_instructions") > 0);
 }
 
-TEST_CASE("a host that skips its exit handlers leaves earlier statistics") {
+TEST_CASE("a host that skips its exit handlers has all its launches counted") {
   const RunResult result = end_by("host exit", "model");
+  CHECK(result.text("/outcome") == "ok");
+  CHECK(result.number("/kernels/19/cycles") > 0);
+}
+
+TEST_CASE("a host that is killed leaves earlier statistics") {
+  const RunResult result = end_by("host killed", "model");
   CHECK(result.text("/outcome") == "interrupted");
   CHECK(result.number("/totals/cycles") > 0);
 }

@@ -26,6 +26,7 @@ int main(int argc, char** argv) {
   k<<<1, kThreads>>>(a, how == 'l' ? 1 << 30 : 20);
   cudaDeviceSynchronize();
   if (how == '_') _exit(0);
+  if (how == 'e') execlp("true", "true", (char*)0);
 })";
 
 // A folder of everything that a run or a render reads.
@@ -45,7 +46,10 @@ struct Desk : TemporaryDir {
     fs::copy(source_dir() / "docs/showcase.png", path() / "model.png");
     fs::copy(source_dir() / "rtl/sfu/sfu_tables.txt", path() / "tables.txt");
     fs::create_directory(path() / "mine");
-    fs::copy(source_dir() / "rtl/core/fp_fma.sv", path() / "mine");
+    write_file(path() / "mine/fp_fma.sv",
+               read_file(source_dir() / "rtl/core/fp_fma.sv") +
+                   "module rom; int words[1]; initial $readmemh(\"rom.hex\", words); endmodule\n");
+    write_file(path() / "mine/rom.hex", "1\n");
     fs::create_symlink("p.cu", path() / "link.json");
   }
 
@@ -92,6 +96,8 @@ TEST_CASE("an output that is also an input, or another output, is refused before
            "mps p.cu --stats size.inc",
            "verify fp32 --vectors data.txt --waves data.txt",
            "synth fp_fma --rtl mine --netlist mine",
+           "synth fp_fma --netlist mine",
+           "run p.cu --rtl mine --stats mine/rom.hex",
        }) {
     CAPTURE(command);
     const ProcessResult result = desk.shell("\"$0\" " + command);
@@ -100,6 +106,14 @@ TEST_CASE("an output that is also an input, or another output, is refused before
     CHECK_THAT(result.err, mentions("would overwrite") || mentions("are the same file"));
     CHECK((desk.contents() == before));
   }
+}
+
+TEST_CASE("an output that was private stays so") {
+  const Desk desk;
+  CHECK(
+      desk.shell("umask 022 && touch s.json && chmod 600 s.json && \"$0\" run --engine model p.cu "
+                 "--stats s.json >/dev/null && stat -c %a s.json")
+          .out == "600\n");
 }
 
 TEST_CASE("outputs may be links, devices and the standard streams") {
@@ -151,11 +165,21 @@ TEST_CASE("Ctrl-C leaves statistics, whole files and no drafts") {
   }
 }
 
-TEST_CASE("a trace that the program's _exit cut short is no success") {
+TEST_CASE("a program's _exit leaves the same files as its return") {
+  const Desk desk;
+  const std::string command =
+      "\"$0\" run --engine model p.cu --l2-trace l2.csv --stats s.json --trace t.json";
+  REQUIRE(desk.shell(command).status == 0);
+  const auto whole = desk.contents();
+  CHECK(desk.shell("rm l2.csv s.json t.json && " + command + " -- _exit").status == 0);
+  CHECK((desk.contents() == whole));
+}
+
+TEST_CASE("a trace that the program's exec cut short is no success") {
   const Desk desk;
   const auto before = desk.contents();
   const ProcessResult result =
-      desk.shell("\"$0\" run --engine model p.cu --l2-trace l2.csv -- _exit");
+      desk.shell("\"$0\" run --engine model p.cu --l2-trace l2.csv -- exec");
   CHECK(result.status == 2);
   CHECK_THAT(result.err, mentions("l2.csv was not written"));
   CHECK((desk.contents() == before));
@@ -163,8 +187,10 @@ TEST_CASE("a trace that the program's _exit cut short is no success") {
 
 TEST_CASE("a full standard output is an error") {
   const Desk desk;
+  write_file(desk.path() / "long.txt", "x arg0 64\nhelp\nhelp\nhelp\ndisasm all\n");
   for (const std::string command :
-       {"gpus", "gpus gv100", "disasm p.cu", "--help", "eval --engine golden add.f32 1.0 2.0"}) {
+       {"gpus", "gpus gv100", "disasm p.cu", "--help", "eval --engine golden add.f32 1.0 2.0",
+        "debug --engine model p.cu -x steps.txt", "debug --engine model p.cu -x long.txt"}) {
     CAPTURE(command);
     const ProcessResult result = desk.shell("\"$0\" " + command + " > /dev/full");
     CHECK(result.status == 2);

@@ -138,6 +138,44 @@ TEST_CASE("a sweep notices the files that a program's arguments name") {
   CHECK(desk.sweep(changing) == 1);
 }
 
+TEST_CASE("a sweep notices the files that a program opens by names of its own") {
+  SweepDesk desk;
+  desk.write("p.cpp", R"(#include <dirent.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <cstdio>
+#include <fstream>
+int main() {
+  std::ofstream("log") << "written, and so no input";
+  open("plain", O_RDONLY), fopen("later", "r"), opendir("listed");
+  int status = chdir("my data");
+  std::ifstream("status") >> status;
+  return status;
+})");
+  for (const char* file : {"plain", "listed/a", "my data/status"}) desk.write(file, "0");
+  const Words words = {"p.cpp", "--engine", "functional"};
+  CHECK(desk.sweep(words) == 1);
+  for (const char* file : {"plain", "later", "listed/b", "my data/status"}) {
+    desk.write("log", "");
+    CHECK(desk.sweep(words) == 0);
+    desk.write(file, "11");
+    CHECK(desk.sweep(words) == 1);
+  }
+  CHECK(desk.cell(1, "status") == "11");
+}
+
+TEST_CASE("a submission's row gives the cause of its refusal") {
+  SweepDesk desk;
+  for (const std::string folder : {"other", "wide"}) {
+    desk.write(folder + "/int32_unit.sv", read_file(source_dir() / "rtl/core/int32_unit.sv"));
+  }
+  desk.write("other/spare.sv", "module spare; endmodule");
+  desk.write("wide/fp_fma (1).sv", std::string("\xff\xfem\0o\0d\0", 8));
+  desk.sweep({"--verify", "fp32", "--rtl", "other", "wide"});
+  CHECK_THAT(desk.cell(1, "message"), mentions("none of the folder's files"));
+  CHECK_THAT(desk.cell(2, "message"), mentions("UTF-16"));
+}
+
 TEST_CASE("a sweep notices an executable's libraries, and Warpglass itself") {
   SweepDesk desk;
   desk.write("main.c", "int status(void); int main() { return status(); }");
@@ -205,12 +243,13 @@ TEST_CASE("a sweep opens a record of format 1, and replaces one that is cut shor
   CHECK(desk.last.status == 0);
 }
 
-TEST_CASE("a program that leaves by _exit(0) is not ok, and one that floods its output is") {
+TEST_CASE("a program whose kernels did not all run is not ok, and one that floods its output is") {
   SweepDesk desk;
-  for (const char* when : {"before", "after"}) {
-    desk.sweep({desk.errand, "--engine", "model", "--", "true", when});
-    CHECK(desk.cell(1, "outcome") == "interrupted");
-    CHECK(desk.last.status == 1);
+  for (const auto& [how, outcome] :
+       {std::pair("before", "interrupted"), {"refused", "refused"}, {"after", "ok"}}) {
+    desk.sweep({desk.errand, "--engine", "model", "--", "true", how});
+    CHECK(desk.cell(1, "outcome") == outcome);
+    CHECK(desk.last.status == (desk.cell(1, "outcome") == "ok" ? 0 : 1));
   }
   desk.sweep({desk.errand, "--engine", "functional", "--",
               "head -c 1100000000 /dev/zero; yes | head -c 9000000 >&2; echo last"});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/support/outputs.h"
 #include "base/support/text.h"
 #include "sc_models/chip/config.h"
 #include "tb/benches/operations.h"
@@ -11,6 +12,24 @@
 #include "tb/pins/rtl_dispatch.h"
 
 namespace warpglass::cli {
+namespace {
+
+// $readmemh opens its file only once the design runs, and may get the name from a parameter. So any
+// string that names a file counts as an input.
+void note_tables(const units::Source& source, const units::SourceTree& tree) {
+  for (const units::Token& token : source.tokens) {
+    if (unquoted(token).empty()) continue;
+    std::filesystem::path table;
+    try {
+      table = tree.memory_file(std::string(unquoted(token)));
+    } catch (const InputError&) {
+      continue;
+    }
+    note_input(table);
+  }
+}
+
+}  // namespace
 
 Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& settings,
                      const std::filesystem::path& rtl_dir) {
@@ -77,6 +96,7 @@ void announce_users_files(units::Library& library, const std::vector<units::Desi
   for (const units::Source* source : library.rtl().sources().users_sources()) {
     if (used.contains(source)) {
       fmt::print(stderr, "warpglass: using {}\n", source->path.string());
+      note_tables(*source, library.rtl().sources());
     } else if (source->is_users) {
       fmt::print(stderr, "warpglass: {} is no part of what is tested\n", source->path.string());
     }

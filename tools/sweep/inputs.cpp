@@ -1,11 +1,11 @@
 #include "tools/sweep/inputs.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <fstream>
 #include <set>
 
 #include "base/support/errors.h"
@@ -14,6 +14,7 @@
 #include "base/support/outputs.h"
 #include "base/support/process.h"
 #include "base/support/text.h"
+#include "tools/sweep/preload/opens.h"
 
 namespace warpglass::sweep {
 namespace {
@@ -23,11 +24,7 @@ namespace fs = std::filesystem;
 constexpr std::uintmax_t kMaxDigestedBytes = 64 << 20;  // a larger file goes by its stamp
 constexpr std::size_t kMaxFolderFiles = 20000;
 
-std::string stamp_of(const fs::path& file) {
-  struct stat status{};
-  if (stat(file.c_str(), &status) != 0) return "absent";
-  return fmt::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-}
+std::string stamp_of(const fs::path& file) { return stamp_text(file.c_str()).data(); }
 
 // Each of them whole, with a separator that none can hold.
 std::string digest_of_parts(const std::set<std::string>& parts) {
@@ -54,6 +51,12 @@ std::set<std::string> names_in(const std::string& argument) {
   return names;
 }
 
+std::string library_search_setting() {
+  const char* const others = std::getenv("LD_LIBRARY_PATH");
+  return fmt::format("LD_LIBRARY_PATH={}{}", (install_dir() / "lib").string(),
+                     others != nullptr && *others != '\0' ? std::string(":") + others : "");
+}
+
 std::string version_of_tool(const std::string& tool) try {
   return run_process({{tool, "--version"}}).out;
 } catch (const InputError&) {
@@ -62,11 +65,34 @@ std::string version_of_tool(const std::string& tool) try {
 
 }  // namespace
 
-std::optional<std::string> first_changed(const Stamps& stamps) {
+std::optional<std::string> first_changed(const Stamps& stamps, const fs::path& directory) {
   for (const auto& [file, stamp] : stamps) {
-    if (stamp_of(file) != stamp) return file;
+    if (stamp_of(directory / file) != stamp) return file;
   }
   return std::nullopt;
+}
+
+// By its bare name, since a space in a path would end it.
+std::vector<std::string> settings_to_list_opens(const fs::path& list) {
+  write_file(list, "");
+  const char* const others = std::getenv("LD_PRELOAD");
+  return {library_search_setting(), fmt::format("{}={}", kOpensVariable, list.string()),
+          fmt::format("LD_PRELOAD={} libwarpglass_opens.so", others != nullptr ? others : "")};
+}
+
+Stamps opened_files(const fs::path& list, const fs::path& directory,
+                    const std::function<bool(const std::string&)>& matters) {
+  std::ifstream in(list);
+  if (!in) return {{list, "lost"}};
+  Stamps stamps;
+  for (std::string stamp, folder, name; std::getline(in, stamp, '\0') &&
+                                        std::getline(in, folder, '\0') &&
+                                        std::getline(in, name, '\0');) {
+    const fs::path file = fs::path(folder) / name;
+    if (!matters(file.lexically_normal())) continue;
+    stamps.emplace(folder.empty() ? file : file.lexically_proximate(directory), stamp);
+  }
+  return stamps;
 }
 
 fs::path Inputs::keep(Copies files) {
@@ -182,11 +208,7 @@ std::string Inputs::watch_script(const fs::path& file) {
 
 // Each line of ldd's that matters is "NAME => PATH (ADDRESS)", or lacks the name.
 std::string Inputs::watch_libraries(const fs::path& file) {
-  const char* const others = std::getenv("LD_LIBRARY_PATH");
-  std::string search = install_dir() / "lib";
-  if (others != nullptr && *others != '\0') search += std::string(":") + others;
-  const std::string list =
-      run_process({{"ldd", absolute(file)}, {"LD_LIBRARY_PATH=" + search}}).out;
+  const std::string list = run_process({{"ldd", absolute(file)}, {library_search_setting()}}).out;
   std::set<std::string> parts;
   for (std::string_view line : split_lines(list)) {
     const std::size_t arrow = line.find(" => "), address = line.rfind(" (0x");

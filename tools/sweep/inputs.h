@@ -5,6 +5,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -15,7 +16,16 @@ namespace warpglass::sweep {
 // The size and time of each file, by its path.
 using Stamps = std::map<std::string, std::string>;
 
-std::optional<std::string> first_changed(const Stamps& stamps);
+std::optional<std::string> first_changed(const Stamps& stamps,
+                                         const std::filesystem::path& directory = {});
+
+// NAME=VALUE, for the environment of a run.
+std::vector<std::string> settings_to_list_opens(const std::filesystem::path& list);
+
+// Those of that list whose paths matter, as they were when first opened. A name that was relative
+// is from `directory`.
+Stamps opened_files(const std::filesystem::path& list, const std::filesystem::path& directory,
+                    const std::function<bool(const std::string&)>& matters);
 
 struct Copy {
   std::string bytes;

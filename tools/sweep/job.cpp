@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <iterator>
 
 #include "base/support/errors.h"
 #include "base/support/files.h"
@@ -48,10 +49,32 @@ bool is_full(const fs::path& folder) {
   return room.capacity != 0 && room.available < kLeastBytes;
 }
 
-bool is_cache_full() try {
-  return is_full(cache_dir());
-} catch (const InputError&) {  // not every run needs a cache
-  return false;
+fs::path cache_if_any() try {
+  return cache_dir();
+} catch (const InputError&) {  // not every run needs one
+  return {};
+}
+
+// It leaves out the files that the plan watches already, Warpglass's own, and the kernel's.
+Stamps other_inputs(const Plan& plan, const fs::path& list) {
+  const fs::path scratch = list.parent_path();
+  const std::vector<fs::path> folders = {plan.records,   scratch,
+                                         cache_if_any(), install_dir() / "lib",
+                                         share_dir(),    weakly_canonical(share_dir() / "rtl"),
+                                         "/proc",        "/sys",
+                                         "/dev"};
+  const std::string others_scratch = (scratch.parent_path() / "warpglass-").lexically_normal();
+  std::error_code absent;
+  return opened_files(list, plan.directory, [&](const std::string& file) {
+    const auto holds_it = [&](const fs::path& folder) {
+      return !folder.empty() && (file + '/').starts_with((folder.lexically_normal() / "").string());
+    };
+    const bool was_scratch =
+        file.starts_with(others_scratch) &&
+        !fs::exists(file.substr(0, file.find('/', others_scratch.size())), absent);
+    return !was_scratch && !plan.fixed.contains(file) && !plan.named.contains(file) &&
+           std::ranges::none_of(folders, holds_it);
+  });
 }
 
 // An ordered object would take quadratic time to fill.
@@ -65,15 +88,12 @@ Ending execute(const Plan& plan, const Job& job) {
   const TemporaryDir scratch;
   const fs::path statistics = scratch.path() / "statistics.json";
   const bool verifies = job.arguments.front() == "verify";
-  std::vector<std::string> words = {"setpriv",
-                                    "--pdeathsig",
-                                    "TERM",
-                                    "timeout",
-                                    "--kill-after=5",
-                                    std::to_string(plan.timeout_seconds),
-                                    install_dir() / "bin" / "warpglass",
-                                    job.arguments.front(),
-                                    verifies ? "--json" : "--stats=" + statistics.string()};
+  const fs::path opens = scratch.path() / "opens";
+  std::vector<std::string> words = {"setpriv", "--pdeathsig", "TERM", "env"};
+  if (!verifies) std::ranges::copy(settings_to_list_opens(opens), std::back_inserter(words));
+  words.insert(words.end(), {"timeout", "--kill-after=5", std::to_string(plan.timeout_seconds),
+                             install_dir() / "bin" / "warpglass", job.arguments.front(),
+                             verifies ? "--json" : "--stats=" + statistics.string()});
   words.insert(words.end(), job.arguments.begin() + 1, job.arguments.end());
 
   const auto start = std::chrono::steady_clock::now();
@@ -84,7 +104,9 @@ Ending execute(const Plan& plan, const Job& job) {
   ending.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   ending.has_own_rtl = std::ranges::any_of(
       job.arguments, [](const std::string& word) { return word.starts_with("--rtl="); });
-  ending.is_disk_full = is_full(scratch.path()) || is_full(plan.directory) || is_cache_full();
+  ending.is_disk_full =
+      is_full(scratch.path()) || is_full(plan.directory) || is_full(cache_if_any());
+  if (!verifies) ending.opened = other_inputs(plan, opens);
   if (exists(statistics)) ending.statistics = read_file(statistics);
   return ending;
 }
@@ -93,7 +115,7 @@ Ending execute(const Plan& plan, const Job& job) {
 
 void Plan::run(const Job& job) const {
   const auto changed = [&](const std::string& file) {
-    return fs::path(file).lexically_proximate(directory).string() + " changed during the sweep";
+    return (directory / file).lexically_proximate(directory).string() + " changed during the sweep";
   };
   const bool starts = !first_changed(fixed);
   const Ending ending = starts ? execute(*this, job) : Ending{};
@@ -106,7 +128,8 @@ void Plan::run(const Job& job) const {
     row = {{"outcome", kLost}, {"message", changed(file.value_or("a file"))}};
   }
   // Whether the program wrote it or the user did, no later sweep may take this row for its own.
-  const auto touched = job.arguments.front() == "run" ? first_changed(named) : std::nullopt;
+  auto touched = job.arguments.front() == "run" ? first_changed(named) : std::nullopt;
+  if (!touched) touched = first_changed(ending.opened, directory);
   if (touched && row["message"] == "") row["message"] = changed(*touched);
 
   for (const auto& [name, value] : row.items()) {
@@ -123,6 +146,7 @@ void Plan::run(const Job& job) const {
                        {"arguments", arguments},
                        {"timeout_seconds", timeout_seconds},
                        {"final", row["outcome"] != kLost && !touched},
+                       {"opened", listed(ending.opened)},
                        {"row", row},
                        {"output", ending.verifies ? "" : end_of(ending.out)},
                        {"errors", end_of(ending.err)}};
@@ -140,7 +164,9 @@ std::optional<Result> Plan::result_of(const Job& job) const try {
   const Json& row = record.at("row");
   const bool has_longer =
       row.at("outcome") == "timeout" && record.at("timeout_seconds") < timeout_seconds;
-  Result result{{}, record.value("final", true) && !has_longer};
+  const bool is_stale =
+      first_changed(stamps_in(record.value("opened", Cells())), directory).has_value();
+  Result result{{}, record.value("final", true) && !has_longer && !is_stale};
   for (const auto& [name, value] : row.items()) {
     result.cells.emplace_back(name, value.is_string() ? value.get<std::string>() : value.dump());
   }

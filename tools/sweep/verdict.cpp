@@ -1,6 +1,7 @@
 #include "tools/sweep/verdict.h"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -13,13 +14,17 @@ namespace {
 
 constexpr std::size_t kMaxMessageBytes = 1000;
 constexpr std::string_view kOwnPrefix = "warpglass: ";
+constexpr std::array kNews = {"using ", "verilating ", "your lane changes ",
+                              "there are more warnings"};
 
 // The first line that is not news of progress. With `is_ours`, the first of Warpglass's own.
 std::string complaint(const std::string& err, bool is_ours = false) {
   for (std::string_view line : split_lines(err)) {
     const bool has_prefix = line.starts_with(kOwnPrefix);
     if (has_prefix) line.remove_prefix(kOwnPrefix.size());
-    const bool is_news = line.starts_with("using ") || line.starts_with("verilating ") ||
+    const auto starts_it = [&](std::string_view words) { return line.starts_with(words); };
+    const bool is_news = std::ranges::any_of(kNews, starts_it) ||
+                         line.ends_with(" is no part of what is tested") ||
                          (is_ours && (!has_prefix || line.starts_with("warning")));
     if (!is_news && !line.empty()) return std::string(line.substr(0, kMaxMessageBytes));
   }
@@ -50,7 +55,10 @@ std::string add_run_figures(const Ending& ending, Json& row) {
   const Json statistics = Json::parse(ending.statistics);
   row.update(statistics.at("totals"));
   row.update(statistics.value("counters", Json::object()));
-  return statistics.at("outcome");
+  const bool went_on = statistics.at("outcome") == "ok" && ending.status == 0;
+  if (!went_on || !row.contains("host.refused_calls")) return statistics.at("outcome");
+  row["message"] = complaint(ending.err);
+  return "refused";
 }
 
 std::string add_verify_figures(const Ending& ending, Json& row) {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/support/process.h"
+#include "tools/sweep/inputs.h"
 
 namespace warpglass::sweep {
 
@@ -14,6 +15,7 @@ struct Ending : ProcessResult {
   bool has_own_rtl = false;
   bool is_disk_full = false;
   std::string statistics;  // of a run
+  Stamps opened;           // by a run, besides what the sweep knew of
   double seconds = 0;
 };
 

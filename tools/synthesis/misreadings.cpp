@@ -1,48 +1,105 @@
 #include "tools/synthesis/misreadings.h"
 
+#include <algorithm>
 #include <cctype>
-#include <string_view>
+#include <cstdlib>
 #include <vector>
 
 #include "base/support/errors.h"
 
 namespace warpglass::synthesis {
+namespace {
 
-void refuse_misreadings(const units::Source& source) {
-  const std::vector<units::Token> tokens = units::tokenize(source.text, true);
-  const auto word = [&](std::size_t at) { return at < tokens.size() ? tokens[at].text : " "; };
-  const auto is_name = [&](std::size_t at) {
-    return std::isalnum(static_cast<unsigned char>(word(at)[0])) != 0 || word(at)[0] == '_';
-  };
-  const auto is_one_of = [&](std::size_t at, std::string_view marks) {
-    return marks.find(word(at)[0]) != std::string_view::npos;
-  };
-  const auto refuse = [&](std::size_t at, const char* advice) {
-    throw InputError("{}:{}: Yosys would misread {}", source.path.string(), tokens[at].line,
-                     advice);
-  };
-
-  std::vector<bool> calls;  // for each open bracket, whether it holds a function's arguments
-  bool in_parameter = false;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    if (word(at) == "localparam" || word(at) == "parameter") in_parameter = true;
-    if (word(at) == ";") in_parameter = false;
-    if (is_one_of(at, "([{"))
-      calls.push_back(word(at) == "(" && is_name(at - 1) && word(at - 2) != ".");
-    if (is_one_of(at, ")]}") && !calls.empty()) calls.pop_back();
-    if (word(at) != "'") continue;
-
-    const bool is_whole_fill = word(at + 1) == "1" && is_one_of(at + 2, ",;)");
-    const bool is_argument = !calls.empty() && calls.back() && is_one_of(at - 1, "(,");
-    const bool is_value = in_parameter && word(at - 1) == "=" && word(at - 2) != "=";
-    if (is_whole_fill && (is_argument || is_value)) refuse(at, "this '1 as a single bit; write -1");
-
-    const bool is_negated_cast = word(at + 1) == "(" && word(at - 2) == "-" &&
-                                 std::isdigit(static_cast<unsigned char>(word(at - 1)[0])) != 0;
-    if (is_negated_cast && !is_name(at - 3) && !is_one_of(at - 3, ")]}")) {
-      refuse(at, "-N'(x), and drop its sign; write -(N'(x))");
+// The tokens that come from the user's files, each with its own file and line.
+class UsersText {
+ public:
+  UsersText(std::string_view expansion, const units::SourceList& sources) {
+    const std::vector<units::Token> all = units::tokenize(expansion, true);
+    const units::Source* file = nullptr;
+    long offset = 0;
+    for (std::size_t at = 0; at < all.size(); ++at) {
+      if (all[at].text == "`line" && at + 3 < all.size()) {
+        const auto named = std::ranges::find(sources, unquoted(all[at + 2]), &units::Source::name);
+        file = named != sources.end() ? *named : nullptr;
+        offset = std::atol(all[at + 1].text.data()) - all[at].line - 1;
+        at += 3;
+      } else if (file != nullptr && file->is_users) {
+        tokens_.push_back({all[at].text, unsigned(all[at].line + offset)});
+        files_.push_back(file);
+      }
     }
   }
+
+  std::size_t size() const { return tokens_.size(); }
+  std::string_view operator[](std::size_t at) const { return at < size() ? tokens_[at].text : " "; }
+  bool is_name(std::size_t at) const {
+    return std::isalnum(static_cast<unsigned char>((*this)[at][0])) != 0 || (*this)[at][0] == '_';
+  }
+  bool is_one_of(std::size_t at, std::string_view marks) const {
+    return marks.find((*this)[at][0]) != std::string_view::npos;
+  }
+  [[noreturn]] void refuse(std::size_t at, std::string_view advice) const {
+    throw InputError("{}:{}: Yosys would misread {}", files_[at]->path.string(), tokens_[at].line,
+                     advice);
+  }
+
+ private:
+  std::vector<units::Token> tokens_;
+  std::vector<const units::Source*> files_;
+};
+
+// Yosys sizes a constant by itself where it is a function's argument, or the value of a parameter
+// or of an enumeration's name.
+void refuse_narrow_fills(const UsersText& text) {
+  std::vector<bool> holds_values = {false};  // for each open bracket
+  bool in_constants = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == "localparam" || text[at] == "parameter" || text[at] == "enum") {
+      in_constants = true;
+    }
+    if (text[at] == ";") in_constants = false;
+    if (text.is_one_of(at, "([{")) {
+      const bool is_in_list = text[at - 2] == "." || text.is_one_of(at - 1, "(,");
+      const bool opens_list = text.is_name(at - 1) || text[at - 1] == "#";
+      holds_values.push_back(text[at] == "(" && (is_in_list ? holds_values.back() : opens_list));
+    }
+    if (text.is_one_of(at, ")]}") && holds_values.size() > 1) holds_values.pop_back();
+
+    const bool is_ones = text[at] == "'" && text[at + 1] == "1";
+    const bool is_not_zeros = text[at] == "~" && text[at + 1] == "'" && text[at + 2] == "0";
+    if (!is_ones && !is_not_zeros) continue;
+    std::size_t before = at - 1;
+    while (text[before] == "(") --before;
+    const bool is_listed = holds_values.back() && text.is_one_of(at - 1, "(,");
+    const bool is_value =
+        in_constants && is_ones && text[before] == "=" && !text.is_one_of(before - 1, "=!<>");
+    if (is_listed || is_value) {
+      text.refuse(
+          at, is_ones ? "this '1 as a single bit; write -1" : "this ~'0 as a single bit; write -1");
+    }
+  }
+}
+
+// Yosys applies a unary operator to the size of the cast that follows it.
+void refuse_casts_after_operators(const UsersText& text) {
+  for (std::size_t at = 2; at < text.size(); ++at) {
+    const bool is_cast = text[at] == "'" && text[at + 1] == "(" &&
+                         std::isdigit(static_cast<unsigned char>(text[at - 1][0])) != 0;
+    if (!is_cast || !text.is_one_of(at - 2, "-~!&|^")) continue;
+    const std::size_t before = at - 3;
+    if (text[before] == text[at - 2] && text.is_one_of(before, "&|")) continue;  // && or ||
+    if (text.is_name(before) || text.is_one_of(before, ")]}")) continue;
+    text.refuse(at, fmt::format("{0}N'(x), and drop its {1}; write {0}(N'(x))", text[at - 2],
+                                text[at - 2] == "-" ? "sign" : "operator"));
+  }
+}
+
+}  // namespace
+
+void refuse_misreadings(std::string_view expansion, const units::SourceList& sources) {
+  const UsersText text(expansion, sources);
+  refuse_narrow_fills(text);
+  refuse_casts_after_operators(text);
 }
 
 }  // namespace warpglass::synthesis

@@ -23,9 +23,7 @@ Yosys::Yosys(const units::SourceTree& tree, units::SourceList sources, const uni
   const units::Staged staged = units::stage_sources(sources_, folder_.path(), macros);
   files_ = staged.files;
   copy_memory_files(tree, staged.expansion);
-  for (const units::Source* source : sources_) {
-    if (source->is_users) refuse_misreadings(*source);
-  }
+  refuse_misreadings(staged.expansion, sources_);
   // `hierarchy -chparam` can crash Yosys 0.23.
   std::string values;
   for (const auto& [name, value] : design.parameters) {

@@ -99,6 +99,7 @@ int main(int, char** argv) {
   if (ending == "host crash") return *(volatile int*)data;
   if (ending == "host crash in a copy") cudaMemcpy((void*)8, data, 4, cudaMemcpyDeviceToHost);
   if (ending == "host exit") _exit(0);
+  if (ending == "host killed") raise(SIGKILL);
   if (ending == "host interrupt") kill(getppid(), SIGINT), pause();
   if (ending == "interrupt") {
     count<<<1, 1>>>(data, 1 << 30);

@@ -1,6 +1,6 @@
-// usage: errand [COMMAND [before|after]]
+// usage: errand [COMMAND [before|after|refused]]
 // Runs a shell command and a kernel. It may leave by _exit(0), before or after the kernel has
-// ended.
+// ended, or ignore a launch that is refused.
 #include <unistd.h>
 
 #include <cstdlib>
@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
   int* words = nullptr;
   cudaMalloc(&words, 1000 * sizeof(int));
   copy<<<1, 1>>>(words);
+  if (leaves == "refused") copy<<<1, 4096>>>(words);
   if (leaves == "before") _exit(0);
   const cudaError_t error = cudaDeviceSynchronize();
   if (leaves == "after") _exit(0);

@@ -92,6 +92,7 @@ int main(int argc, char** argv) {
       side_by_side<<<1, 32, 0, stream>>>((float*)out, 4000);
     }
   }
+  if (ending == "refused") insist<<<1, 4096>>>(0), cudaMemcpy(out, nullptr, 4, cudaMemcpyDefault);
   if (ending == "assert") insist<<<1, 4>>>(3);
   if (ending == "stray") leave_early<<<1, 32>>>(nullptr, 5);
   cudaDeviceSynchronize();

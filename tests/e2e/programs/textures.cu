@@ -124,6 +124,9 @@ void test_objects() {
   how = linear();
   EXPECT(cudaCreateTextureObject(&t.row, &bytes, &how, nullptr) == cudaErrorInvalidFilterSetting);
   EXPECT(cudaCreateTextureObject(&t.row, &plane, &how, nullptr) == cudaErrorInvalidResourceHandle);
+  const cudaResourceDesc cube = array_of<float>({0, 1, 2, 3, 4, 5}, {1, 1, 6}, cudaArrayCubemap);
+  how.seamlessCubemap = 1;
+  EXPECT(cudaCreateTextureObject(&t.row, &cube, &how, nullptr) == cudaErrorNotSupported);
   cudaArray_t array;
   const cudaChannelFormatDesc three =
       cudaCreateChannelDesc(8, 8, 8, 0, cudaChannelFormatKindSigned);
