@@ -41,7 +41,7 @@ warpglass_share(rtl rtl)
 # Each folder is one target. The top-level ones are floors, and each uses only those below it.
 include(cmake/Floors.cmake)
 warpglass_floor(base support isa simt)
-warpglass_floor(tb golden lockstep loader pins waves benches)
+warpglass_floor(tb golden monitor lockstep loader pins waves benches)
 warpglass_floor(sc_models trace units memory sm graphics chip)
 warpglass_floor(sw ptx shader scene debug report mps cudart)
 warpglass_floor(tools fitter eval synthesis signoff claims sweep cli)

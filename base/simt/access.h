@@ -9,6 +9,18 @@
 
 namespace warpglass::simt {
 
+inline bool is_atomic(const isa::Operation& operation) {
+  return operation.opcode == isa::Opcode::ATOM || operation.opcode == isa::Opcode::RED;
+}
+inline bool writes_memory(const isa::Operation& operation) {
+  return operation.opcode == isa::Opcode::ST || is_atomic(operation);
+}
+// What messages call an access.
+inline const char* verb_of(const isa::Operation& operation) {
+  if (is_atomic(operation)) return "atomic";
+  return writes_memory(operation) ? "write" : "read";
+}
+
 struct Access {
   isa::Operation operation;  // LD, ST, ATOM or RED
 

@@ -89,6 +89,7 @@ bool Allocations::free(std::uint64_t start) {
   recently_freed_.push_front(std::move(found->second));
   if (recently_freed_.size() > kFreedRemembered) recently_freed_.pop_back();
   live_.erase(found);
+  ++frees_;
   return true;
 }
 

@@ -26,6 +26,7 @@ class Allocations {
   std::optional<std::uint64_t> allocate(std::uint64_t bytes, isa::Space space,
                                         const std::string& label);
   bool free(std::uint64_t start);
+  std::uint64_t frees() const { return frees_; }  // so far
   std::uint64_t free_bytes() const { return memory_bytes_ - kConstantBytes - used_bytes_; }
 
   // Whether one allocation, widened by `slack` on both sides, holds all of these bytes.
@@ -94,6 +95,7 @@ class Allocations {
 
   std::uint64_t memory_bytes_;
   std::uint64_t used_bytes_ = 0;
+  std::uint64_t frees_ = 0;
   std::size_t watched_ = 0;
   unsigned address_space_ = 0;
   std::map<std::uint64_t, Allocation> live_;

@@ -7,6 +7,7 @@ namespace warpglass::chip {
 BlockRunner::BlockRunner(const Config& config, const simt::Allocations& allocations,
                          GigaThread& giga_thread, simt::Host& host, Hooks hooks)
     : config_(config),
+      allocations_(allocations),
       giga_thread_(giga_thread),
       host_(host),
       hooks_(std::move(hooks)),
@@ -14,15 +15,15 @@ BlockRunner::BlockRunner(const Config& config, const simt::Allocations& allocati
       memory_(config.memory.memory_bytes()),
       simulator_(datapaths_, allocations, memory_, host, config.sm.hot_mhz),
       used_slots_(config.sms) {
-  simulator_.on_touch = [this] { hooks_.on_touch(simulator_.warnings()); };
+  warnings_.before_access = [this] { hooks_.on_touch(warnings_); };
 }
 
-simt::Block& BlockRunner::start_block(const simt::Grid& grid, std::uint64_t index, unsigned sm) {
-  simt::Block& block = pool_.take(config_.sm.divergence);
-  block.start(grid, index, {sm, config_.sms, 0, config_.sm.warps}, ~used_slots_[sm]);
+void BlockRunner::start_block(const simt::Grid& grid, std::uint64_t index, unsigned sm,
+                              simt::Exchange* exchange) {
+  simt::Block& block = pool_.take(config_.sm.divergence, allocations_, warnings_);
+  block.start(grid, index, {sm, config_.sms, 0, config_.sm.warps}, ~used_slots_[sm], exchange);
   used_slots_[sm] |= block.slots();
   blocks_.push_back(&block);
-  return block;
 }
 
 bool BlockRunner::run_round(bool host_waits, std::uint64_t now) {
@@ -32,7 +33,7 @@ bool BlockRunner::run_round(bool host_waits, std::uint64_t now) {
   }
   for (simt::Block* block : blocks_) {
     simulator_.run(*block, turn_);
-    hooks_.after_turn(simulator_.warnings());
+    hooks_.after_turn(warnings_);
   }
   std::erase_if(blocks_, [&](simt::Block* block) { return retire(*block, now); });
 
@@ -53,7 +54,7 @@ bool BlockRunner::retire(simt::Block& block, std::uint64_t now) {
     giga_thread_.vacate(sm, block.grid(), std::exchange(block.work, {}));
     giga_thread_.flush(block.grid(), 1, now);
   }
-  pool_.give_back(block);
+  pool_.give_back(static_cast<simt::MonitoredBlock&>(block));
   return true;
 }
 

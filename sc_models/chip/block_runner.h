@@ -8,6 +8,7 @@
 #include "sc_models/sm/pool.h"
 #include "tb/golden/simulator.h"
 #include "tb/monitor/deadlock.h"
+#include "tb/monitor/monitor.h"
 
 namespace warpglass::chip {
 
@@ -21,7 +22,8 @@ class BlockRunner {
   BlockRunner(const Config& config, const simt::Allocations& allocations, GigaThread& giga_thread,
               simt::Host& host, Hooks hooks);
 
-  simt::Block& start_block(const simt::Grid& grid, std::uint64_t index, unsigned sm);
+  void start_block(const simt::Grid& grid, std::uint64_t index, unsigned sm,
+                   simt::Exchange* exchange = nullptr);
 
   // Starts the blocks that have room, and gives each a turn. Kernels end at the hot clock `now`.
   // Returns whether the host wants a pause.
@@ -38,13 +40,15 @@ class BlockRunner {
   bool retire(simt::Block& block, std::uint64_t now);
 
   const Config& config_;
+  const simt::Allocations& allocations_;
   GigaThread& giga_thread_;
   simt::Host& host_;
   const Hooks hooks_;
   golden::Datapaths datapaths_;
   simt::SparseMemory memory_;
   golden::Simulator simulator_;
-  sm::Pool<simt::Block> pool_;
+  simt::Warnings warnings_;
+  sm::Pool<simt::MonitoredBlock> pool_;
   std::vector<simt::Block*> blocks_;
   std::vector<std::uint64_t> used_slots_;  // by SM
   simt::Watchdog watchdog_{1};

@@ -10,6 +10,7 @@
 #include "sc_models/chip/giga_thread.h"
 #include "sc_models/memory/unified_memory.h"
 #include "tb/golden/execute.h"
+#include "tb/monitor/warnings.h"
 
 namespace warpglass::graphics {
 class Pipeline;

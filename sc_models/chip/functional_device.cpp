@@ -64,7 +64,7 @@ class FunctionalDevice final : public Driver {
     while (running.is_busy()) {
       graphics_->step();
       for (graphics::ShaderWarp* warp : running.started_warps())
-        runner_.start_block(grid_of(*warp), 0, warp->sm).take(*warp);
+        runner_.start_block(grid_of(*warp), 0, warp->sm, warp);
       running.started_warps().clear();
       while (!runner_.blocks().empty()) runner_.run_round(true);
     }

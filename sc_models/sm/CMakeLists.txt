@@ -1,1 +1,1 @@
-warpglass_library(sm warpglass::memory warpglass::units)
+warpglass_library(sm warpglass::memory warpglass::monitor warpglass::units)

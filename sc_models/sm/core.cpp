@@ -9,6 +9,14 @@ namespace warpglass::sm {
 using isa::Opcode;
 using Kind = simt::Decoded::Kind;
 
+namespace {
+
+simt::SpinWatch& spin_watch(const simt::Warp& warp) {
+  return simt::Monitor::of(warp).spin_watch(warp);
+}
+
+}  // namespace
+
 Core::Core(const Context& context, unsigned index, memory::Link& link)
     : config_(context.config),
       banks_(context.memory.shared),
@@ -129,13 +137,12 @@ void Core::execute(const Dispatched& dispatched) {
   const isa::LaneMask lanes = active & warp->predicate(instruction->guard);
   if (instruction->kind == Kind::kAccess) {
     Transfer& transfer = new_transfer(*warp, *instruction, lanes);
-    simt::prepare_access(*warp, *instruction, lanes, allocations_, outbox_.warnings,
-                         transfer.access);
+    simt::prepare_access(*warp, *instruction, lanes, allocations_, transfer.access);
     load_store_.submit(transfer, now_);
   } else if (instruction->kind == Kind::kCollective) {
     start_collective(*warp, *instruction, lanes);
   } else if (instruction->kind == Kind::kTexture) {
-    texture_.submit().prepare(*warp, *instruction, lanes, allocations_, outbox_.warnings);
+    texture_.submit().prepare(*warp, *instruction, lanes, allocations_);
   } else if (instruction->kind == Kind::kSpecial) {
     const simt::Time issued_at = {(now_ - 1) * config_.hot_clocks_per_cycle, config_.hot_mhz};
     simt::execute_special(*warp, *instruction, active, issued_at);
@@ -171,7 +178,7 @@ Core::Transfer& Core::new_transfer(simt::Warp& warp, const simt::Decoded& instru
 void Core::start_collective(simt::Warp& warp, const simt::Decoded& instruction,
                             isa::LaneMask lanes) {
   isa::Results results{};
-  simt::execute_collective(warp, instruction, lanes, results, outbox_.warnings);
+  simt::execute_collective(warp, instruction, lanes, results);
   if (instruction.op_class != isa::OpClass::kShuffle) {
     warp.write(instruction, lanes, results.d.data(), results.p);
     return start_timer(after(config_.control_clocks), warp, &instruction);
@@ -237,7 +244,8 @@ bool Core::must_drain(simt::Warp& warp) const {
   const unsigned slot = warp.seat().slot;
   switch (instruction.opcode) {
     case Opcode::BRA:
-    case Opcode::SYNC: return warp.spin_watch().wants_settling() && in_flight_[slot] != 0;
+    case Opcode::BRK:
+    case Opcode::SYNC: return spin_watch(warp).wants_settling() && in_flight_[slot] != 0;
     case Opcode::SYS:
       return in_flight_[slot] != 0 || !load_store_.drained(slot, isa::FenceMode::kDevice);
     case Opcode::MEMBAR:
@@ -280,7 +288,8 @@ void Core::finish_flow(simt::Warp& warp) {
   unsigned& in_flight = in_flight_[warp.seat().slot];
   log().add(Happened::kSteer, warp, now_, &instruction,
             flow.active() & warp.predicate(instruction.guard));
-  simt::execute_flow(warp, instruction, in_flight == 0, outbox_.warnings);
+  spin_watch(warp).set_settled(in_flight == 0);
+  simt::execute_flow(warp, instruction);
 
   if (instruction.opcode == Opcode::MEMBAR &&
       instruction.mods.mode_as<isa::FenceMode>() != isa::FenceMode::kBlock) {

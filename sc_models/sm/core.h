@@ -20,6 +20,7 @@
 #include "sc_models/sm/issue_waves.h"
 #include "sc_models/sm/texture_unit.h"
 #include "tb/golden/execute.h"
+#include "tb/monitor/monitor.h"
 
 namespace warpglass::sm {
 
@@ -167,7 +168,7 @@ class Core {
   std::deque<BlockLaunch> launches_;
   Outbox outbox_;
 
-  Pool<simt::Block> block_pool_;
+  Pool<simt::MonitoredBlock> block_pool_;
   std::vector<simt::Block*> blocks_;
   std::vector<Unflushed> grids_;
   std::uint64_t grids_seen_ = 0;

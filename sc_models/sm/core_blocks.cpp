@@ -22,9 +22,8 @@ void Core::start_block(const BlockLaunch& launch) {
   auto grid = std::ranges::find(grids_, launch.grid, &Unflushed::grid);
   if (grid == grids_.end()) grid = grids_.insert(grid, {launch.grid});
 
-  simt::Block& block = block_pool_.take(config_.divergence);
-  block.start(*launch.grid, launch.index, seat_, free_slots_);
-  if (launch.exchange != nullptr) block.take(*launch.exchange);
+  simt::Block& block = block_pool_.take(config_.divergence, allocations_, outbox_.warnings);
+  block.start(*launch.grid, launch.index, seat_, free_slots_, launch.exchange);
   blocks_.push_back(&block);
   free_slots_ &= ~block.slots();
   ++grid->resident;
@@ -36,7 +35,7 @@ void Core::retire_if_done(simt::Warp& warp) {
   if (in_flight_[warp.seat().slot] != 0) return;
   finished_ |= slot_bit(warp);
   log().add(Happened::kExit, warp, now_);
-  simt::Block& block = warp.block();
+  auto& block = static_cast<simt::MonitoredBlock&>(warp.block());
   if ((block.slots() & ~finished_) != 0) return;
 
   count_residency();

@@ -3,8 +3,6 @@
 #include <limits>
 
 #include "tb/golden/execute.h"
-#include "tb/monitor/diagnosis.h"
-#include "tb/monitor/shared_watch.h"
 
 namespace warpglass::simt {
 namespace {
@@ -82,12 +80,11 @@ class Bounds {
 class AccessBuilder {
  public:
   AccessBuilder(Warp& warp, const Decoded& instruction, const Allocations& allocations,
-                Warnings& warnings, Access& access)
+                Access& access)
       : warp_(warp),
         instruction_(instruction),
         allocations_(allocations),
         bounds_(warp, allocations),
-        warnings_(warnings),
         access_(access),
         bytes_(isa::bytes_of(instruction.mods.type)),
         is_load_(instruction.opcode == isa::Opcode::LD) {}
@@ -176,8 +173,9 @@ class AccessBuilder {
       if (!is_load_ || address % bytes_ != 0 || !bounds_.hold(target, bytes_, kReadSlack)) {
         throw fault(FaultKind::kBadAddress, report("out-of-bounds", bounds_.describe(target)));
       }
-      warnings_.raise(warp_, instruction_, lane,
-                      [&] { return report("out-of-bounds", bounds_.describe(target)); });
+      warp_.observer().on_stray_read({&warp_, &instruction_, isa::lane_bit(lane)}, [&] {
+        return report("out-of-bounds", bounds_.describe(target));
+      });
       if (!Bounds::in_device_memory(target.space) && !bounds_.hold(target, 1)) {
         for (isa::Row& row : access_.data) row[lane] = 0;
         return;
@@ -205,7 +203,6 @@ class AccessBuilder {
   const Decoded& instruction_;
   const Allocations& allocations_;
   const Bounds bounds_;
-  Warnings& warnings_;
   Access& access_;
   const unsigned bytes_;
   const bool is_load_;
@@ -233,39 +230,14 @@ bool read_generic(Warp& warp, unsigned lane, const Allocations& allocations,
 }  // namespace
 
 void prepare_access(Warp& warp, const Decoded& instruction, LaneMask lanes,
-                    const Allocations& allocations, Warnings& warnings, Access& access) {
+                    const Allocations& allocations, Access& access) {
   access.operation = instruction;
   access.global = access.constant = access.shared = access.local = 0;
   if (lanes == 0) return;
   warp.read(instruction, 1, &access.data[0]);
   warp.read(instruction, 2, &access.data[2]);
-  const Extent extent =
-      AccessBuilder(warp, instruction, allocations, warnings, access).build(lanes);
-
-  warp.block().diagnosis().memory.note_access(warp, instruction, access, extent, allocations,
-                                              warnings);
-  if (SharedWatch* watch = warp.block().shared_watch()) {
-    watch->note_access(warp, instruction, access, warnings);
-  }
-  if (access.global != 0 && allocations.watches_any()) {
-    LaneMask touching = access.global;
-    // Lanes nearly always lie close together, and then in one allocation.
-    const std::uint64_t first = access.address[std::countr_zero(touching)];
-    if (!allocations.is_watched(first)) {
-      for (const unsigned lane : isa::each_bit(access.global)) {
-        const std::uint64_t address = access.address[lane];
-        if ((address ^ first) < kAllocationAlignment || !allocations.is_watched(address)) {
-          touching &= ~isa::lane_bit(lane);
-        }
-      }
-    }
-    note_touch(instruction, touching, access.address, warnings);
-  }
-}
-
-void note_touch(const Decoded& instruction, LaneMask lanes, const Touch::Addresses& addresses,
-                Warnings& warnings) {
-  if (lanes != 0) warnings.touches.push_back({&instruction, lanes, addresses});
+  const Extent extent = AccessBuilder(warp, instruction, allocations, access).build(lanes);
+  warp.observer().on_access({&warp, &instruction, lanes}, access, extent);
 }
 
 void call_host(Warp& warp, const Decoded& instruction, Host& host, const Allocations& allocations,

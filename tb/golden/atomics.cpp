@@ -1,5 +1,8 @@
 #include "tb/golden/atomics.h"
 
+#include <array>
+#include <cstring>
+
 #include "tb/golden/float_arithmetic.h"
 
 namespace warpglass::golden {
@@ -45,6 +48,22 @@ std::uint64_t apply_atomic(isa::AtomicMode mode, Type type, isa::Space space, st
     case kCas: return old == b ? c : old;
   }
   return old;
+}
+
+bool write_lane(simt::Access& access, unsigned lane, isa::Space space, std::uint8_t* bytes) {
+  const isa::Modifiers mods = access.operation.mods;
+  const unsigned size = isa::bytes_of(mods.type);
+  std::array<std::uint64_t, 2> old{}, updated{};
+  std::memcpy(old.data(), bytes, size);
+  access.store_lane(lane, reinterpret_cast<std::uint8_t*>(updated.data()));
+  if (access.operation.opcode != isa::Opcode::ST) {
+    const std::uint64_t c = isa::pair_at(&access.data[2], lane) & (~0ULL >> (64 - 8 * size));
+    updated[0] =
+        apply_atomic(mods.mode_as<isa::AtomicMode>(), mods.type, space, old[0], updated[0], c);
+    access.load_lane(lane, bytes);
+  }
+  std::memcpy(bytes, updated.data(), size);
+  return old != updated;
 }
 
 }  // namespace warpglass::golden

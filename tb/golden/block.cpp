@@ -2,17 +2,10 @@
 
 #include <algorithm>
 
-#include "tb/monitor/deadlock.h"
-#include "tb/monitor/diagnosis.h"
-#include "tb/monitor/shared_watch.h"
-
 namespace warpglass::simt {
 
-Block::Block(Divergence divergence)
-    : divergence_(divergence), diagnosis_(std::make_unique<Diagnosis>()) {}
-Block::~Block() = default;
-
-void Block::start(const Grid& grid, std::uint64_t index, Seat seat, std::uint64_t free_slots) {
+void Block::start(const Grid& grid, std::uint64_t index, Seat seat, std::uint64_t free_slots,
+                  Exchange* exchange) {
   grid_ = &grid;
   coordinates_ = grid.blocks.at(index);
   warp_count_ = grid.warps_per_block();
@@ -21,10 +14,6 @@ void Block::start(const Grid& grid, std::uint64_t index, Seat seat, std::uint64_
   released_ = 0;
   // Padded, since a read may start inside and end just outside.
   shared_.assign(grid.shared_bytes + isa::bytes_of(isa::Type::kB128), 0);
-  diagnosis_->memory.start(grid);
-  diagnosis_->absences.start();
-  const bool watches = grid.checks.races && grid.shared_bytes != 0;
-  shared_watch_ = watches ? std::make_unique<SharedWatch>(grid) : nullptr;
   for (const unsigned id : isa::each_bit(std::exchange(barriers_in_use_, 0))) barriers_[id] = {};
   while (warps_.size() < warp_count_) warps_.emplace_back(divergence_);
   for (unsigned i = 0; i < warp_count_; ++i) {
@@ -32,13 +21,12 @@ void Block::start(const Grid& grid, std::uint64_t index, Seat seat, std::uint64_
     slots_ |= std::uint64_t{1} << seat.slot;
     warps_[i].start(*this, grid, i, seat);
   }
-}
-
-void Block::take(Exchange& exchange) {
-  exchange_ = &exchange;
-  std::ranges::copy(exchange.shared, shared_.begin());
-  diagnosis_->memory.assume_shared_written();
-  warps_[0].flow().start(isa::first_lanes(exchange.threads));
+  exchange_ = exchange;
+  if (exchange != nullptr) {
+    std::ranges::copy(exchange->shared, shared_.begin());
+    warps_[0].flow().start(isa::first_lanes(exchange->threads));
+  }
+  observer_->on_start(*this);
 }
 
 Exchange* Block::give_back() {
@@ -48,7 +36,7 @@ Exchange* Block::give_back() {
   return std::exchange(exchange_, nullptr);
 }
 
-void Block::arrive(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings) {
+void Block::arrive(Warp& warp, const Decoded& instruction, LaneMask lanes) {
   isa::Operands in;
   warp.read(instruction, in);
   const unsigned first = std::countr_zero(lanes);
@@ -62,9 +50,7 @@ void Block::arrive(Warp& warp, const Decoded& instruction, LaneMask lanes, Warni
 
   Barrier& barrier = barriers_[id];
   barriers_in_use_ |= 1U << id;
-  const Party arriving = {&warp, &instruction, lanes};
-  if (barrier.votes == 0) barrier.first = arriving;
-  if (threads == 0) diagnosis_->absences.note_barrier(arriving, barrier.first, warnings);
+  observer_->on_barrier({&warp, &instruction, lanes}, id, threads == 0);
   barrier.expected_warps = threads / isa::kWarpSize;
   barrier.votes += std::popcount(lanes);
   barrier.true_votes += std::popcount(lanes & in.p);
@@ -82,20 +68,20 @@ void Block::arrive(Warp& warp, const Decoded& instruction, LaneMask lanes, Warni
     barrier.waiting[warp.index()] |= lanes;
     flow.wait(lanes);
   }
-  release_if_complete(id, warnings);
+  release_if_complete(id);
 }
 
-void Block::note_exit(Warp& warp, Warnings& warnings) {
+void Block::note_exit(Warp& warp) {
   const LaneMask live = warp.flow().live();
   if (live == 0) live_warps_ &= ~(1U << warp.index());
   for (const unsigned id : isa::each_bit(barriers_in_use_)) {
     const LaneMask arrived = barriers_[id].arrived[warp.index()];
     if (arrived != 0 && (live & ~arrived) == 0) barriers_[id].complete_warps |= 1U << warp.index();
-    release_if_complete(id, warnings);
+    release_if_complete(id);
   }
 }
 
-void Block::release_if_complete(unsigned id, Warnings& warnings) {
+void Block::release_if_complete(unsigned id) {
   Barrier& barrier = barriers_[id];
   const bool complete =
       barrier.expected_warps == 0
@@ -103,11 +89,8 @@ void Block::release_if_complete(unsigned id, Warnings& warnings) {
           : unsigned(std::popcount(barrier.complete_warps)) >= barrier.expected_warps;
   if (!complete) return;
 
-  if (barrier.votes != 0 && barrier.expected_warps == 0) {
-    diagnosis_->absences.note_release(barrier.first, warnings);
-  }
-  if (shared_watch_ && barrier.votes != 0) {
-    shared_watch_->note_barrier(barrier.expected_warps == 0 ? ~0U : barrier.complete_warps);
+  if (barrier.votes != 0) {
+    observer_->on_release(id, barrier.complete_warps, barrier.expected_warps == 0);
   }
   for (const unsigned index : isa::each_bit(barrier.complete_warps)) {
     Warp& warp = warps_[index];
@@ -119,15 +102,6 @@ void Block::release_if_complete(unsigned id, Warnings& warnings) {
     released_ |= std::uint64_t{1} << warp.seat().slot;
   }
   barrier.complete_warps = barrier.votes = barrier.true_votes = 0;
-}
-
-void Block::check_progress() {
-  const auto can_run = [](const Warp& warp) {
-    return warp.flow().active() != 0 || warp.flow().transfer();
-  };
-  if (has_exited() || std::ranges::any_of(warps(), can_run)) return;
-  Block* const stuck = this;
-  throw deadlock_fault({&stuck, 1});
 }
 
 }  // namespace warpglass::simt

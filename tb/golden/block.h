@@ -10,10 +10,6 @@
 
 namespace warpglass::simt {
 
-class SharedWatch;
-struct Diagnosis;
-struct Warnings;
-
 // What fixed-function hardware gives a block of one warp, and takes back when the block has exited.
 struct Exchange {
   unsigned threads = 0;
@@ -23,16 +19,20 @@ struct Exchange {
 // Can be started again, so that an SM need not allocate for each block.
 class Block {
  public:
-  explicit Block(Divergence divergence);
-  ~Block();
+  static constexpr unsigned kBarriers = 16;
+
+  explicit Block(Divergence divergence) : divergence_(divergence) {}
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
 
-  // The warps take the lowest of the SM's `free_slots`.
-  void start(const Grid& grid, std::uint64_t index, Seat seat, std::uint64_t free_slots);
+  // Before start().
+  void set_observer(Observer& observer) { observer_ = &observer; }
+  Observer& observer() const { return *observer_; }
 
-  // For a shader, just after start(): only the exchange's threads run, on its shared memory.
-  void take(Exchange& exchange);
+  // The warps take the lowest of the SM's `free_slots`. A shader has an `exchange`: only its
+  // threads run, on its shared memory.
+  void start(const Grid& grid, std::uint64_t index, Seat seat, std::uint64_t free_slots,
+             Exchange* exchange = nullptr);
   // Once the block has exited: copies its shared memory back. Null if it took no exchange.
   Exchange* give_back();
 
@@ -41,18 +41,14 @@ class Block {
   std::span<Warp> warps() { return {warps_.data(), warp_count_}; }
   std::uint64_t slots() const { return slots_; }
   std::uint8_t* shared() { return shared_.data(); }
-  Diagnosis& diagnosis() { return *diagnosis_; }
-  SharedWatch* shared_watch() { return shared_watch_.get(); }  // null unless races are checked
+  bool is_shader() const { return exchange_ != nullptr; }
   bool has_exited() const { return live_warps_ == 0; }
 
   // Executes a BAR.
-  void arrive(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings);
+  void arrive(Warp& warp, const Decoded& instruction, LaneMask lanes);
 
   // Lanes of the warp have exited, and barriers no longer wait for them.
-  void note_exit(Warp& warp, Warnings& warnings);
-
-  // Throws a deadlock Fault if every thread that is left waits for another.
-  void check_progress();
+  void note_exit(Warp& warp);
 
   // The slots of warps that a barrier has released since the last call.
   std::uint64_t take_released() { return std::exchange(released_, 0); }
@@ -60,7 +56,6 @@ class Block {
   Work work;
 
  private:
-  static constexpr unsigned kBarriers = 16;
   static constexpr unsigned kMaxWarps = 32;
 
   struct Barrier {
@@ -70,10 +65,9 @@ class Block {
     unsigned expected_warps = 0;       // 0 for all that have not exited
     unsigned true_votes = 0;
     unsigned votes = 0;
-    Party first;  // to arrive
   };
 
-  void release_if_complete(unsigned id, Warnings& warnings);
+  void release_if_complete(unsigned id);
 
   Divergence divergence_;
   const Grid* grid_ = nullptr;
@@ -85,8 +79,8 @@ class Block {
   std::uint64_t released_ = 0;
   std::vector<std::uint8_t> shared_;
   Exchange* exchange_ = nullptr;
-  std::unique_ptr<Diagnosis> diagnosis_;
-  std::unique_ptr<SharedWatch> shared_watch_;
+  Observer nobody_;
+  Observer* observer_ = &nobody_;
   std::array<Barrier, kBarriers> barriers_;
   std::uint32_t barriers_in_use_ = 0;
 };

@@ -1,8 +1,6 @@
 // Instructions in which the lanes of a warp exchange values, and those that first bring them
 // together.
 #include "tb/golden/execute.h"
-#include "tb/monitor/diagnosis.h"
-#include "tb/monitor/shared_watch.h"
 
 namespace warpglass::simt {
 namespace {
@@ -47,26 +45,13 @@ Outcome match(const Decoded& instruction, const isa::Operands& in, unsigned lane
   return {wants_all && same != partners ? 0 : same, same == partners};
 }
 
-isa::Row masks_of(const Warp& warp, const Decoded& instruction) {
+// The lanes have come to the instruction. Returns the partners that each names.
+isa::Row arrive(Warp& warp, const Decoded& instruction, LaneMask lanes) {
   isa::Row masks;
   warp.read(instruction, 2, &masks);
   for (LaneMask& mask : masks) mask ^= instruction.mods.neg_c != 0 ? isa::kAllLanes : 0;
+  warp.observer().on_collective({&warp, &instruction, lanes}, masks);
   return masks;
-}
-
-// The lanes have come for `purpose`, which is a collective or a WARPSYNC by itself.
-void note_arrival(Warp& warp, const Decoded& purpose, LaneMask lanes, const isa::Row& masks,
-                  Warnings& warnings) {
-  Rendezvous& meeting = warp.rendezvous();
-  for (const unsigned lane : isa::each_bit(lanes)) {
-    meeting.masks[lane] = masks[lane];
-    meeting.instruction[lane] = &purpose;
-  }
-  warp.block().diagnosis().absences.note_collective({&warp, &purpose, lanes}, warnings);
-}
-
-void note_meeting(Warp& warp) {
-  if (SharedWatch* watch = warp.block().shared_watch()) watch->note_meeting(warp.index());
 }
 
 // Ends the wait of the lanes whose partners all wait with the same mask, and returns them.
@@ -105,11 +90,11 @@ std::optional<unsigned> shuffle_source(const Decoded& instruction, std::uint32_t
 }
 
 void execute_collective(Warp& warp, const Decoded& instruction, LaneMask lanes,
-                        isa::Results& results, Warnings& warnings) {
+                        isa::Results& results) {
   if (lanes == 0) return;
   isa::Operands in;
   warp.read(instruction, in);
-  const isa::Row masks = masks_of(warp, instruction);
+  const isa::Row masks = arrive(warp, instruction, lanes);
   results.p = 0;
   for (const unsigned lane : isa::each_bit(lanes)) {
     const LaneMask partners = masks[lane] & lanes;
@@ -120,43 +105,30 @@ void execute_collective(Warp& warp, const Decoded& instruction, LaneMask lanes,
     results.d[0][lane] = outcome.value;
     results.p |= LaneMask{outcome.predicate} << lane;
   }
-
-  note_meeting(warp);
-  if (!warp.flow().lanes_wait_alone()) note_arrival(warp, instruction, lanes, masks, warnings);
-  LaneMask& redirected = warp.rendezvous().redirected;
-  if (instruction.opcode == Opcode::SHFL && (redirected & lanes) == 0) {
-    AbsenceWatch::note_shuffle({&warp, &instruction, lanes}, in.sources[1][0], masks, warnings);
-  }
-  redirected &= ~lanes;
 }
 
-void gather_lanes(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings) {
+// With one program counter a warp, no other lane could come.
+void gather_lanes(Warp& warp, const Decoded& instruction, LaneMask lanes) {
   Reconvergence& flow = warp.flow();
-  Rendezvous& meeting = warp.rendezvous();
-  const isa::Row masks = masks_of(warp, instruction);
-  note_meeting(warp);
-  if ((meeting.redirected & lanes) == 0) {
-    const Decoded& next = (&instruction)[1];
-    const bool is_for_next = flow.lanes_wait_alone() && next.kind == Decoded::Kind::kCollective;
-    note_arrival(warp, is_for_next ? next : instruction, lanes, masks, warnings);
-  }
+  const isa::Row masks = arrive(warp, instruction, lanes);
   if (!flow.lanes_wait_alone()) return flow.advance();
 
+  Rendezvous& meeting = warp.rendezvous();
   for (const unsigned lane : isa::each_bit(lanes)) meeting.masks[lane] = masks[lane];
   meeting.at_collective |= lanes;
   const LaneMask gathered = take_gathered(warp);
-  gathered == lanes ? flow.advance() : flow.wait(lanes, gathered);
+  if (gathered == lanes) return flow.advance();
+  flow.wait(lanes, gathered);
 }
 
-bool misses_lanes(Warp& warp, const Decoded& instruction, LaneMask lanes, Warnings& warnings) {
-  const isa::Row masks = masks_of(warp, instruction);
-  note_arrival(warp, (&instruction)[1], lanes, masks, warnings);
+bool branches_on_divergence(Warp& warp, const Decoded& instruction, LaneMask lanes) {
+  return misses_lanes(warp, lanes, arrive(warp, instruction, lanes));
+}
+
+bool misses_lanes(const Warp& warp, LaneMask lanes, const isa::Row& masks) {
   LaneMask named = 0;
   for (const unsigned lane : isa::each_bit(lanes)) named |= masks[lane];
-  if ((named & warp.flow().live() & ~lanes) == 0) return false;
-  warp.rendezvous().redirected |= lanes;
-  warp.unset_values().clear();  // registers are about to be saved, whether or not they are in use
-  return true;
+  return (named & warp.flow().live() & ~lanes) != 0;
 }
 
 void retry_gathering(Warp& warp) {

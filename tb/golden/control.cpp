@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "tb/golden/execute.h"
-#include "tb/monitor/diagnosis.h"
 
 namespace warpglass::simt {
 namespace {
@@ -34,8 +33,8 @@ std::uint64_t uniform_value(const Warp& warp, SpecialRegister which, LaneMask ac
     case SpecialRegister::kSms: return warp.seat().sms;
     case SpecialRegister::kGrid: return warp.grid().id + 1;
     case SpecialRegister::kActiveMask: return active;
-    case SpecialRegister::kClock: return time.cycles;
-    case SpecialRegister::kNanoseconds: return time.cycles * 1000 / time.mhz;
+    case SpecialRegister::kClock:
+    case SpecialRegister::kNanoseconds: return time.read(which);
     default: return 0;
   }
 }
@@ -53,20 +52,23 @@ void jump_to_register(Warp& warp, const Decoded& instruction, LaneMask lanes) {
                                  : fmt::format("return to {:#x}, which follows no call", target);
     throw Fault(FaultKind::kBadAddress, warp.report(instruction, first, what));
   }
-  LaneMask going = 0;
-  for (const unsigned lane : isa::each_bit(lanes)) {
-    if (targets[lane] == target) going |= isa::lane_bit(lane);
-  }
+  const LaneMask going = jumping_together(warp, instruction, lanes);
   isa::Row return_address;
   return_address.fill(pc + 1);
   warp.write(instruction, going, &return_address, 0);
   warp.flow().branch(going, target, pc);
 }
 
+// An instruction of the chip's mechanism for divergence.
 void steer(Warp& warp, const Decoded& instruction, LaneMask lanes) {
+  Reconvergence& flow = warp.flow();
+  const std::uint32_t pc = flow.pc();
   isa::Row a{};
   warp.read(instruction, 0, &a);
-  warp.flow().steer(instruction, lanes, a[std::countr_zero(lanes)]);
+  flow.steer(instruction, lanes, a[std::countr_zero(lanes)]);
+  // A token closes a loop whose branches meet at its head.
+  const bool pops = instruction.opcode == Opcode::SYNC || instruction.opcode == Opcode::BRK;
+  if (pops && flow.pc() <= pc && flow.active() != 0) warp.observer().on_backward_jump(warp);
 }
 
 void read_control_state(Warp& warp, const Decoded& instruction, LaneMask lanes) {
@@ -118,22 +120,32 @@ void execute_special(Warp& warp, const Decoded& instruction, LaneMask active, Ti
     case SpecialRegister::kLaneMaskGt: by_lane([](unsigned lane) { return ~1U << lane; }); break;
     case SpecialRegister::kLaneMaskGe: by_lane([](unsigned lane) { return ~0U << lane; }); break;
     case SpecialRegister::kClock:
-    case SpecialRegister::kNanoseconds: warp.spin_watch().note_clock_read(); break;
+    case SpecialRegister::kNanoseconds: warp.observer().on_clock_read(warp); break;
     default: break;
   }
   warp.write(instruction, lanes, value.data(), 0);
 }
 
-void execute_flow(Warp& warp, const Decoded& instruction, bool settled, Warnings& warnings) try {
+LaneMask jumping_together(const Warp& warp, const Decoded& instruction, LaneMask lanes) {
+  isa::Row targets;
+  warp.read(instruction, 0, &targets);
+  LaneMask going = 0;
+  for (const unsigned lane : isa::each_bit(lanes)) {
+    if (targets[lane] == targets[std::countr_zero(lanes)]) going |= isa::lane_bit(lane);
+  }
+  return going;
+}
+
+void execute_flow(Warp& warp, const Decoded& instruction) try {
   Reconvergence& flow = warp.flow();
   const LaneMask lanes = flow.active() & warp.predicate(instruction.guard);
   if (lanes == 0) return flow.advance();
   switch (instruction.opcode) {
     case Opcode::BRDIV:
-      if (!misses_lanes(warp, instruction, lanes, warnings)) return flow.advance();
+      if (!branches_on_divergence(warp, instruction, lanes)) return flow.advance();
       [[fallthrough]];
     case Opcode::BRA:
-      if (instruction.immediate <= flow.pc()) warp.spin_watch().note_loop(warp, settled);
+      if (instruction.immediate <= flow.pc()) warp.observer().on_backward_jump(warp);
       return flow.branch(lanes, instruction.immediate, flow.pc() + 1);
     case Opcode::CALL:
     case Opcode::RET: return jump_to_register(warp, instruction, lanes);
@@ -141,23 +153,16 @@ void execute_flow(Warp& warp, const Decoded& instruction, bool settled, Warnings
     case Opcode::MEMBAR:
     case Opcode::SYS: return flow.advance();
     case Opcode::EXIT:
-      warp.block().diagnosis().absences.note_exit({&warp, &instruction, lanes}, warnings);
+      warp.observer().on_exit({&warp, &instruction, lanes});
       flow.exit(lanes);
       retry_gathering(warp);
-      warp.block().note_exit(warp, warnings);
+      warp.block().note_exit(warp);
       break;
-    case Opcode::BAR: warp.block().arrive(warp, instruction, lanes, warnings); break;
-    case Opcode::WARPSYNC: gather_lanes(warp, instruction, lanes, warnings); break;
-    default: {
-      const std::uint32_t pc = flow.pc();
-      steer(warp, instruction, lanes);
-      // A SYNC closes a loop whose branches meet at its head.
-      if (instruction.opcode == Opcode::SYNC && flow.pc() <= pc && flow.active() != 0) {
-        warp.spin_watch().note_loop(warp, settled);
-      }
-    }
+    case Opcode::BAR: warp.block().arrive(warp, instruction, lanes); break;
+    case Opcode::WARPSYNC: gather_lanes(warp, instruction, lanes); break;
+    default: steer(warp, instruction, lanes);
   }
-  if (flow.active() == 0) warp.block().check_progress();
+  if (flow.active() == 0) warp.observer().on_stop(warp);
 } catch (const BadControlFlow& error) {
   throw as_fault(error, warp, instruction);
 }

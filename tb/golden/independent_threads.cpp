@@ -72,6 +72,14 @@ class IndependentThreads final : public Reconvergence {
     if (active_ == 0) choose(isa::kAllLanes);
   }
 
+  bool switch_to(std::uint32_t pc, LaneMask lanes) override {
+    const LaneMask there = lanes_at(pc, ready_);
+    if (there == 0 || (lanes != there && (pc != pc_ || lanes != (there | active_)))) return false;
+    ready_ |= set_aside(active_, pc_);
+    run(std::countr_zero(lanes), lanes);
+    return true;
+  }
+
   LaneMask barrier(unsigned index) const override { return barriers_[index].lanes; }
   bool lanes_wait_alone() const override { return true; }
 

@@ -54,8 +54,8 @@ struct BadControlFlow : std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-// Each call but wake() and finish_transfer() ends the instruction at pc(). Active lanes that it
-// does not name go on to the next instruction.
+// Each call but wake(), switch_to() and finish_transfer() ends the instruction at pc(). Active
+// lanes that it does not name go on to the next instruction.
 class Reconvergence {
  public:
   static std::unique_ptr<Reconvergence> create(Divergence kind);
@@ -77,6 +77,10 @@ class Reconvergence {
   virtual void wait(LaneMask lanes, LaneMask woken = 0) = 0;
   // Never moves pc() while active() is not 0.
   virtual void wake(LaneMask lanes) = 0;
+
+  // Runs these lanes from `pc` in place of the active ones, for following an SM that takes the
+  // paths in another order. False, and nothing changes, unless they are a path that could run now.
+  virtual bool switch_to(std::uint32_t pc, LaneMask lanes) = 0;
 
   // What BMOV reads.
   virtual LaneMask barrier(unsigned /*index*/) const { return 0; }

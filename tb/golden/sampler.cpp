@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "base/isa/kernel.h"
-#include "base/simt/sparse_memory.h"
 #include "tb/golden/texture.h"
 
 namespace warpglass::golden {
@@ -323,20 +322,16 @@ Texel sample_lane(const Sampler& sampler, const simt::TextureAccess& access, uns
 
 }  // namespace
 
-void execute_texture(simt::TextureAccess& access, const simt::SparseMemory& memory,
-                     const std::function<void()>& on_touch) {
+void execute_texture(simt::TextureAccess& access, const Sampler::Texels& memory) {
   for (isa::LaneMask left = access.lanes(); left != 0;) {
     const unsigned first = std::countr_zero(left);
-    const auto texture = stored_at<isa::TextureDescriptor>(memory.at(access.descriptor(first)));
+    const auto texture = stored_at<isa::TextureDescriptor>(memory(access.descriptor(first)));
     access.check(first, texture);
     const bool is_watched = access.is_watched(texture);
     const Sampler::Texels texels = [&](std::uint64_t offset) {
       const std::uint64_t address = texture.address - isa::kGlobalWindow + offset;
-      if (is_watched) {
-        access.touch(first, address);
-        on_touch();
-      }
-      return memory.at(address);
+      if (is_watched) access.touch(first, address);
+      return memory(address);
     };
     for (const unsigned lane : isa::each_bit(access.lanes_like(first))) {
       const Sampler sampler(texture, texels, access.geometry(), access.layer(lane));

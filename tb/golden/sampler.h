@@ -9,7 +9,6 @@
 #include "base/isa/texture.h"
 
 namespace warpglass::simt {
-class SparseMemory;
 class TextureAccess;
 }  // namespace warpglass::simt
 
@@ -63,9 +62,8 @@ class Sampler {
   std::uint32_t layer_;
 };
 
-// Fills in the result of a whole TEX. Throws a Fault for a bad descriptor. `on_touch` is called
-// between touching watched memory and reading it.
-void execute_texture(simt::TextureAccess& access, const simt::SparseMemory& memory,
-                     const std::function<void()>& on_touch);
+// Fills in the result of a whole TEX. `memory` gives the bytes at an address of device memory.
+// Throws a Fault for a bad descriptor.
+void execute_texture(simt::TextureAccess& access, const Sampler::Texels& memory);
 
 }  // namespace warpglass::golden

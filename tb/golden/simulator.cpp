@@ -45,13 +45,13 @@ void Simulator::step(simt::Warp& warp) {
     case Kind::kAccess: access_memory(warp, instruction, lanes); break;
     case Kind::kTexture: {
       simt::TextureAccess texture;
-      texture.prepare(warp, instruction, lanes, allocations_, warnings_);
-      execute_texture(texture, memory_, on_touch);
+      texture.prepare(warp, instruction, lanes, allocations_);
+      execute_texture(texture, [this](std::uint64_t address) { return memory_.at(address); });
       texture.write_back();
       break;
     }
     case Kind::kCollective:
-      simt::execute_collective(warp, instruction, lanes, results_, warnings_);
+      simt::execute_collective(warp, instruction, lanes, results_);
       warp.write(instruction, lanes, results_.d.data(), results_.p);
       break;
     case Kind::kSpecial:
@@ -64,7 +64,7 @@ void Simulator::step(simt::Warp& warp) {
                         std::bind_front(&simt::SparseMemory::write, &memory_));
         ++changes_;
       }
-      simt::execute_flow(warp, instruction, true, warnings_);
+      simt::execute_flow(warp, instruction);
       while (warp.flow().transfer()) {
         simt::prepare_token_access(warp, instruction, access_);
         for (const unsigned lane : isa::each_bit(access_.local)) access_local(warp, lane);
@@ -76,8 +76,7 @@ void Simulator::step(simt::Warp& warp) {
 
 void Simulator::access_memory(simt::Warp& warp, const simt::Decoded& instruction,
                               isa::LaneMask lanes) {
-  simt::prepare_access(warp, instruction, lanes, allocations_, warnings_, access_);
-  if (!warnings_.touches.empty() || !warnings_.written.empty()) on_touch();
+  simt::prepare_access(warp, instruction, lanes, allocations_, access_);
   for (const unsigned lane : isa::each_bit(access_.global | access_.constant)) {
     access_lane(lane, memory_.at(access_.address[lane]), isa::Space::kGlobal);
   }
@@ -99,22 +98,8 @@ void Simulator::access_memory(simt::Warp& warp, const simt::Decoded& instruction
 }
 
 void Simulator::access_lane(unsigned lane, std::uint8_t* bytes, isa::Space space) {
-  const isa::Operation operation = access_.operation;
-  if (operation.opcode == isa::Opcode::LD) return access_.load_lane(lane, bytes);
-
-  const unsigned size = isa::bytes_of(operation.mods.type);
-  std::array<std::uint64_t, 2> old{}, updated{};
-  std::memcpy(old.data(), bytes, size);
-  access_.store_lane(lane, reinterpret_cast<std::uint8_t*>(updated.data()));
-  if (operation.opcode != isa::Opcode::ST) {
-    const std::uint64_t swapped_in =
-        isa::pair_at(&access_.data[2], lane) & (~0ULL >> (64 - 8 * size));
-    updated[0] = apply_atomic(operation.mods.mode_as<isa::AtomicMode>(), operation.mods.type, space,
-                              old[0], updated[0], swapped_in);
-    access_.load_lane(lane, bytes);
-  }
-  if (std::memcmp(old.data(), updated.data(), size) != 0) ++changes_;
-  std::memcpy(bytes, updated.data(), size);
+  if (access_.operation.opcode == isa::Opcode::LD) return access_.load_lane(lane, bytes);
+  if (write_lane(access_, lane, space, bytes)) ++changes_;
 }
 
 // A lane's words are not next to each other, so they are gathered, accessed and put back.

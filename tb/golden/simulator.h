@@ -24,10 +24,6 @@ class Simulator {
   std::uint64_t instructions() const { return instructions_; }
   // Grows whenever a store or an atomic changes a byte, or the host is called.
   std::uint64_t changes() const { return changes_; }
-  simt::Warnings& warnings() { return warnings_; }
-
-  // Takes the touches and writes of warnings(), before the access is made.
-  std::function<void()> on_touch;
 
  private:
   void step(simt::Warp& warp);
@@ -42,7 +38,6 @@ class Simulator {
   const unsigned mhz_;
   std::uint64_t instructions_ = 0;
   std::uint64_t changes_ = 0;
-  simt::Warnings warnings_;
   isa::Operands operands_{};
   isa::Results results_{};
   simt::Access access_{};

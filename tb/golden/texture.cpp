@@ -27,8 +27,7 @@ bool is_sound(const isa::TextureDescriptor& texture) {
 }  // namespace
 
 void TextureAccess::prepare(Warp& warp, const Decoded& instruction, isa::LaneMask lanes,
-                            const Allocations& allocations, Warnings& warnings) {
-  warnings_ = &warnings;
+                            const Allocations& allocations) {
   warp_ = &warp;
   instruction_ = &instruction;
   allocations_ = &allocations;
@@ -54,11 +53,7 @@ void TextureAccess::check(unsigned lane, const isa::TextureDescriptor& texture) 
   const std::uint64_t start = texture.address - isa::kGlobalWindow;
   const bool sound = is_sound(texture);
   if (sound && holds(start, texture.bytes())) {
-    if (!allocations_->written(start, 1)->none()) return;
-    return warnings_->raise(*warp_, *instruction_, lane, [&] {
-      return fmt::format("uninitialised read of a texture at {:#x}: nothing has written any of it",
-                         texture.address);
-    });
+    return warp_->observer().on_texture({warp_, instruction_, isa::lane_bit(lane)}, texture);
   }
   const std::string what =
       sound ? fmt::format("a texture's {} bytes at {:#x} are out of bounds: {}", texture.bytes(),
@@ -78,14 +73,7 @@ bool TextureAccess::is_watched(const isa::TextureDescriptor& texture) const {
 }
 
 void TextureAccess::touch(unsigned lane, std::uint64_t address) const {
-  const auto& earlier = warnings_->touches;
-  if (!earlier.empty() && earlier.back().instruction == instruction_ &&
-      (earlier.back().addresses[0] ^ address) < kWatchedPageBytes) {
-    return;
-  }
-  Touch::Addresses addresses;
-  addresses.fill(address);
-  note_touch(*instruction_, isa::lane_bit(lane), addresses, *warnings_);
+  warp_->observer().on_watched_texel({warp_, instruction_, isa::lane_bit(lane)}, address);
 }
 
 void TextureAccess::write_back() const { warp_->write(*instruction_, lanes_, result.data(), 0); }

@@ -12,14 +12,13 @@ namespace warpglass::simt {
 class Allocations;
 class Warp;
 struct Decoded;
-struct Warnings;
 
 class TextureAccess {
  public:
   // Reads the operands of every lane, since a quad's idle lanes still give derivatives. Throws a
   // Fault unless each handle points at allocated memory.
   void prepare(Warp& warp, const Decoded& instruction, isa::LaneMask lanes,
-               const Allocations& allocations, Warnings& warnings);
+               const Allocations& allocations);
   // Throws a Fault unless the descriptor is sound, and one allocation holds all its texels.
   void check(unsigned lane, const isa::TextureDescriptor& texture) const;
   // The texels of a texture in watched memory must be touched before they are read.
@@ -66,7 +65,6 @@ class TextureAccess {
   Warp* warp_ = nullptr;
   const Decoded* instruction_ = nullptr;
   const Allocations* allocations_ = nullptr;
-  Warnings* warnings_ = nullptr;
   isa::Modifiers mods_;
   isa::LaneMask lanes_ = 0;
   std::array<isa::Row, 4> a_, b_, c_;

@@ -65,6 +65,16 @@ class TokenStack final : public Reconvergence {
 
   void wake(LaneMask /*lanes*/) override { active_ |= std::exchange(waiting_, 0); }
 
+  // Only the other side of the innermost branch could.
+  bool switch_to(std::uint32_t pc, LaneMask lanes) override {
+    if (active_ == 0 || lanes == 0 || tokens_.size() == spilled_) return false;
+    Token& other = tokens_.back();
+    if (other.kind != Kind::kDivergence || other.pc != pc || other.lanes != lanes) return false;
+    std::swap(other.pc, pc_);
+    std::swap(other.lanes, active_);
+    return true;
+  }
+
   void finish_transfer(const TokenTransfer& done) override {
     transfer_.reset();
     if (!done.is_fill) {

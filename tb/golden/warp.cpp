@@ -33,10 +33,11 @@ void Warp::start(Block& block, const Grid& grid, unsigned index, Seat seat) {
   registers_.assign(grid.program.kernel->registers, {});
   predicates_ = {};
   predicates_[isa::kTruePredicate] = isa::kAllLanes;
-  rendezvous_.at_collective = rendezvous_.redirected = 0;
+  rendezvous_.at_collective = 0;
   barrier_votes_ = {};
-  spin_watch_.stop();
-  unset_values_.clear();
+  issued_ = 0;
+  observer_ = &block.observer();
+  is_traced_ = false;
   const std::uint64_t threads = grid.threads.count() - index * isa::kWarpSize;
   flow_->start(isa::first_lanes(std::min<std::uint64_t>(threads, isa::kWarpSize)));
 }
@@ -76,7 +77,8 @@ void Warp::read(const Decoded& instruction, isa::Operands& operands) const {
     read(instruction, source, operands.sources[source].data());
   }
   operands.p = predicate(instruction.predicate_in);
-  unset_values_.note_operands(instruction, operands, predicates_);
+  if (is_traced_) [[unlikely]]
+    observer_->on_operands(*this, instruction, operands);
 }
 
 void Warp::write(const Decoded& instruction, LaneMask lanes, const isa::Row* rows,

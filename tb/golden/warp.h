@@ -8,13 +8,10 @@
 
 #include "base/simt/fault.h"
 #include "base/simt/grid.h"
+#include "tb/golden/observer.h"
 #include "tb/golden/reconvergence.h"
-#include "tb/monitor/spin_watch.h"
-#include "tb/monitor/unset_values.h"
 
 namespace warpglass::simt {
-
-class Block;
 
 // Where on the chip a warp runs.
 struct Seat {
@@ -26,9 +23,6 @@ struct Seat {
 struct Rendezvous {
   LaneMask at_collective = 0;
   isa::Row masks;
-  // For diagnosis: what each came for, and those that BRDIV has sent to a shared copy of that.
-  std::array<const Decoded*, isa::kWarpSize> instruction;
-  LaneMask redirected = 0;
 };
 
 // Of the predicates that threads gave the warp's last barrier, for B2R.
@@ -50,8 +44,12 @@ class Warp {
   Reconvergence& flow() const { return *flow_; }
   Rendezvous& rendezvous() { return rendezvous_; }
   BarrierVotes& barrier_votes() { return barrier_votes_; }
-  SpinWatch& spin_watch() { return spin_watch_; }
-  UnsetValues& unset_values() { return unset_values_; }
+
+  Observer& observer() const { return *observer_; }
+  // Whether the observer hears of every instruction.
+  void trace(bool on) { is_traced_ = on; }
+
+  std::uint64_t issued() const { return issued_; }  // instructions, since it started
 
   // The instruction that the active lanes are at.
   const Decoded& next() const { return code_[flow_->pc()]; }
@@ -61,9 +59,9 @@ class Warp {
     const Decoded& instruction = next();
     ++work.warp_instructions;
     work.thread_instructions += std::popcount(flow_->active());
-    spin_watch_.note_instruction();
-    if (unset_values_.any()) [[unlikely]]
-      unset_values_.note_issue(*this);
+    ++issued_;
+    if (is_traced_) [[unlikely]]
+      observer_->on_issue(*this);
     if (instruction.kind != Decoded::Kind::kFlow) flow_->advance();
   }
 
@@ -103,17 +101,11 @@ class Warp {
   const Grid* grid_ = nullptr;
   unsigned index_ = 0;
   Seat seat_{};
-  SpinWatch spin_watch_;
-  mutable UnsetValues unset_values_;
+  std::uint64_t issued_ = 0;
+  Observer* observer_ = nullptr;
+  bool is_traced_ = false;
   Rendezvous rendezvous_;
   BarrierVotes barrier_votes_;
-};
-
-// Lanes of a warp, at an instruction.
-struct Party {
-  Warp* warp = nullptr;
-  const Decoded* instruction = nullptr;
-  LaneMask lanes = 0;
 };
 
 std::string to_string(Dim3 coordinates);

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "tb/monitor/monitor.h"
+
 namespace warpglass::simt {
 namespace {
 
 constexpr std::size_t kMaxReportedGroups = 12;
+
+SpinWatch& spin_watch(const Warp& warp) { return Monitor::of(warp).spin_watch(warp); }
 
 std::string waiting_reason(Warp& warp, const Decoded& instruction, unsigned lane) {
   if (instruction.opcode != isa::Opcode::BAR) {
@@ -25,13 +29,13 @@ std::string explain(Warp& warp, const Path& path, bool is_running) {
   if (path.state == Path::State::kWaiting) {
     const unsigned lane = std::countr_zero(path.lanes);
     const Decoded& instruction = isa::has_lane(warp.rendezvous().at_collective, lane)
-                                     ? *warp.rendezvous().instruction[lane]
+                                     ? Monitor::of(warp).absences().purpose(warp, lane)
                                      : program.code[path.pc - 1];
     return fmt::format("{}: waiting {}", program.place(instruction),
                        waiting_reason(warp, instruction, lane));
   }
   const char* what = "spinning: each time round the loop, no register and no memory changes";
-  if (!warp.spin_watch().repeats() && is_running) {
+  if (!spin_watch(warp).repeats() && is_running) {
     what = "ready, but the warp scheduler always prefers another warp";
   } else if (!is_running && !warp.flow().lanes_wait_alone()) {
     what = path.state == Path::State::kJoined
@@ -54,7 +58,7 @@ Fault deadlock_fault(std::span<Block* const> blocks) {
   std::vector<Threads> groups;
   for (Block* block : blocks) {
     for (Warp& warp : block->warps()) {
-      const SpinWatch& watch = warp.spin_watch();
+      const SpinWatch& watch = spin_watch(warp);
       bool is_running = true;
       for (const Path& path : watch.repeats() ? watch.repeated_paths() : warp.flow().paths()) {
         const std::string reason = explain(warp, path, std::exchange(is_running, false));
@@ -82,10 +86,10 @@ bool Watchdog::look(std::uint64_t now, std::uint64_t changes, std::span<Block* c
   bool any_spins = false, any_live = false;
   for (Block* block : blocks) {
     for (Warp& warp : block->warps()) {
-      const SpinWatch& watch = warp.spin_watch();
+      const SpinWatch& watch = spin_watch(warp);
       any_spins |= watch.repeats();
       any_live |= warp.flow().live() != 0;
-      stuck = stuck && (watch.repeats() || !(watch.has_run() || expects(warp)));
+      stuck = stuck && (watch.repeats() || !(watch.has_run(warp) || expects(warp)));
     }
   }
   // Twice in a row, so that a store still on its way to memory has had time to land.
@@ -102,7 +106,8 @@ bool Watchdog::look(std::uint64_t now, std::uint64_t changes, std::span<Block* c
   next_look_ = now + interval_;
   for (Block* block : blocks) {
     for (Warp& warp : block->warps()) {
-      unchanged ? warp.spin_watch().restart() : warp.spin_watch().stop();
+      spin_watch(warp).stop();
+      if (unchanged) spin_watch(warp).restart(warp);
     }
   }
   return is_deadlock || host.pauses(nullptr);

@@ -1,4 +1,4 @@
-// Telling a deadlock from a long wait, and explaining it.
+// Telling a deadlock from a long wait, and explaining it. Each block must have a Monitor.
 #pragma once
 
 #include <cstdint>

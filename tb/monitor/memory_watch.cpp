@@ -41,15 +41,16 @@ std::uint64_t end_of(const isa::Kernel::SharedArray& array, const Grid& grid) {
 class WrittenCheck {
  public:
   // `shared` is null for an allocation, whose writes are left in `warnings` for the engine.
-  WrittenCheck(Warp& warp, const Decoded& instruction, const Access& access, Warnings& warnings,
-               const WrittenBytes& written, WrittenBytes* shared)
-      : warp_(warp),
-        instruction_(instruction),
-        access_(access),
-        warnings_(warnings),
+  WrittenCheck(const MemoryWatch::Subject& subject, const WrittenBytes& written,
+               WrittenBytes* shared)
+      : warp_(subject.warp),
+        instruction_(subject.instruction),
+        access_(subject.access),
+        unset_(subject.unset),
+        warnings_(subject.warnings),
         written_(written),
         shared_(shared),
-        bytes_(isa::bytes_of(instruction.mods.type)) {}
+        bytes_(isa::bytes_of(instruction_.mods.type)) {}
 
   [[gnu::noinline]] void run(LaneMask lanes, const Extent& extent) {
     constexpr std::uint64_t kShortExtent = 16 * kWordBytes;
@@ -58,7 +59,7 @@ class WrittenCheck {
       return;
     }
     if (instruction_.opcode != isa::Opcode::ST) read(lanes);
-    if (writes_memory(instruction_)) write(lanes, warp_.unset_values().copied_by(instruction_));
+    if (writes_memory(instruction_)) write(lanes, unset_.copied_by(instruction_));
   }
 
  private:
@@ -93,7 +94,7 @@ class WrittenCheck {
                                });
     for (unsigned i = 0; i < bytes_; i += 4) {
       if ((bits & WrittenBytes::bits_of(address + i, std::min(bytes_, 4U))) != 0) continue;
-      warp_.unset_values().add(warp_, lane, i / 4, origin, may_be_copied, warnings_);
+      unset_.add(warp_, lane, i / 4, origin, may_be_copied, warnings_);
     }
   }
 
@@ -179,9 +180,10 @@ class WrittenCheck {
     warnings_.written.push_back({address / kWordBytes * kWordBytes, bits});
   }
 
-  Warp& warp_;
+  const Warp& warp_;
   const Decoded& instruction_;
   const Access& access_;
+  UnsetValues& unset_;
   Warnings& warnings_;
   const WrittenBytes& written_;
   WrittenBytes* const shared_;
@@ -190,8 +192,8 @@ class WrittenCheck {
 
 }  // namespace
 
-void MemoryWatch::note_shared(Warp& warp, const Decoded& instruction, const Access& access,
-                              const Extent& extent, Warnings& warnings) {
+void MemoryWatch::note_shared(const Subject& subject) {
+  const auto& [warp, instruction, access, extent, unset, warnings] = subject;
   const Program& program = warp.grid().program;
   if (const unsigned number = program.kernel->lines[program.pc_of(instruction)].shared_array) {
     const isa::Kernel::SharedArray& array = program.kernel->shared_arrays[number - 1];
@@ -201,14 +203,14 @@ void MemoryWatch::note_shared(Warp& warp, const Decoded& instruction, const Acce
     }
   }
   if (shared_.all()) return;
-  WrittenCheck(warp, instruction, access, warnings, shared_, &shared_).run(access.shared, extent);
+  WrittenCheck(subject, shared_, &shared_).run(access.shared, extent);
 }
 
-void MemoryWatch::note_global(Warp& warp, const Decoded& instruction, const Access& access,
-                              const Extent& extent, const Allocations& allocations,
-                              Warnings& warnings) {
+void MemoryWatch::note_global(const Subject& subject, const Allocations& allocations) {
+  const Access& access = subject.access;
+  const Extent& extent = subject.extent;
   const auto check = [&](const WrittenBytes& written, LaneMask lanes) {
-    WrittenCheck(warp, instruction, access, warnings, written, nullptr).run(lanes, extent);
+    WrittenCheck(subject, written, nullptr).run(lanes, extent);
   };
   if (extent.allocation != nullptr) return check(*extent.allocation, access.global);
   for (LaneMask left = access.global; left != 0;) {

@@ -3,37 +3,40 @@
 
 #include "base/simt/access.h"
 #include "base/simt/allocations.h"
+#include "tb/monitor/unset_values.h"
 #include "tb/monitor/warnings.h"
 
 namespace warpglass::simt {
 
-// The first and last byte that a warp's access reaches, if one allocation or space holds them all.
-struct Extent {
-  std::uint64_t first = 1, last = 0;
-  const WrittenBytes* allocation = nullptr;
-
-  bool is_known() const { return first <= last; }
-};
-
 class MemoryWatch {
  public:
-  void start(const Grid& grid) { shared_.start(0, grid.shared_bytes); }
-  void assume_shared_written() { shared_.mark_all(); }
+  // One access, and where what is found about it goes.
+  struct Subject {
+    const Warp& warp;
+    const Decoded& instruction;
+    const Access& access;
+    const Extent& extent;
+    UnsetValues& unset;
+    Warnings& warnings;
+  };
+
+  void start(const Grid& grid, bool is_shared_written) {
+    shared_.start(0, grid.shared_bytes);
+    if (is_shared_written) shared_.mark_all();
+  }
 
   // Throws a Fault for a write outside the shared array that was meant.
-  void note_access(Warp& warp, const Decoded& instruction, const Access& access,
-                   const Extent& extent, const Allocations& allocations, Warnings& warnings) {
-    if (access.shared != 0) note_shared(warp, instruction, access, extent, warnings);
-    if (access.global != 0 && (extent.allocation == nullptr || !extent.allocation->all())) {
-      note_global(warp, instruction, access, extent, allocations, warnings);
+  void note_access(const Subject& subject, const Allocations& allocations) {
+    if (subject.access.shared != 0) note_shared(subject);
+    const WrittenBytes* allocation = subject.extent.allocation;
+    if (subject.access.global != 0 && (allocation == nullptr || !allocation->all())) {
+      note_global(subject, allocations);
     }
   }
 
  private:
-  void note_shared(Warp& warp, const Decoded& instruction, const Access& access,
-                   const Extent& extent, Warnings& warnings);
-  static void note_global(Warp& warp, const Decoded& instruction, const Access& access,
-                          const Extent& extent, const Allocations& allocations, Warnings& warnings);
+  void note_shared(const Subject& subject);
+  static void note_global(const Subject& subject, const Allocations& allocations);
 
   WrittenBytes shared_;
 };

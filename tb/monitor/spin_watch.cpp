@@ -1,10 +1,8 @@
 #include "tb/monitor/spin_watch.h"
 
-#include "tb/golden/warp.h"
-
 namespace warpglass::simt {
 
-void SpinWatch::compare(const Warp& warp, bool settled) {
+void SpinWatch::compare(const Warp& warp) {
   const Reconvergence& flow = warp.flow();
   if (!has_state_) {
     registers_ = warp.registers();
@@ -12,11 +10,11 @@ void SpinWatch::compare(const Warp& warp, bool settled) {
     paths_ = flow.paths();
     turn_state_ = flow.turn_state();
     has_state_ = true;
-    state_is_settled_ = settled;
+    state_is_settled_ = settled_;
   } else if (flow.pc() == paths_.front().pc && flow.turn_state() == turn_state_ &&
              warp.predicates() == predicates_ && warp.registers() == registers_ &&
              flow.paths() == paths_) {
-    repeats_ = settled && state_is_settled_;
+    repeats_ = settled_ && state_is_settled_;
     suspicious_ = true;
     has_state_ = repeats_;
   }

@@ -185,7 +185,10 @@ void UnsetValues::consume(const Warp& warp, const Decoded& instruction, LaneMask
   const LaneMask lanes = active & warp.predicate(instruction.guard);
   use(warp, predicate(instruction.guard.index), active);
   use(warp, predicate(instruction.predicate_in.index), lanes);
-  if (instruction.opcode == Opcode::ST) store_ = &instruction, copied_ = {};
+  if (instruction.opcode == Opcode::ST) {
+    store_ = &instruction;
+    copied_ = {};
+  }
   // A TEX's groups of operands have gaps, which hold anything.
   for (unsigned source = 0; source < 3 && instruction.opcode != Opcode::TEX; ++source) {
     const bool is_stored = instruction.opcode == Opcode::ST && source == 1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -26,18 +27,6 @@ struct Written {
   std::uint64_t bits;
 };
 
-inline bool is_atomic(const Decoded& instruction) {
-  return instruction.opcode == isa::Opcode::ATOM || instruction.opcode == isa::Opcode::RED;
-}
-inline bool writes_memory(const Decoded& instruction) {
-  return instruction.opcode == isa::Opcode::ST || is_atomic(instruction);
-}
-// What messages call an access.
-inline const char* verb_of(const Decoded& instruction) {
-  if (is_atomic(instruction)) return "atomic";
-  return writes_memory(instruction) ? "write" : "read";
-}
-
 struct Warnings {
   struct Message {
     std::string place;
@@ -50,12 +39,22 @@ struct Warnings {
   std::set<const Decoded*> raised;
   std::map<const Decoded*, std::vector<bool>> detours;  // what find_detours() has said
 
+  // For an engine whose accesses take no time: takes `touches` and `written` before one is made.
+  std::function<void()> before_access;
+  void announce_access() const {
+    if (before_access && !(touches.empty() && written.empty())) before_access();
+  }
+
   // Each instruction is warned of once, so `what` is seldom called.
   template <typename What>
   void raise(const Warp& warp, const Decoded& instruction, unsigned lane, What what) {
     if (!raised.insert(&instruction).second) return;
     fresh.push_back(
         {warp.grid().program.place(instruction), warp.report(instruction, lane, what())});
+  }
+  template <typename What>
+  void raise(const Party& party, What what) {
+    raise(*party.warp, *party.instruction, std::countr_zero(party.lanes), what);
   }
 };
 
