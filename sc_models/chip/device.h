@@ -51,6 +51,7 @@ struct Options {
   unsigned approximate_units = 0;  // one bit an isa::Unit: its errors are counted, and stop nothing
   trace::Sink* sink = nullptr;     // watches the run, and must outlive the device
   LaunchChoice launches;
+  bool check_retirement = false;     // lockstep at retirement, on a timed engine
   Recordings* recordings = nullptr;  // if there may be several devices; it must outlive them
 };
 

@@ -109,6 +109,9 @@ std::unique_ptr<Device> Device::create(const Options& options, simt::Host& host)
   if (!options.rtl_dir.empty() && options.engine != Engine::kRtl) {
     throw InputError("--rtl needs the rtl engine");
   }
+  if (options.check_retirement && options.engine == Engine::kFunctional) {
+    throw InputError("--check-retirement needs the rtl or the model engine");
+  }
   memory::load_plugins(options.plugins);
   const auto make =
       options.engine == Engine::kFunctional ? make_functional_device : make_timed_device;

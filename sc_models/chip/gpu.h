@@ -42,6 +42,7 @@ class Gpu : public sc_core::sc_module {
   const memory::MemorySystem& memory() const { return memory_; }
   const std::vector<sm::Sm*>& sms() const { return sms_; }
 
+  memory::Cycle this_cycle() const { return sc_core::sc_time_stamp().value() / period_.value(); }
   // The first scheduler clock that has not yet begun.
   memory::Cycle next_cycle() const;
   // Of two requests, the earlier holds.

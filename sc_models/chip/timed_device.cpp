@@ -13,6 +13,7 @@
 #include "sc_models/chip/fast_forward.h"
 #include "sc_models/chip/gpu.h"
 #include "sc_models/chip/recordings.h"
+#include "sc_models/chip/retirement_probe.h"
 #include "sc_models/graphics/pipeline_module.h"
 #include "sc_models/memory/plugin.h"
 #include "sc_models/memory/simulation.h"
@@ -55,6 +56,7 @@ class TimedDevice final : public Driver, private trace::Chip {
       recordings_.l2_trace = std::make_shared<memory::L2Trace>(options.l2_trace);
     }
     gpu_.memory().ledger().trace_to(recordings_.l2_trace.get());
+    if (options.check_retirement) retirement_.emplace(config_, allocations_, gpu_);
     if (!options.launches.empty()) enable_fast_forward();
     if (options_.sink == nullptr) return;
     gpu_.watch(*options_.sink);
@@ -96,6 +98,7 @@ class TimedDevice final : public Driver, private trace::Chip {
     count_memory(result.counters);
     library_.errors().report(result.counters);
     result.counters["chip.clock_cycles"] = hot(stepped_until_);
+    if (retirement_) result.counters["lockstep.retirements"] = retirement_->checked();
     if (fast_forward_) {
       result.counters["fast_forward.warp_instructions"] = fast_forward_->instructions();
     }
@@ -268,6 +271,7 @@ class TimedDevice final : public Driver, private trace::Chip {
   void tick(Cycle now) {
     gpu_.finish_sms();
     gpu_.collect_requests();
+    if (retirement_) retirement_->check(now);
     take_outboxes(now);
     check_cycle_limit(giga_thread_.busy_cycles(hot(now)));
     if (giga_thread_.is_drawing()) serve_pipeline(now);
@@ -287,7 +291,8 @@ class TimedDevice final : public Driver, private trace::Chip {
 
     // Each of these deals with the SMs and with SystemC's side at once.
     const bool meets_host = allocations_.watches_any() || !unified_.empty();
-    const bool in_step = meets_host || options_.sink != nullptr || giga_thread_.is_drawing();
+    const bool in_step =
+        meets_host || retirement_ || options_.sink != nullptr || giga_thread_.is_drawing();
     gpu_.start_sms(now, stepped_until_, in_step ? now : next_look_at_sms(now));
     gpu_.send_requests();
     if (in_step) gpu_.finish_sms();
@@ -372,7 +377,12 @@ class TimedDevice final : public Driver, private trace::Chip {
     const auto expects = [this](const simt::Warp& warp) {
       return gpu_.sms()[warp.seat().sm]->core().expects(warp);
     };
-    paused_ = watchdog_.look(now, changes, resident_blocks(), expects, host_);
+    try {
+      paused_ = watchdog_.look(now, changes, resident_blocks(), expects, host_);
+    } catch (const simt::Fault&) {
+      if (retirement_) retirement_->check_at_rest(now);  // they may be waiting for a lost store
+      throw;
+    }
   }
 
   const Cycle quantum_;
@@ -381,6 +391,7 @@ class TimedDevice final : public Driver, private trace::Chip {
   units::Library library_;
   memory::Simulation simulation_;
   Gpu gpu_;
+  std::optional<RetirementProbe> retirement_;
   std::optional<FastForward> fast_forward_;
   simt::Watchdog watchdog_{kFirstDeadlockLook};
   std::set<const simt::Program*> prepared_;

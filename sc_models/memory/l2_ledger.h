@@ -3,10 +3,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
+#include <span>
 #include <vector>
 
+#include "sc_models/memory/link.h"
 #include "sc_models/trace/cache_counts.h"
 
 namespace warpglass {
@@ -54,6 +57,17 @@ class L2Ledger {
   void trace_to(L2Trace* trace) { trace_ = trace; }
   bool is_tracing() const { return trace_ != nullptr; }
   void trace(const L2Trace::Access& access) { trace_->add(access); }
+
+  // If set, these hear of each write and atomic as it takes effect.
+  struct Write {
+    unsigned port;
+    WriteTag tag;
+    std::uint64_t line;
+    ByteMask bytes;
+    const LineData& data;  // afterwards
+  };
+  std::function<void(const Write&)> on_write;
+  std::function<void(std::uint64_t address, std::span<const std::uint8_t>)> on_host_write;
 
  private:
   void select(std::uint64_t kernel);

@@ -170,6 +170,10 @@ void L2Slice::serve(const Request& request, Line& line) {
     L2Extension::of(payload).late += config_.atomic_latency_clocks * period_;
     counts_.atomics += atomics->count;
   }
+  if (ledger_.on_write && !payload.is_read()) {
+    const L2Extension& route = L2Extension::of(payload);
+    ledger_.on_write({route.sm, route.tag, line_of(route.address), request.bytes, line.data});
+  }
   busy_until_ += clocks * period_;
   payload.set_response_status(tlm::TLM_OK_RESPONSE);
   port_.send(payload, busy_until_);

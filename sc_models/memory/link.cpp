@@ -13,6 +13,7 @@ Packet& Link::send(Packet::Kind kind, Packet::Client client, std::uint64_t line,
   packet.line = line;
   packet.bytes = bytes;
   packet.kernel = kernel_;
+  packet.tag = {};
   packet.number = packets_sent();
   packet.waiting.clear();
   in_flight_.push(&packet);

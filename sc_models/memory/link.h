@@ -14,6 +14,12 @@ namespace warpglass::memory {
 
 inline constexpr std::uint64_t kNoKernel = ~std::uint64_t{0};
 
+// Whose lanes a write or an atomic to global memory carries. Only the retirement checker reads it.
+struct WriteTag {
+  std::uint32_t turn = 0;
+  isa::LaneMask lanes = 0;
+};
+
 // A request for bytes of one line, which comes back as its own reply.
 struct Packet {
   enum class Kind { kRead, kWrite, kAtomic };
@@ -24,6 +30,7 @@ struct Packet {
   std::uint64_t line;  // the address of its first byte
   ByteMask bytes;
   std::uint64_t kernel;
+  WriteTag tag;
 
   // Only the SM looks at these two.
   std::uint64_t number;       // counts those that the link has sent

@@ -34,6 +34,7 @@ class LinkPort::Transport {
     payload.prepare(command_of(packet.kind), packet.line, packet.bytes, packet.data);
     payload.packet = &packet;
     payload.extension->kernel = packet.kernel;
+    payload.extension->tag = packet.tag;
     payload.extension->atomics = &packet.atomics;
     payload.extension->is_read_only =
         packet.client != Packet::Client::kUncached && packet.client != Packet::Client::kL1;

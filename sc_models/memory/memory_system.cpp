@@ -71,6 +71,7 @@ void MemorySystem::read(std::uint64_t offset, std::span<std::uint8_t> bytes) {
 }
 
 void MemorySystem::write(std::uint64_t offset, std::span<const std::uint8_t> bytes) {
+  if (ledger_.on_host_write) ledger_.on_host_write(offset, bytes);
   // A payload's data is never const, though a write leaves it alone.
   host_access(*crossbar_, tlm::TLM_WRITE_COMMAND, offset,
               {const_cast<std::uint8_t*>(bytes.data()), bytes.size()});

@@ -22,6 +22,7 @@ struct L2Extension : tlm::tlm_extension<L2Extension> {
   unsigned sm = 0, response_flits = 0;  // the crossbar's note of the way back
   std::uint64_t address = 0;  // in device memory, before the crossbar made it the slice's own
   std::uint64_t kernel = kNoKernel;
+  WriteTag tag;
   // Time spent in pipelines that hold up no other request. The sender adds it to the response's.
   std::uint64_t late = 0;
 

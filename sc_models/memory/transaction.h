@@ -18,6 +18,7 @@ struct Transaction {
   // In device memory, at the start of a line: the warp's local memory, interleaved by word.
   std::uint64_t local_base = 0;
   std::uint64_t kernel = 0;  // in whose statistics it counts
+  std::uint32_t turn = 0;    // as in lockstep::Retirement; 0 while nothing checks
 
   // The load/store unit's own.
   unsigned unfinished_parts = 0;

@@ -50,7 +50,10 @@ void Core::step() {
     start_block(launches_.front());
   }
   execute_.write_back(issue_, now_, completed_);
-  for (simt::Warp* warp : completed_) complete(*warp);
+  for (const simt::Party& done : completed_) {
+    note_retired(done);
+    complete(*done.warp);
+  }
   completed_.clear();
   step_timers();
 
@@ -107,6 +110,7 @@ void Core::issue() {
     const isa::LaneMask active = warp.flow().active();
     if (issue_waves_) issue_waves_->show(issued.warp, instruction);
     if (log().is_on()) log_issue(warp, issued.port);
+    if (retirement_) retirement_->issue(warp, now_);
     warp.issue(warp.block().work);
     if (instruction.kind == Kind::kArithmetic) {
       execute_.start(warp, instruction, active, issued.port, now_);
@@ -138,6 +142,7 @@ void Core::execute(const Dispatched& dispatched) {
   if (instruction->kind == Kind::kAccess) {
     Transfer& transfer = new_transfer(*warp, *instruction, lanes);
     simt::prepare_access(*warp, *instruction, lanes, allocations_, transfer.access);
+    if (retirement_) transfer.turn = retirement_->take_turn(*warp, *instruction, &transfer.access);
     load_store_.submit(transfer, now_);
   } else if (instruction->kind == Kind::kCollective) {
     start_collective(*warp, *instruction, lanes);
@@ -146,12 +151,15 @@ void Core::execute(const Dispatched& dispatched) {
   } else if (instruction->kind == Kind::kSpecial) {
     const simt::Time issued_at = {(now_ - 1) * config_.hot_clocks_per_cycle, config_.hot_mhz};
     simt::execute_special(*warp, *instruction, active, issued_at);
+    note_retired({warp, instruction, lanes});
     const bool is_index =
         instruction->opcode == Opcode::S2R &&
         isa::SpecialRegister{instruction->immediate} < isa::SpecialRegister::kActiveMask;
     start_timer(after(config_.control_clocks + (is_index ? config_.index_clocks : 0)), *warp,
                 instruction);
   } else {
+    if (retirement_ && lockstep::takes_turn(*instruction))
+      retirement_->take_turn(*warp, *instruction);
     if (instruction->opcode == Opcode::MEMBAR || instruction->opcode == Opcode::SYS)
       load_store_.start_fence(warp->seat().slot);
     try_flow(*warp);
@@ -169,6 +177,7 @@ Core::Transfer& Core::new_transfer(simt::Warp& warp, const simt::Decoded& instru
   transfer.shared = warp.block().shared();
   transfer.local_base = warp.local_base();
   transfer.kernel = warp.grid().id;
+  transfer.turn = 0;
   transfer.predicate = 0;
   transfer.is_tokens = false;
   return transfer;
@@ -181,6 +190,7 @@ void Core::start_collective(simt::Warp& warp, const simt::Decoded& instruction,
   simt::execute_collective(warp, instruction, lanes, results);
   if (instruction.op_class != isa::OpClass::kShuffle) {
     warp.write(instruction, lanes, results.d.data(), results.p);
+    note_retired({&warp, &instruction, lanes});
     return start_timer(after(config_.control_clocks), warp, &instruction);
   }
   Transfer& transfer = new_transfer(warp, instruction, lanes);
@@ -223,6 +233,7 @@ void Core::step_load_store() {
                             transfer.predicate);
       issue_.release(*transfer.owner, transfer.instruction->footprint);
       if (log().is_on()) log_transfer(transfer);
+      note_retired({transfer.owner, transfer.instruction, transfer.lanes}, transfer.turn);
     }
     complete(*transfer.owner);
     transfers_.give_back(transfer);
@@ -235,6 +246,7 @@ void Core::step_textures() {
     access->write_back();
     issue_.release(access->warp(), access->instruction().footprint);
     if (log().is_on()) log_lookup(*access);
+    note_retired({&access->warp(), &access->instruction(), access->lanes()});
     complete(access->warp());
   }
 }
@@ -286,10 +298,11 @@ void Core::finish_flow(simt::Warp& warp) {
   const simt::Reconvergence& flow = warp.flow();
   const std::uint32_t pc = flow.pc();
   unsigned& in_flight = in_flight_[warp.seat().slot];
-  log().add(Happened::kSteer, warp, now_, &instruction,
-            flow.active() & warp.predicate(instruction.guard));
+  const isa::LaneMask lanes = flow.active() & warp.predicate(instruction.guard);
+  log().add(Happened::kSteer, warp, now_, &instruction, lanes);
   spin_watch(warp).set_settled(in_flight == 0);
   simt::execute_flow(warp, instruction);
+  note_retired({&warp, &instruction, lanes});
 
   if (instruction.opcode == Opcode::MEMBAR &&
       instruction.mods.mode_as<isa::FenceMode>() != isa::FenceMode::kBlock) {

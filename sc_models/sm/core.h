@@ -13,11 +13,13 @@
 #include <algorithm>
 #include <deque>
 #include <exception>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "sc_models/sm/execute_stage.h"
 #include "sc_models/sm/issue_waves.h"
+#include "sc_models/sm/retirement_port.h"
 #include "sc_models/sm/texture_unit.h"
 #include "tb/golden/execute.h"
 #include "tb/monitor/monitor.h"
@@ -89,6 +91,11 @@ class Core {
   trace::CacheCounts l1_counts(std::uint64_t kernel) const { return load_store_.l1_counts(kernel); }
   void forget(std::uint64_t kernel) { load_store_.forget(kernel); }
   trace::Log& log() { return issue_.log(); }
+  // Before the first launch. The port is null without it.
+  void open_retirement_port() {
+    retirement_ = std::make_unique<RetirementPort>(config_.warps, config_.hot_clocks_per_cycle);
+  }
+  RetirementPort* retirement_port() { return retirement_.get(); }
   // Overlays what this SM has written, and the L2 does not yet hold.
   void peek(std::uint64_t address, std::span<std::uint8_t> bytes) const {
     load_store_.peek(address, bytes);
@@ -147,6 +154,9 @@ class Core {
   void step_textures();
   bool memory_port_is_full() const { return load_store_.full() || texture_.full(); }
   void complete(simt::Warp& warp);
+  void note_retired(const simt::Party& done, std::uint32_t turn = 0) {
+    if (retirement_) retirement_->retire(done, now_, turn);
+  }
 
   void log_issue(const simt::Warp& warp, unsigned port);
   void log_transfer(const Transfer& transfer);
@@ -162,6 +172,7 @@ class Core {
   IssueStage issue_;
   ExecuteStage execute_;
   std::optional<IssueWaves> issue_waves_;
+  std::unique_ptr<RetirementPort> retirement_;
 
   Cycle now_ = 0;
   Cycle next_cycle_ = memory::kNever;
@@ -179,7 +190,7 @@ class Core {
   std::array<unsigned, isa::DispatchShape::kMaxWarps> in_flight_{};
 
   std::vector<Dispatched> dispatched_;
-  std::vector<simt::Warp*> completed_;
+  std::vector<simt::Party> completed_;
   std::vector<Timer> timers_;  // the soonest last
   // By slot and predicate: the first cycle at which it can guard an instruction.
   std::array<std::array<Cycle, 8>, isa::DispatchShape::kMaxWarps> guard_ready_{};

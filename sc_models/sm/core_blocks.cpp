@@ -24,6 +24,7 @@ void Core::start_block(const BlockLaunch& launch) {
 
   simt::Block& block = block_pool_.take(config_.divergence, allocations_, outbox_.warnings);
   block.start(*launch.grid, launch.index, seat_, free_slots_, launch.exchange);
+  if (retirement_) retirement_->start_block(block, launch.index, launch.exchange, now_);
   blocks_.push_back(&block);
   free_slots_ &= ~block.slots();
   ++grid->resident;
@@ -45,6 +46,7 @@ void Core::retire_if_done(simt::Warp& warp) {
   --grid.resident;
   ++grid.retired;
   outbox_.retired.push_back({&block.grid(), std::exchange(block.work, {}), block.give_back()});
+  if (retirement_) retirement_->end_block(block, outbox_.retired.back().exchange, now_);
   std::erase(blocks_, &block);
   block_pool_.give_back(block);
 }
@@ -57,6 +59,7 @@ void Core::report_flushed() {
       grid.slots &= ~slot_bit(slot);
     }
     outbox_.flushed.push_back({grid.grid, grid.retired, now_});
+    if (retirement_) retirement_->end_grid(*grid.grid, now_);
     return true;
   });
 }

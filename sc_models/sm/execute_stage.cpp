@@ -111,7 +111,7 @@ void ExecuteStage::enter(Flight& flight) {
   clocked_ |= bit(pipe);
 }
 
-void ExecuteStage::write_back(IssueStage& issue, Cycle now, std::vector<simt::Warp*>& completed) {
+void ExecuteStage::write_back(IssueStage& issue, Cycle now, std::vector<simt::Party>& completed) {
   if (now >= next_due_) {
     next_due_ = memory::kNever;
     bypassing_ = 0;
@@ -133,7 +133,7 @@ void ExecuteStage::write_back(IssueStage& issue, Cycle now, std::vector<simt::Wa
                pipe.name + " gave no result in time\n");
         }
         flight.warp->write(*flight.instruction, flight.active, flight.out.d.data(), flight.out.p);
-        completed.push_back(flight.warp);
+        completed.push_back({flight.warp, flight.instruction, flight.active});
         pipe.oldest = flight.next;
         flights_.give_back(flight);
       }

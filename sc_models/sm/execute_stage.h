@@ -25,9 +25,8 @@ class ExecuteStage {
   void start(simt::Warp& warp, const simt::Decoded& instruction, isa::LaneMask active,
              unsigned port, Cycle now);
 
-  // Opens a cycle: writes back what is due and releases it. Adds the warps that now have one
-  // instruction fewer in flight to `completed`.
-  void write_back(IssueStage& issue, Cycle now, std::vector<simt::Warp*>& completed);
+  // Opens a cycle: writes back what is due and releases it. Adds what is complete to `completed`.
+  void write_back(IssueStage& issue, Cycle now, std::vector<simt::Party>& completed);
 
   // Closes a cycle: gives each unit that holds a job its hot clocks. Throws RtlError.
   void clock(Cycle now);

@@ -169,6 +169,7 @@ bool LoadStoreUnit::send_to_l2(const LineRequest& request, Cycle now) {
   const ByteMask bytes =
       kind == Packet::Kind::kRead ? ByteMask::of_sectors(request.sectors) : request.bytes;
   Packet& packet = link_.send(kind, Packet::Client::kUncached, request.line, bytes, now);
+  if (!part.is_local) packet.tag = {part.transaction->turn, part.lanes};
   if (kind == Packet::Kind::kWrite) part.store(packet.data.data());
   if (kind == Packet::Kind::kAtomic) pack_atomics(part, packet.atomics);
   if (returns_data(*part.transaction)) {

@@ -20,6 +20,7 @@ struct Campaign {
   Words engines = {"functional", "model", "rtl"};
   Words gpus = {"gv100", "gf100", "gp100"};  // GT200's FP32 is not the host's
   std::string compiler = "clang";
+  bool check_retirement = false;
 };
 
 const std::filesystem::path kHarness = WARPGLASS_HARNESS_DIR;
@@ -47,8 +48,11 @@ std::string check(const Campaign& campaign, std::uint64_t seed, const std::strin
   if (built.status != 0) return built.out + built.err;
   const std::string& gpu = campaign.gpus[seed % campaign.gpus.size()];
   for (const std::string& engine : campaign.engines) {
-    const ProcessResult run = run_process(
-        {{product(), "run", "--gpu", gpu, "--engine", engine, "./random"}, {}, dir.path()});
+    Words words = {product(), "run", "--gpu", gpu, "--engine", engine, "./random"};
+    if (campaign.check_retirement && engine != "functional") {
+      words.insert(words.end() - 1, "--check-retirement");
+    }
+    const ProcessResult run = run_process({words, {}, dir.path()});
     if (run.status != 0 || run.out != fmt::format("{} agree\n", campaign.kernels)) {
       return fmt::format("--gpu {} --engine {} gave status {}:\n{}{:.2000}", gpu, engine,
                          run.status, run.out, run.err);
@@ -92,6 +96,8 @@ int main(int argc, char** argv) {
   app.add_option("--gpu", campaign.gpus, "The programs take turns on these");
   app.add_option("--compiler", campaign.compiler, "Of the CUDA source")
       ->check(CLI::IsMember({"clang", "nvcc", "nvcc-G"}));
+  app.add_flag("--check-retirement", campaign.check_retirement,
+               "Run the timed engines under the retirement checker");
   CLI11_PARSE(app, argc, argv);
   try {
     return warpglass::testing::run(campaign);

@@ -164,6 +164,8 @@ void add_simulation_options(CLI::App& command, RunRequest& request) {
   command.add_flag_callback(
       "--no-check", [&options] { options.check = false; },
       "Turn off the golden models' checks and the RTL's assertions");
+  command.add_flag("--check-retirement", options.check_retirement,
+                   "Also compare every retired instruction with the golden simulator");
   command.add_option("--threads", options.threads, "Host threads that step the SMs")
       ->check(CLI::Range(1, 1024));
   command.add_option("--max-cycles", options.max_cycles, "Stop with a fault after this many")
