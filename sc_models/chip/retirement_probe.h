@@ -14,6 +14,7 @@ class RetirementProbe {
   // Between quanta, with every SM at `now`. These throw WrongRtl.
   void check(memory::Cycle now);
   void check_at_rest(memory::Cycle now) const;
+  void end_kernels() { checker_.end_kernels(); }
 
   std::uint64_t checked() const { return checker_.checked(); }
 

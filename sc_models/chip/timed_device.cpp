@@ -275,6 +275,7 @@ class TimedDevice final : public Driver, private trace::Chip {
     take_outboxes(now);
     check_cycle_limit(giga_thread_.busy_cycles(hot(now)));
     if (giga_thread_.is_drawing()) serve_pipeline(now);
+    if (retirement_ && giga_thread_.idle()) retirement_->end_kernels();
     if (giga_thread_.idle() || skipper() != nullptr) return gpu_.send_requests();
     if (host_waits_ && watchdog_.due(now)) look_for_deadlock(now);
     show_progress();

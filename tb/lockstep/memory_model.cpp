@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <ranges>
+#include <utility>
 
 #include "base/simt/allocations.h"
 #include "tb/golden/atomics.h"
@@ -230,6 +231,10 @@ void MemoryModel::expect_no_pending(Clock now) const {
   }
 }
 
+void MemoryModel::look_for_frees(Clock now) {
+  if (std::exchange(frees_seen_, allocations_.frees()) != allocations_.frees()) last_free_ = now;
+}
+
 bool MemoryModel::has_judged_all() const {
   return arrivals_.empty() && std::ranges::all_of(sms_, [](const Sm& sm) {
            return sm.writes.empty() && sm.loads.empty() && sm.samples.empty();
@@ -347,8 +352,9 @@ void MemoryModel::judge(Sample& sample) const {
                      line->second.history.back().clock >= step.block->caches_emptied;
       return memory_.at(address);
     });
-  } catch (const simt::Fault&) {
-    return;  // it has been freed since
+  } catch (const simt::Fault& fault) {
+    if (has_freed_since(step)) return;
+    step.fail(std::countr_zero(sample.access.lanes()), fault);
   }
   const isa::Footprint::Range result = step.instruction->footprint.write;
   for (unsigned word = 0; word < result.count && !has_changed; ++word) {

@@ -44,9 +44,13 @@ class MemoryModel {
   // Throws a Mismatch for any write that is pending.
   void expect_no_pending(Clock now) const;
 
+  // The checker lags, so an allocation that is gone may have been there when the SM looked.
+  void look_for_frees(Clock now);
+  bool has_freed_since(const Step& step) const { return last_free_ >= step.issued; }
+
   bool has_judged_all() const;
-  // These two need that, and no block to be running.
-  void forget_history() { lines_.clear(); }
+  // These two need that, and no kernel to be running.
+  void forget_history() { lines_ = decltype(lines_)(); }
   void preload(std::uint64_t address, std::span<const std::uint8_t> bytes) {
     memory_.write(address, bytes);
   }
@@ -113,6 +117,8 @@ class MemoryModel {
   std::unordered_map<std::uint64_t, Line>
       lines_;  // those that running kernels may have seen change
   std::vector<Sm> sms_;
+  std::uint64_t frees_seen_ = 0;
+  std::optional<Clock> last_free_;
   std::deque<MemoryWrite> arrivals_;  // the first waits for the golden simulator to execute it
 };
 

@@ -55,6 +55,7 @@ void RetirementChecker::take(unsigned sm, const SmEvent& event) {
 
 void RetirementChecker::accept(unsigned sm, const BlockStart& start) {
   Sm& at = sms_[sm];
+  is_between_kernels_ = false;
   const std::uint64_t id = start.grid->id;
   if (id >= at.grids_seen) {
     at.grids_seen = id + 1;
@@ -118,7 +119,7 @@ const RetirementChecker::Seat& RetirementChecker::seat_at(unsigned sm, unsigned 
 
 void RetirementChecker::take_host_write(Clock clock, std::uint64_t address,
                                         std::span<const std::uint8_t> bytes) {
-  if (is_idle()) return memory_.preload(address, bytes);
+  if (is_between_kernels_ && memory_.has_judged_all()) return memory_.preload(address, bytes);
   while (!bytes.empty()) {
     MemoryWrite write = {.clock = clock, .line = address - address % MemoryWrite::kLineBytes};
     for (; !bytes.empty() && address - write.line < write.data.size(); bytes = bytes.subspan(1)) {
@@ -129,17 +130,15 @@ void RetirementChecker::take_host_write(Clock clock, std::uint64_t address,
   }
 }
 
-bool RetirementChecker::is_idle() const {
-  return std::ranges::all_of(sms_, [](const Sm& sm) { return sm.blocks.empty(); }) &&
-         memory_.has_judged_all();
+void RetirementChecker::end_kernels() {
+  is_between_kernels_ = true;
+  if (memory_.has_judged_all()) memory_.forget_history();
 }
 
 // ---- Stepping ----
 
 void RetirementChecker::check(Clock now) {
-  if (std::exchange(frees_seen_, allocations_.frees()) != allocations_.frees()) {
-    stepper_.note_free(now);
-  }
+  memory_.look_for_frees(now);
   std::optional<Mismatch> earliest;
   const auto attempt = [&earliest](const auto& action) {
     try {
@@ -151,7 +150,6 @@ void RetirementChecker::check(Clock now) {
   for (Sm& sm : sms_) attempt([&] { advance(sm); });
   attempt([&] { memory_.judge(now); });
   if (earliest) throw Mismatch(*earliest);
-  if (is_idle()) memory_.forget_history();
 }
 
 void RetirementChecker::advance(Sm& sm) {
@@ -188,9 +186,7 @@ void RetirementChecker::advance(Sm& sm, const Seat& seat) {
     try {
       stepper_.step(step, record);
     } catch (const simt::Fault& fault) {
-      if (seat.block->observer) throw;
-      step.fail(first_lane(record.lanes),
-                fmt::format("it retired, but the golden simulator faults:\n  {}", fault.what()));
+      step.fail(first_lane(record.lanes), fault);
     }
     ++checked_;
     if (record.turn != 0) sm.turns.erase(sm.next_turn++);

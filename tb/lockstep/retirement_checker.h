@@ -41,6 +41,8 @@ class RetirementChecker {
   void check(Clock now);
   // No request is on its way, as in a deadlock. Throws a Mismatch for a write that never arrived.
   void check_at_rest(Clock now) const { memory_.expect_no_pending(now); }
+  // After check(): no kernel is left, so no later load can find what memory held before now.
+  void end_kernels();
 
   std::uint64_t checked() const { return checked_; }  // warp instructions
 
@@ -72,7 +74,6 @@ class RetirementChecker {
   void advance(Sm& sm);
   void advance(Sm& sm, const Seat& seat);
   static void close_blocks(Sm& sm);
-  bool is_idle() const;
 
   const Chip chip_;
   const simt::Allocations& allocations_;
@@ -81,7 +82,7 @@ class RetirementChecker {
   MemoryModel memory_;
   Stepper stepper_;
   std::vector<Sm> sms_;
-  std::uint64_t frees_seen_ = 0;
+  bool is_between_kernels_ = true;
   std::uint64_t checked_ = 0;
 };
 

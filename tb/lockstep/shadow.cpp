@@ -16,4 +16,9 @@ void Step::fail(unsigned lane, const std::string& what, std::uint64_t expected,
        fmt::format("{}\n  expected   {:#010x}\n  actual     {:#010x}", what, expected, actual));
 }
 
+void Step::fail(unsigned lane, const simt::Fault& fault) const {
+  if (block->observer) throw simt::Fault(fault);
+  fail(lane, fmt::format("it retired, but the golden simulator faults:\n  {}", fault.what()));
+}
+
 }  // namespace warpglass::lockstep

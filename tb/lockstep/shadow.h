@@ -75,6 +75,8 @@ struct Step {
   [[noreturn]] void fail(unsigned lane, const std::string& what) const;
   [[noreturn]] void fail(unsigned lane, const std::string& what, std::uint64_t expected,
                          std::uint64_t actual) const;
+  // The golden simulator faults. That is thrown as it is if the block has an observer.
+  [[noreturn]] void fail(unsigned lane, const simt::Fault& fault) const;
   // Unless the two agree in `lanes`. `what` is called with the lowest lane that differs.
   template <typename Values, typename What>
   void expect(const Values& expected, const Values& actual, isa::LaneMask lanes, What what) const {

@@ -121,8 +121,7 @@ void Stepper::form_addresses(const Step& step, const Retirement& record) {
   try {
     simt::prepare_access(*step.warp, *step.instruction, record.lanes, allocations_, access_);
   } catch (const simt::Fault&) {
-    // The checker lags, so the allocation may have been there when the SM looked.
-    if (last_free_ < record.issued || record.global != record.lanes) throw;
+    if (!memory_.has_freed_since(step) || record.global != record.lanes) throw;
     access_.global = record.global;
     access_.address = record.addresses;
   }
@@ -168,10 +167,14 @@ void Stepper::access_local(const Step& step, unsigned lane, const std::array<isa
 
 void Stepper::sample(const Step& step, const Retirement& record) {
   simt::TextureAccess access;
-  access.prepare(*step.warp, *step.instruction, record.lanes, allocations_);
   access.result = record.values;
-  access.write_back();
-  memory_.sample(step, access);
+  try {
+    access.prepare(*step.warp, *step.instruction, record.lanes, allocations_);
+    memory_.sample(step, access);
+  } catch (const simt::Fault&) {
+    if (!memory_.has_freed_since(step)) throw;
+  }
+  step.warp->write(*step.instruction, record.lanes, record.values.data(), 0);
 }
 
 // A clock may be read at any time between issue and retirement.

@@ -17,9 +17,6 @@ class Stepper {
   // simulator's Fault.
   void step(const Step& step, const Retirement& record);
 
-  // Memory has been freed, at some time up to then.
-  void note_free(Clock clock) { last_free_ = clock; }
-
  private:
   static void follow_path(const Step& step, const Retirement& record);
   void access_memory(const Step& step, const Retirement& record);
@@ -35,7 +32,6 @@ class Stepper {
   const simt::Allocations& allocations_;
   MemoryModel& memory_;
   const unsigned mhz_;
-  std::optional<Clock> last_free_;
   isa::Operands operands_{};
   isa::Results results_{};
   simt::Access access_{};
