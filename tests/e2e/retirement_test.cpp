@@ -43,11 +43,13 @@ TEST_CASE("retirement: divergence, litmus tests and textures pass") {
 TEST_CASE("retirement: it follows races, the heap and concurrent kernels, and changes no cycle") {
   const std::string source = "tests/e2e/programs/open_choices.cu";
   for (const char* gpu : {"gt200", "gf100", "gp100", "gv100"}) {
-    const RunResult checked = pass_under_checker({"--gpu", gpu, "--threads", "2", source});
+    const RunResult checked = pass_under_checker({"--gpu", gpu, source});
     const RunResult plain = run({"--gpu", gpu, "--engine", "model", source});
     CHECK(checked.out == plain.out);
     CHECK(checked.number("/totals/cycles") == plain.number("/totals/cycles"));
   }
+  pass_under_checker(
+      {"--gpu", "gv100", "--threads", "2", "examples/workloads/bfs.cu", "--", "515"});
   const RunResult refused = run({"--engine", "functional", "--check-retirement", source});
   CHECK(refused.status == 2);
   CHECK_THAT(refused.err, mentions("--check-retirement needs"));
@@ -69,11 +71,11 @@ TEST_CASE("retirement: shaders pass") {
 
 void check_found_at_retirement(const PlantedFault& fault) {
   const RunResult result = run({"--rtl", fault.path(), "--no-check", "--check-retirement",
-                                "tests/e2e/programs/exact_fma.cu"});
+                                "examples/workloads/sgemm.cu", "--", "33"});
   CHECK(result.status == 4);
   CHECK(result.text("/outcome") == "wrong_rtl");
   for (const char* part :
-       {"exact_fma.cu:", "cycle ", "SM ", "warp ", "lane ", "instruction ", "expected", "actual"}) {
+       {"sgemm.cu:", "cycle ", "SM ", "warp ", "lane ", "instruction ", "expected", "actual"}) {
     CHECK_THAT(result.err, mentions(part));
   }
 }

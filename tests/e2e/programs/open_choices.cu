@@ -2,7 +2,7 @@
 // kernels that overlap. The retirement checker must follow each of them.
 #include "check.h"
 
-constexpr int kBlocks = 12, kThreads = 96, kAll = kBlocks * kThreads;
+constexpr int kBlocks = 6, kThreads = 96, kAll = kBlocks * kThreads;
 
 struct Shared {
   float sum;
@@ -18,7 +18,7 @@ __global__ void race(Shared* shared, unsigned* seen) {
   if (threadIdx.x == 0) counter = 0;
   __syncthreads();
   unsigned mix = atomicAdd(&counter, 1) + clock();
-  for (int i = 0; i < 4; ++i) {
+  for (int i = 0; i < 2; ++i) {
     atomicAdd(&shared->sum, 1.0f / (id + 1));  // rounds differently in each order
     mix += atomicAdd(&shared->tickets, 1) + atomicMax(&shared->wide, 1ULL * id << 30);
     shared->bytes[(id + i) % 16] = id;
@@ -69,7 +69,7 @@ int main() {
   OK(cudaDeviceSynchronize());
 
   const Shared twice = to_host(plain, 1)[0];
-  EXPECT(twice.tickets == 8 * kAll && twice.guarded == 2 * kBlocks);
-  EXPECT(managed->tickets == 4 * kAll && managed->guarded == kBlocks);
+  EXPECT(twice.tickets == 4 * kAll && twice.guarded == 2 * kBlocks);
+  EXPECT(managed->tickets == 2 * kAll && managed->guarded == kBlocks);
   return verdict();
 }

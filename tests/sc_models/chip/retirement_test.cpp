@@ -37,9 +37,9 @@ constexpr unsigned kThreads = 64, kDataWords = 3 * kThreads, kFirstValue = 0x100
 
 std::shared_ptr<isa::Kernel> checked_kernel() {
   auto kernel = std::make_shared<isa::Kernel>();
-  const auto add = [&](isa::Operation operation, std::uint8_t d, isa::Source a = {},
+  const auto add = [&](Opcode opcode, isa::Modifiers mods, std::uint8_t d, isa::Source a = {},
                        isa::Source b = {}, std::uint32_t immediate = 0) {
-    isa::Instruction instruction{operation};
+    isa::Instruction instruction{isa::Operation{opcode, mods}};
     instruction.d = d;
     instruction.sources = {a, b};
     instruction.immediate = immediate;
@@ -52,22 +52,22 @@ std::shared_ptr<isa::Kernel> checked_kernel() {
   constexpr isa::Modifiers kWord = {.type = isa::Type::kU32},
                            kGlobal = {.type = isa::Type::kU32, .space = isa::Space::kGlobal},
                            kShared = {.type = isa::Type::kU32, .space = isa::Space::kShared};
-  add({Opcode::S2R, kWord}, 0);
-  add({Opcode::ISCADD, {.mode = 2}}, 2, r(0), kParam, isa::kArgumentsOffset);
-  add({Opcode::MOV}, 3, kParam, {}, isa::kArgumentsOffset + 4);
-  add({Opcode::ISCADD, {.mode = 2}}, 4, r(0));
-  add({Opcode::LD, kGlobal}, 1, r(2));
-  add({Opcode::IADD}, 1, r(1), r(0));
-  add({Opcode::ST, kShared}, kNone, r(4), r(1));
-  add({Opcode::BAR}, kNone);
-  add({Opcode::LD, kShared}, 5, r(4));
-  add({Opcode::ST, kGlobal}, kNone, r(2), r(5));
-  add({Opcode::MEMBAR, {.mode = isa::mode(isa::FenceMode::kDevice)}}, kNone);
-  add({Opcode::LD, kGlobal}, 6, r(2));
-  add({Opcode::ATOM, kGlobal}, 7, r(2), r(0), 4 * kThreads);
-  add({Opcode::S2R, kWord}, 8, {}, {}, unsigned(isa::SpecialRegister::kClock));
-  add({Opcode::ST, kGlobal}, kNone, r(2), r(5), 8 * kThreads);
-  add({Opcode::EXIT}, kNone);
+  add(Opcode::S2R, kWord, 0);
+  add(Opcode::ISCADD, isa::Modifiers{.mode = 2}, 2, r(0), kParam, isa::kArgumentsOffset);
+  add(Opcode::MOV, isa::Modifiers{}, 3, kParam, {}, isa::kArgumentsOffset + 4);
+  add(Opcode::ISCADD, isa::Modifiers{.mode = 2}, 4, r(0));
+  add(Opcode::LD, kGlobal, 1, r(2));
+  add(Opcode::IADD, isa::Modifiers{}, 1, r(1), r(0));
+  add(Opcode::ST, kShared, kNone, r(4), r(1));
+  add(Opcode::BAR, isa::Modifiers{}, kNone);
+  add(Opcode::LD, kShared, 5, r(4));
+  add(Opcode::ST, kGlobal, kNone, r(2), r(5));
+  add(Opcode::MEMBAR, isa::Modifiers{.mode = isa::mode(isa::FenceMode::kDevice)}, kNone);
+  add(Opcode::LD, kGlobal, 6, r(2));
+  add(Opcode::ATOM, kGlobal, 7, r(2), r(0), 4 * kThreads);
+  add(Opcode::S2R, kWord, 8, {}, {}, unsigned(isa::SpecialRegister::kClock));
+  add(Opcode::ST, kGlobal, kNone, r(2), r(5), 8 * kThreads);
+  add(Opcode::EXIT, isa::Modifiers{}, kNone);
   kernel->files = {"k"};
   kernel->arguments = {{0, 8}};
   kernel->registers = 9;
