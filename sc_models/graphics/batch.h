@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "sc_models/graphics/shader_seat.h"
+#include "sc_models/graphics/shader_warp.h"
 #include "sc_models/graphics/tessellator.h"
 #include "sc_models/graphics/vertex_port.h"
 

@@ -10,12 +10,12 @@ Pipeline::Pipeline(const Config& config, const ChipShape& chip,
     : context_{config, {int(config.raster.tile_pixels), std::min(chip.gpcs, chip.sms)}},
       distributor_(context_, polymorphs_, rasters_) {
   for (unsigned sm = 0; sm < chip.sms; ++sm) {
-    polymorphs_.emplace_back(context_, seats_.emplace_back(sm, chip.sm, started_), *links[sm]);
+    polymorphs_.emplace_back(context_, allocators_.emplace_back(sm, chip.sm, started_), *links[sm]);
   }
   for (unsigned gpc = 0; gpc < context_.tiles.engines; ++gpc) {
-    std::vector<ShaderSeat*> seats;
-    for (unsigned sm = gpc; sm < chip.sms; sm += chip.gpcs) seats.push_back(&seats_[sm]);
-    rasters_.emplace_back(context_, gpc, z_cull_, std::move(seats), rops_);
+    std::vector<SmAllocator*> allocators;
+    for (unsigned sm = gpc; sm < chip.sms; sm += chip.gpcs) allocators.push_back(&allocators_[sm]);
+    rasters_.emplace_back(context_, gpc, z_cull_, std::move(allocators), rops_);
   }
   for (unsigned index = 0; index < config.rop.partitions; ++index) {
     rops_.partitions.emplace_back(context_, index, *links[chip.sms + 2 * index],
@@ -76,13 +76,13 @@ void Pipeline::warp_has_exited(simt::Exchange& exchange, std::uint64_t instructi
   counts.threads += warp.threads;
   counts.warp_instructions += instructions;
 
-  ShaderSeat& seat = seats_[warp.sm];
+  SmAllocator& allocator = allocators_[warp.sm];
   if (warp.stage() == isa::Stage::kPixel) {
     const unsigned clocks = (warp.threads - 1) / context_.config.raster.export_pixels + 1;
-    seat.export_pixels(warp, clocks, now_);
+    allocator.export_pixels(warp, clocks, now_);
     context_.counts.busy.pixel_export += clocks;
   } else {
-    seat.release(warp);
+    allocator.release(warp);
     --*warp.pending;
   }
 }

@@ -59,7 +59,7 @@ class Pipeline {
 
   Context context_;
   std::vector<ShaderWarp*> started_;
-  std::deque<ShaderSeat> seats_;
+  std::deque<SmAllocator> allocators_;
   ZCull z_cull_;
   Rops rops_;
   std::deque<RasterEngine> rasters_;

@@ -5,7 +5,7 @@ namespace warpglass::graphics {
 void PolyMorph::clock(Cycle now) {
   if (batches.empty() && patches.empty()) return;
   clock_setup(now);
-  if (!unstarted_.empty() && seat_.try_start(*unstarted_.front())) unstarted_.pop();
+  if (!unstarted_.empty() && allocator_.try_start(*unstarted_.front())) unstarted_.pop();
   clock_tessellator();
   port_.clock(now);
   for (const Batches* list : {&batches, &patches}) {

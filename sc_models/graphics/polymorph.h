@@ -21,9 +21,9 @@ class PolyMorph {
  public:
   using Batches = std::deque<std::unique_ptr<Batch>>;
 
-  PolyMorph(Context& context, ShaderSeat& seat, memory::Link& link)
+  PolyMorph(Context& context, SmAllocator& allocator, memory::Link& link)
       : context_(context),
-        seat_(seat),
+        allocator_(allocator),
         port_(link, context.counts),
         setup_(context.counts, output) {}
 
@@ -42,7 +42,7 @@ class PolyMorph {
   void clock_setup(Cycle now);
 
   Context& context_;
-  ShaderSeat& seat_;
+  SmAllocator& allocator_;
   VertexPort port_;
   memory::Ring<ShaderWarp*> unstarted_;
   memory::Ring<Batch*> to_tessellate_;

@@ -65,9 +65,9 @@ void QuadPacker::clock(Cycle now) {
 
 void QuadPacker::start_warp() {
   PixelWarp& warp = *closed_.front();
-  for (std::size_t tried = 0; tried < seats_.size(); ++tried) {
-    warp.seat = seats_[std::exchange(next_seat_, (next_seat_ + 1) % seats_.size())];
-    if (warp.seat->try_start(warp)) return running_.push(closed_.pop());
+  for (std::size_t tried = 0; tried < allocators_.size(); ++tried) {
+    warp.allocator = allocators_[std::exchange(next_sm_, (next_sm_ + 1) % allocators_.size())];
+    if (warp.allocator->try_start(warp)) return running_.push(closed_.pop());
   }
 }
 
@@ -96,7 +96,7 @@ void QuadPacker::take_outputs(PixelWarp& warp) {
       ++context_.counts.pixels_killed;
     }
   }
-  warp.seat->release(warp);
+  warp.allocator->release(warp);
   warps_.give_back(warp);
 }
 

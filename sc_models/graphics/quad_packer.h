@@ -7,14 +7,14 @@
 
 #include "sc_models/graphics/context.h"
 #include "sc_models/graphics/rop.h"
-#include "sc_models/graphics/shader_seat.h"
+#include "sc_models/graphics/shader_warp.h"
 
 namespace warpglass::graphics {
 
 class QuadPacker {
  public:
-  QuadPacker(Context& context, std::vector<ShaderSeat*> seats, Rops& rops)
-      : context_(context), seats_(std::move(seats)), rops_(rops) {}
+  QuadPacker(Context& context, std::vector<SmAllocator*> allocators, Rops& rops)
+      : context_(context), allocators_(std::move(allocators)), rops_(rops) {}
 
   bool has_room() const { return closed_.size() < kClosedWarps && shaded_.size() < kShadedQuads; }
   bool idle() const {
@@ -32,7 +32,7 @@ class QuadPacker {
 
   struct PixelWarp : ShaderWarp {
     std::array<Quad*, isa::kWarpSize / 4> quads;
-    ShaderSeat* seat;
+    SmAllocator* allocator;
   };
 
   void close();
@@ -40,14 +40,14 @@ class QuadPacker {
   void take_outputs(PixelWarp& warp);
 
   Context& context_;
-  std::vector<ShaderSeat*> seats_;
+  std::vector<SmAllocator*> allocators_;
   Rops& rops_;
   memory::Pool<PixelWarp> warps_;
   PixelWarp* open_ = nullptr;
   std::optional<std::uint32_t> planes_;  // where the open warp has the primitive's
   Cycle last_quad_at_ = 0;
   memory::Ring<PixelWarp*> closed_, running_;
-  unsigned next_seat_ = 0;
+  unsigned next_sm_ = 0;
   memory::Ring<Quad*> shaded_;
 };
 

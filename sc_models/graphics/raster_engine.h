@@ -15,13 +15,13 @@ namespace warpglass::graphics {
 class RasterEngine {
  public:
   // Engines share the Z-cull's memory, but each tile in it is one engine's.
-  RasterEngine(Context& context, unsigned index, ZCull& z_cull, std::vector<ShaderSeat*> seats,
-               Rops& rops)
+  RasterEngine(Context& context, unsigned index, ZCull& z_cull,
+               std::vector<SmAllocator*> allocators, Rops& rops)
       : context_(context),
         index_(index),
         z_cull_(z_cull),
         rasterizer_(context.tiles, index),
-        packer_(context, std::move(seats), rops) {}
+        packer_(context, std::move(allocators), rops) {}
 
   bool has_room() const { return input_.size() < context_.config.raster.queue_primitives; }
   void accept(const PrimitivePtr& primitive) { input_.push_back(primitive); }

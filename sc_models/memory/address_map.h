@@ -34,7 +34,6 @@ class AddressMap {
     return join((slice_address >> shift_) * slices_per_channel_ + position, slice_address);
   }
 
-  unsigned slices_per_channel() const { return slices_per_channel_; }
   std::uint64_t slice_bytes() const { return slice_bytes_; }
   std::uint64_t channel_bytes() const { return slice_bytes_ * slices_per_channel_; }
 

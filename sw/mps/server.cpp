@@ -24,11 +24,11 @@ std::tuple<Values...> take(Reader& in) {
 }  // namespace
 
 Server::Server(const chip::Options& options, const chip::Config::Mps& config,
-               const std::vector<Seat>& seats)
+               const std::vector<Connection>& connections)
     : has_address_spaces_(config.mode != chip::MpsMode::kPascal),
       device_(chip::Device::create(options, *this)),
-      turns_(config, seats.size()) {
-  for (const auto [socket, sms] : seats) {
+      turns_(config, connections.size()) {
+  for (const auto [socket, sms] : connections) {
     const auto index = unsigned(clients_.size());
     clients_.push_back(
         {index, Channel(socket, std::bind_front(&Server::handle, this, index)), sms});

@@ -17,13 +17,13 @@ namespace warpglass::mps {
 
 class Server : simt::Host {
  public:
-  struct Seat {
+  struct Connection {
     int socket;    // the server's end
     unsigned sms;  // that its blocks may occupy at once
   };
 
   Server(const chip::Options& options, const chip::Config::Mps& config,
-         const std::vector<Seat>& seats);
+         const std::vector<Connection>& connections);
 
   // Until every program has ended.
   void serve_all();

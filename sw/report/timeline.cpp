@@ -22,7 +22,7 @@ bool Timeline::has_room(const KernelTimeline& timeline) const {
 }
 
 void Timeline::started(const trace::Track& warp, trace::Cycle /*cycle*/) {
-  seats_[warp.sm][warp.slot] = {};
+  warp_slots_[warp.sm][warp.slot] = {};
   if (warp.kernel < kernels_.size()) return;
   kernels_.resize(warp.kernel + 1);
   for (KernelTimeline& timeline : kernels_) {
@@ -45,7 +45,7 @@ bool Timeline::add(const trace::Track& warp, trace::Cycle from, KernelTimeline::
   timeline.is_cut = !has_room(timeline);
   if (timeline.is_cut) return false;
 
-  int& life = seats_[warp.sm][warp.slot].life;
+  int& life = warp_slots_[warp.sm][warp.slot].life;
   if (life < 0) {
     life = int(timeline.lives.size());
     timeline.lives.push_back({warp.slot, warp.grid->id, warp.block, warp.index, from});
@@ -70,14 +70,14 @@ void Timeline::issued(const trace::Track& warp, const trace::Event& issue, bool 
                              .kind = KernelTimeline::kIssue,
                              .detail = issue.lanes});
   if (is_shown && issue.instruction->footprint.writes_anything()) {
-    seats_[warp.sm][warp.slot].unfinished.push_back(
+    warp_slots_[warp.sm][warp.slot].unfinished.push_back(
         {issue.instruction, kernels_[warp.kernel].spans.size() - 1, issue.cycle});
   }
 }
 
 void Timeline::executed(const trace::Track& warp, const trace::Event& event) {
   if (event.kind != trace::Event::Kind::kResult) return;
-  std::vector<Unfinished>& unfinished = seats_[warp.sm][warp.slot].unfinished;
+  std::vector<Unfinished>& unfinished = warp_slots_[warp.sm][warp.slot].unfinished;
   const auto found = std::ranges::find(unfinished, event.instruction, &Unfinished::instruction);
   if (found == unfinished.end()) return;
   std::vector<KernelTimeline::Span>& spans = kernels_[warp.kernel].spans;

@@ -38,7 +38,7 @@ struct KernelTimeline {
 class Timeline final : public trace::Observer {
  public:
   Timeline(const Watch& watch, unsigned sms, unsigned hot_clocks_per_cycle)
-      : watch_(watch), hot_clocks_per_cycle_(hot_clocks_per_cycle), seats_(sms) {}
+      : watch_(watch), hot_clocks_per_cycle_(hot_clocks_per_cycle), warp_slots_(sms) {}
 
   const KernelTimeline& of(trace::KernelNumber kernel) const;
 
@@ -53,7 +53,7 @@ class Timeline final : public trace::Observer {
     std::size_t span;
     trace::Cycle issued_at;
   };
-  struct Seat {
+  struct WarpSlot {
     int life = -1;
     std::vector<Unfinished> unfinished;
   };
@@ -64,7 +64,7 @@ class Timeline final : public trace::Observer {
   const Watch& watch_;
   const unsigned hot_clocks_per_cycle_;
   std::vector<KernelTimeline> kernels_;
-  std::vector<std::array<Seat, 64>> seats_;  // by SM and slot
+  std::vector<std::array<WarpSlot, 64>> warp_slots_;  // by SM and slot
 };
 
 }  // namespace warpglass::report

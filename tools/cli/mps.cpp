@@ -158,13 +158,13 @@ int share_chip(const MpsRequest& request) {
   check_run_options(request);
 
   std::vector<SharingProgram> programs = programs_of(request, config.sms);
-  std::vector<mps::Server::Seat> seats;
+  std::vector<mps::Server::Connection> connections;
   std::vector<pid_t> processes;
   for (SharingProgram& program : programs) {
-    seats.push_back({start_sharing(program), program.sms});
+    connections.push_back({start_sharing(program), program.sms});
     processes.push_back(program.process);
   }
-  mps::Server server(options, config.mps, seats);
+  mps::Server server(options, config.mps, connections);
   const SignalDelay until_all_is_written(processes);
   server.serve_all();
 

@@ -1,4 +1,4 @@
-#include "sc_models/graphics/shader_seat.h"
+#include "sc_models/graphics/shader_warp.h"
 
 #include <cstring>
 
@@ -25,7 +25,7 @@ std::uint32_t ShaderWarp::add_item(const void* bytes) {
   return address;
 }
 
-bool ShaderSeat::try_start(ShaderWarp& warp) {
+bool SmAllocator::try_start(ShaderWarp& warp) {
   if (free_.warps == 0 || free_.registers < warp.shape->registers ||
       free_.shared_bytes < warp.shared.size()) {
     return false;
@@ -38,7 +38,7 @@ bool ShaderSeat::try_start(ShaderWarp& warp) {
   return true;
 }
 
-void ShaderSeat::release(const ShaderWarp& warp) {
+void SmAllocator::release(const ShaderWarp& warp) {
   ++free_.warps;
   free_.registers += warp.shape->registers;
   free_.shared_bytes += warp.shared.size();

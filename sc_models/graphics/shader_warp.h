@@ -32,10 +32,10 @@ struct ShaderWarp : simt::Exchange {
 };
 
 // Shader warps are limited by the SM's warp slots, registers and shared memory, not by its blocks.
-class ShaderSeat {
+class SmAllocator {
  public:
   // The engine that runs the chip empties `started`.
-  ShaderSeat(unsigned sm, const SmLimits& limits, std::vector<ShaderWarp*>& started)
+  SmAllocator(unsigned sm, const SmLimits& limits, std::vector<ShaderWarp*>& started)
       : sm_(sm), free_(limits), started_(started) {}
 
   bool try_start(ShaderWarp& warp);
