@@ -50,3 +50,11 @@ configure() {
 
 # build TARGET...
 build() { cmake --build "$root/build" --parallel "$(job_count)" --target "$@" >&2; }
+
+# Every definition and include path of the build, one a line: enough to parse any of its files.
+compile_flags() {
+  jq -r '.[].command | gsub("-isystem "; "-isystem")' "$root/build/compile_commands.json" |
+    while read -r command; do eval "printf '%s\n' $command"; done |
+    grep -E '^-(D|I|isystem|std)' | sort -u
+  echo '-DWARPGLASS_PREFIX=""'
+}

@@ -3,6 +3,7 @@
 
 #include <toml++/toml.h>
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <set>
