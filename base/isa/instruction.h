@@ -12,30 +12,6 @@ namespace warpglass::isa {
 inline constexpr std::uint8_t kZeroRegister = 255;  // RZ: reads as zeros of any width; drops writes
 inline constexpr std::uint8_t kTruePredicate = 7;   // PT: reads as true; drops writes
 
-// What S2R reads.
-enum class SpecialRegister : std::uint32_t {
-  kTidX,
-  kTidY,
-  kTidZ,
-  kBlockX,
-  kBlockY,
-  kBlockZ,
-  kLane,
-  kWarpSlot,
-  kWarpSlots,
-  kSm,
-  kSms,
-  kGrid,
-  kLaneMaskEq,
-  kLaneMaskLt,
-  kLaneMaskLe,
-  kLaneMaskGt,
-  kLaneMaskGe,
-  kActiveMask,
-  kClock,
-  kNanoseconds,
-};
-
 struct Source {
   enum class Kind : std::uint8_t {
     kRegister,

@@ -9,29 +9,14 @@
 namespace warpglass::isa {
 
 enum class Opcode : std::uint8_t {
-#define OPCODE(name, code, op_class, operands, modifiers) name = (code),
+#define OPCODE(name, code, op_class, operands, suffixes, meaning) name = (code),
 #include "base/isa/opcodes.def"
-#undef OPCODE
 };
 
 // Opcodes that share a unit and a rate.
 enum class OpClass : std::uint8_t {
-  kIntAdd,
-  kIntCompare,
-  kIntMultiply,
-  kIntShift,
-  kIntField,
-  kIntCount,
-  kFp32,
-  kFp64,
-  kFp16,
-  kConvert,
-  kSfu,
-  kTensor,
-  kMemory,
-  kTexture,
-  kShuffle,
-  kControl,
+#define OP_CLASS(name, unit) name,
+#include "base/isa/opcodes.def"
 };
 
 // The execution units. Each is the RTL module <name>_unit.
@@ -41,28 +26,19 @@ inline constexpr std::array<std::string_view, 7> kUnitNames = {"int32",   "fp32"
 
 constexpr std::string_view name(Unit unit) { return kUnitNames[static_cast<unsigned>(unit)]; }
 
-constexpr Unit unit_of(OpClass op_class) {
-  switch (op_class) {
-    case OpClass::kFp32: return Unit::kFp32;
-    case OpClass::kFp64: return Unit::kFp64;
-    case OpClass::kFp16: return Unit::kFp16;
-    case OpClass::kConvert: return Unit::kConvert;
-    case OpClass::kSfu: return Unit::kSfu;
-    case OpClass::kTensor: return Unit::kTensor;
-    case OpClass::kMemory:
-    case OpClass::kTexture:
-    case OpClass::kShuffle:
-    case OpClass::kControl: return Unit::kNone;
-    default: return Unit::kInt32;
-  }
-}
+inline constexpr std::array kUnitOfClass = {
+#define OP_CLASS(name, unit) Unit::unit,
+#include "base/isa/opcodes.def"
+};
+
+constexpr Unit unit_of(OpClass op_class) { return kUnitOfClass[static_cast<unsigned>(op_class)]; }
 
 // Its result depends on other lanes' operands.
 constexpr bool is_collective(Opcode opcode) {
   return opcode == Opcode::SHFL || opcode == Opcode::VOTE || opcode == Opcode::MATCH;
 }
 
-// One row of opcodes.def.
+// One row of opcodes.def, with a letter for each operand and modifier. table.h has the rest.
 struct OpcodeInfo {
   Opcode opcode;
   std::string_view name;

@@ -1,57 +1,64 @@
+// What the table's rules say of an opcode with its modifiers.
 #include "base/isa/operation.h"
 
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/isa/lanes.h"
+#include "base/isa/table.h"
+
 namespace warpglass::isa {
-namespace {
-
-// c holds the level, the bias or the gradients. Those of a third coordinate follow the handle in b.
-Widths texture_widths(const Modifiers& mods) {
-  const unsigned coordinates = coordinates_of(mods.geometry());
-  const unsigned a = std::bit_ceil(coordinates + (is_layered(mods.geometry()) ? 1 : 0));
-  const auto how = mods.mode_as<TextureMode>();
-  if (how == TextureMode::kGradient)
-    return {words_of(mods.type), {a, coordinates > 2 ? 4U : 2U, 4}};
-  const bool has_level = how != TextureMode::kBase && how < TextureMode::kGatherR;
-  return {words_of(mods.type), {a, 2, has_level ? 1U : 0U}};
-}
-
-// As if every operand were in use.
-Widths full_widths(const Operation& operation) {
-  const Modifiers& mods = operation.mods;
-  const unsigned data = words_of(mods.type);
-  const unsigned address = mods.space == Space::kGeneric || mods.space == Space::kGlobal ? 2 : 1;
-  switch (operation.opcode) {
-    case Opcode::IMAD:
-      if (mods.mode_as<MultiplyMode>() == MultiplyMode::kWide) return {2, {1, 1, 2}};
-      break;
-    case Opcode::IPA: return {1, {2, 2, 1}};
-    case Opcode::LD:
-    case Opcode::ST:
-    case Opcode::ATOM:
-    case Opcode::RED:
-      return {data, {address, data, mods.mode_as<AtomicMode>() == AtomicMode::kCas ? data : 0}};
-    case Opcode::TEX: return texture_widths(mods);
-    case Opcode::MATCH: return {1, {data, 0, 1}};
-    case Opcode::S2R: return {data, {}};
-    default: break;
-  }
-  switch (info(operation.opcode).unit()) {
-    case Unit::kFp64:
-    case Unit::kTensor: return {2, {2, 2, 2}};
-    case Unit::kConvert: return {data, {words_of(mods.from), 0, 0}};
-    default: return {1, {1, 1, 1}};
-  }
-}
-
-}  // namespace
 
 Widths widths(const Operation& operation) {
-  const OpcodeInfo& row = info(operation.opcode);
-  Widths result = full_widths(operation);
-  if (!row.uses('d')) result.d = 0;
-  for (unsigned i = 0; i < 3; ++i) {
-    if (!row.uses("abc"[i])) result.sources[i] = 0;
+  const Form& form = form_of(operation.opcode);
+  Widths result{};
+  const auto apply = [&](const std::vector<Operand>& operands) {
+    for (const Operand& operand : operands) {
+      if (operand.name == 'd') result.d = operand.width_with(operation.mods);
+      if (operand.is_source()) result.sources[operand.slot()] = operand.width_with(operation.mods);
+    }
+  };
+  apply(form.operands);
+  for (const Form::WidthRule& rule : form.width_rules) {
+    if (rule.when.holds(operation.mods)) apply(rule.operands);
   }
   return result;
+}
+
+std::optional<std::string> why_illegal(const Operation& operation) {
+  if (std::ranges::count(all_opcodes(), operation.opcode, &OpcodeInfo::opcode) == 0) {
+    return "there is no such opcode";
+  }
+  const Form& form = form_of(operation.opcode);
+  std::uint32_t stray = operation.mods.bits();
+  for (const Choice& choice : form.modifiers) {
+    if (!choice.has(choice.field->of(operation.mods))) {
+      return fmt::format("its {} is one of {}", choice.field->name, choice.text());
+    }
+    stray &= ~choice.field->mask();
+  }
+  if (stray != 0) return fmt::format("it does not obey the modifiers {:#x}", stray);
+  for (const Form::Need& need : form.needs) {
+    if (need.when.holds(operation.mods) && !need.then.holds(operation.mods)) {
+      return std::string(need.reason);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Modifiers> legal_modifiers(Opcode opcode) {
+  std::vector<Modifiers> all(1);
+  for (const Choice& choice : form_of(opcode).modifiers) {
+    for (Modifiers mods : std::exchange(all, {})) {
+      for (const unsigned value : each_bit(choice.values)) {
+        choice.field->set(mods, value);
+        all.push_back(mods);
+      }
+    }
+  }
+  std::erase_if(all, [&](Modifiers mods) { return why_illegal({opcode, mods}).has_value(); });
+  return all;
 }
 
 }  // namespace warpglass::isa

@@ -9,92 +9,11 @@
 
 namespace warpglass::isa {
 
-enum class Round : std::uint32_t { kNearest, kZero, kDown, kUp };
-
-// One bit for each relation that makes the comparison true: less, equal, greater, unordered.
-enum class Compare : std::uint32_t {
-  kFalse,
-  kLt,
-  kEq,
-  kLe,
-  kGt,
-  kNe,
-  kGe,
-  kNum,
-  kNan,
-  kLtu,
-  kEqu,
-  kLeu,
-  kGtu,
-  kNeu,
-  kGeu,
-  kTrue,
-};
-
-// How a comparison joins the predicate that the instruction reads. kChain extends a comparison of
-// low words to the high words: the predicate decides where they are equal.
-enum class Combine : std::uint32_t { kAnd, kOr, kXor, kChain };
-
-enum class Type : std::uint32_t {
-  kU8,
-  kS8,
-  kU16,
-  kS16,
-  kU32,
-  kS32,
-  kU64,
-  kS64,
-  kF16,
-  kF32,
-  kF64,
-  kF16x2,
-  kB128,
-};
-
-enum class Space : std::uint32_t { kGeneric, kGlobal, kShared, kLocal, kConstant, kParam };
-
-// The values of the `mode` field, by opcode.
-enum class MultiplyMode { kLow, kHigh, kWide, kLow24, kHigh24 };  // IMAD
-enum class LogicMode { kAnd, kOr, kXor };                         // LOP
-enum class FunnelMode { kLeftWrap, kLeftClamp, kLeft64, kRightWrap, kRightClamp, kRight64 };  // SHF
-enum class PermuteMode { kIndex, kF4e, kB4e, kRc8, kEcl, kEcr, kRc16 };  // PRMT
-enum class FindMode { kPosition, kShiftAmount, kLeadingZeros };          // FLO
-enum class HalfMode { kLow, kHigh };                                     // HSETP2
-enum class SfuMode {                                                     // MUFU
-  kRcp,
-  kRsqrt,
-  kSqrt,
-  kLg2,
-  kEx2,
-  kSin,
-  kCos,
-  kSinFixed,
-  kCosFixed,
-  kRcp64,
-  kRsqrt64,
-};
-enum class CacheMode { kAll, kL2Only, kReadOnly, kVolatile };                          // LD, ST
-enum class AtomicMode { kAdd, kMin, kMax, kInc, kDec, kAnd, kOr, kXor, kExch, kCas };  // ATOM, RED
-enum class FenceMode { kBlock, kDevice, kSystem };                                     // MEMBAR
-enum class ShuffleMode { kIndex, kUp, kDown, kButterfly };                             // SHFL
-enum class VoteMode { kAll, kAny, kUniform };                 // VOTE, MATCH, B2R
-enum class BarrierMode { kSync, kArrive };                    // BAR
-enum class Service { kPrintf, kAssertFail, kMalloc, kFree };  // SYS
-enum class TrapMode { kTrap, kUnsupported };                  // TRAP
-
-// TEX: where its level of detail comes from, or what it does instead of filtering.
-enum class TextureMode {
-  kBase,
-  kLevel,
-  kQuad,
-  kGradient,
-  kFetch,
-  kGatherR,
-  kGatherG,
-  kGatherB,
-  kGatherA,
-};
-enum class Geometry { k1D, k2D, k3D, kCube, kLayered1D, kLayered2D, kLayeredCube };
+// Round, Compare, Combine, Type, Space, Geometry, each opcode's mode, and SpecialRegister.
+#define SPELT(identifier, suffix) identifier,
+#define ISA_ENUM(name, prefix, bits, ...) enum class name : std::uint32_t { __VA_ARGS__ };
+#include "base/isa/modifiers.def"
+#undef SPELT
 
 constexpr bool is_layered(Geometry geometry) { return geometry >= Geometry::kLayered1D; }
 constexpr bool is_cube(Geometry geometry) {

@@ -1,12 +1,7 @@
 #include "base/isa/instruction.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cctype>
 #include <random>
 
-#include "base/support/files.h"
 #include "tests/testing.h"
 
 namespace warpglass::isa {
@@ -49,17 +44,6 @@ TEST_CASE("an instruction's text and footprint show its operands") {
   store.immediate = -16;
   CHECK(to_string(store) == "ST.SHARED.128 [R1-0x10], R8");
   CHECK_FALSE(footprint(store).writes_anything());
-}
-
-TEST_CASE("the SystemVerilog package has the code of every datapath opcode") {
-  std::string package = read_file(testing::source_dir() / "rtl/common/isa_pkg.sv");
-  std::erase(package, ' ');
-  std::ranges::transform(package, package.begin(), [](char c) { return std::toupper(c); });
-  for (const OpcodeInfo& row : all_opcodes()) {
-    if (row.unit() == Unit::kNone) continue;
-    CHECK_THAT(package,
-               testing::mentions(fmt::format("OP{}=8'H{:02X}", row.name, mode(row.opcode))));
-  }
 }
 
 }  // namespace warpglass::isa

@@ -19,7 +19,7 @@ std::string rtl_files() {
   const fs::path root = testing::source_dir() / "rtl";
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
     const std::string name = entry.path().lexically_relative(root);
-    if (!name.ends_with(".sv")) continue;
+    if (!name.ends_with(".sv") || name.starts_with("sm/")) continue;  // no unit imports those
     files.emplace_back(name.ends_with("isa_pkg.sv") ? 0 : name.ends_with("_pkg.sv") ? 1 : 2, name);
   }
   std::ranges::sort(files);

@@ -1,0 +1,1 @@
+warpglass_library(sass warpglass::isa)
