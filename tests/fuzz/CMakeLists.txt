@@ -9,7 +9,7 @@ endfunction()
 
 add_fuzzer(fuzzer)
 target_compile_options(fuzzer PRIVATE -O0)
-target_link_libraries(fuzzer PRIVATE warpglass::shader)
+target_link_libraries(fuzzer PRIVATE warpglass::shader warpglass::sass)
 
 file(GLOB ptx_seeds CONFIGURE_DEPENDS seeds/*.ptx)
 set(test "fuzz: Mutated PTX gives machine code or an error with its line")
@@ -21,10 +21,15 @@ set(test "fuzz: A mutated shader gives machine code or an error with its line")
 add_test(NAME ${test} COMMAND fuzzer shader ${shader_seeds} --count 1500)
 set_tests_properties(${test} PROPERTIES LABELS fuzz TIMEOUT 600)
 
+file(GLOB sass_seeds CONFIGURE_DEPENDS seeds/*.sass ${PROJECT_SOURCE_DIR}/examples/sass/*.sass)
+set(test "fuzz: Mutated assembly gives machine code or an error with its line")
+add_test(NAME ${test} COMMAND fuzzer sass ${sass_seeds} --count 10000)
+set_tests_properties(${test} PROPERTIES LABELS fuzz TIMEOUT 600)
+
 # The campaign's program has its own copy of the compilers, under the sanitizers.
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 add_fuzzer(sanitized_fuzzer EXCLUDE_FROM_ALL)
-foreach(folder base/isa sw/ptx sw/shader)
+foreach(folder base/isa base/sass sw/ptx sw/shader)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   target_sources(sanitized_fuzzer PRIVATE ${sources})
   cmake_path(GET folder FILENAME group)

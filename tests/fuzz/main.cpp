@@ -1,15 +1,18 @@
-// The fuzzer: any text must give well-formed machine code, or an error that names its line.
+// The fuzzer: any text must give well-formed machine code that survives the disassembler and the
+// assembler, or an error that names its line.
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <ctime>
 
+#include "base/sass/assembler.h"
 #include "base/simt/program.h"
 #include "base/support/errors.h"
 #include "base/support/files.h"
 #include "sw/ptx/module.h"
 #include "sw/shader/program.h"
+#include "tests/base/sass/round_trip.h"
 #include "tests/fuzz/mutator.h"
 
 namespace warpglass::testing {
@@ -56,6 +59,22 @@ std::vector<isa::Kernel> compile_shader(const std::string& text, const isa::Targ
   return {kernel};
 }
 
+// A text is for one mechanism of divergence, so the target takes the one that it seems to use.
+std::vector<isa::Kernel> assemble_sass(const std::string& text, isa::Target& target) {
+  const bool has_tokens = text.find(" SSY") != text.npos;
+  target.divergence = has_tokens ? isa::Divergence::kStack : isa::Divergence::kIndependentThreads;
+  std::vector<isa::Kernel> kernels;
+  for (const sass::Listing& listing : sass::assemble(text, kName, target)) {
+    for (const sass::Variable& variable : listing.variables) {
+      if (variable.count > 1000) continue;
+      for (const sass::Fill& fill : variable.fills) variable.bytes_of(fill);
+      sass::Comparison().add(variable, std::vector<std::uint8_t>(variable.bytes()), kName);
+    }
+    kernels.push_back(listing.kernel);
+  }
+  return kernels;
+}
+
 bool names_line(const std::string& message) {
   const std::size_t digits = kName.size() + 1;
   const std::size_t end = message.find_first_not_of("0123456789", digits);
@@ -64,17 +83,19 @@ bool names_line(const std::string& message) {
 }
 
 // Returns false if the text is refused as it should be. Throws for anything else.
-bool is_accepted(const std::string& language, const std::string& text, const isa::Target& target) {
+bool is_accepted(const std::string& language, const std::string& text, isa::Target target) {
   std::vector<isa::Kernel> kernels;
   try {
-    kernels = language == "ptx" ? compile_ptx(text, target) : compile_shader(text, target);
+    kernels = language == "ptx"    ? compile_ptx(text, target)
+              : language == "sass" ? assemble_sass(text, target)
+                                   : compile_shader(text, target);
   } catch (const InputError& error) {
     if (names_line(error.what())) return false;
     throw;
   }
   for (const isa::Kernel& kernel : kernels) {
     if (kernel.registers > target.max_registers) throw std::logic_error("too many registers");
-    isa::disassemble(kernel);
+    require_round_trip(kernel, target);
     const simt::Program loaded(std::make_shared<isa::Kernel>(kernel));
   }
   return true;
@@ -122,7 +143,7 @@ int main(int argc, char** argv) {
   app.option_defaults()->always_capture_default();
   app.add_option("language", campaign.language)
       ->required()
-      ->check(CLI::IsMember({"ptx", "shader"}));
+      ->check(CLI::IsMember({"ptx", "shader", "sass"}));
   app.add_option("files", campaign.files, "Valid texts")->required()->check(CLI::ExistingFile);
   app.add_option("--seed", campaign.first_seed, "Of the first input");
   app.add_option("--count", campaign.count, "Stop after so many inputs");

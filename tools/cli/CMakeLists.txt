@@ -10,7 +10,7 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0
                             COMPILE_DEFINITIONS WARPGLASS_VERSION="${PROJECT_VERSION}")
 
 target_link_libraries(warpglass PRIVATE warpglass_handover warpglass::report warpglass::mps
-                      warpglass::ptx)
+                      warpglass::ptx warpglass::sass)
 target_link_libraries(warpglass PRIVATE warpglass::claims warpglass::signoff warpglass::sweep)
 add_dependencies(warpglass cudart)
 include(${PROJECT_SOURCE_DIR}/cmake/Toolkit.cmake)

@@ -9,43 +9,16 @@
 #include <functional>
 
 #include "base/support/outputs.h"
-#include "base/support/signals.h"
-#include "sw/cudart/device_printf.h"
 #include "sw/report/drawing.h"
-#include "sw/report/run_report.h"
 #include "sw/scene/debug_view.h"
 #include "sw/scene/renderer.h"
-#include "tb/loader/used_files.h"
+#include "tools/cli/direct_run.h"
 #include "tools/cli/toolchain.h"
 
 namespace warpglass::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-void print_warning(const std::string& message) {
-  fmt::print(stderr, "warpglass: warning: {}\n", message);
-}
-
-// A shader in CUDA may print and assert. It has no heap.
-class ShaderHost : public simt::Host {
-  std::uint64_t serve(const simt::HostCall& call) override {
-    if (call.service == isa::Service::kAssertFail) {
-      fmt::print(stderr, "{}:{}: Assertion `{}` failed.\n",
-                 cudart::read_string(call, call.arguments[1]), unsigned(call.arguments[2]),
-                 cudart::read_string(call, call.arguments[0]));
-    }
-    if (call.service != isa::Service::kPrintf) return 0;
-    std::string text;
-    const int result = cudart::format_printf(call, text);
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    return result;
-  }
-  void warn(const std::string& message) override { print_warning(message); }
-  void poll() override {
-    if (ending_signal() != 0) throw Interrupted();
-  }
-};
 
 std::size_t choice_of(std::string_view option, const std::string& word,
                       const std::vector<std::string>& names) {
@@ -158,49 +131,6 @@ void save_generated_shaders(const fs::path& folder, const scene::Plan& plan) {
   for (const auto& [name, text] : plan.generated) write_file(folder / name, text);
 }
 
-report::Watch watch_of(const RenderRequest& request) {
-  report::Watch watch = report::Recorder::prepare(request.watch, request.options);
-  watch.statistics = !request.stats_file.empty();
-  watch.title = fs::path(request.files.at(0)).filename();
-  return watch;
-}
-
-// How the simulation ended.
-struct Ending {
-  ExitStatus status = ExitStatus::kOk;
-  std::string outcome = "ok";
-  std::string wave_options;  // that capture wrong RTL
-};
-
-Ending draw(scene::Renderer& renderer, const scene::Plan& plan, report::Recorder& recorder) {
-  const auto stopped = [](const Error& error, std::string_view outcome,
-                          const std::string& waves = "") {
-    std::fflush(stdout);
-    fmt::print(stderr, "warpglass: {}\n", error.what());
-    if (std::string_view(error.what()).find("fixed-function-") != std::string_view::npos) {
-      fmt::print(stderr, "warpglass: that shader is generated; `--save-shaders DIR` writes it\n");
-    }
-    return Ending{error.status(), std::string(outcome), waves};
-  };
-  try {
-    renderer.render(plan);
-    return {};
-  } catch (const simt::Fault& fault) {
-    return stopped(fault, name(fault.kind()));
-  } catch (const chip::WrongRtl& wrong) {
-    return stopped(
-        wrong, "wrong_rtl",
-        fmt::format("{} --waves-sm {}", units::wave_options_for_failure(wrong.cycle), wrong.sm));
-  } catch (const RtlError& error) {
-    return stopped(error, "wrong_rtl");
-  } catch (const Interrupted& interrupted) {
-    return stopped(interrupted, "interrupted");
-  } catch (const InputError&) {
-    recorder.abandon();
-    throw;
-  }
-}
-
 std::vector<report::Frame::Picture> page_pictures(const scene::Image& picture,
                                                   const graphics::PixelViews& counts) {
   std::vector<report::Frame::Picture> pictures = {{"the picture", encode_png(picture)}};
@@ -214,7 +144,7 @@ std::vector<report::Frame::Picture> page_pictures(const scene::Image& picture,
 }  // namespace
 
 int render(const RenderRequest& request) {
-  const chip::Properties chip = check_run_options(request);
+  check_run_options(request);
   const report::Watch watch = watch_of(request);
   const PictureFile output(scene::kPicture, request.output, "-o");
   std::optional<scene::DebugView> view;
@@ -229,26 +159,21 @@ int render(const RenderRequest& request) {
   const scene::Plan plan = scene::plan(scene);
   save_generated_shaders(request.shader_dir, plan);
 
-  const SignalDelay until_all_is_written;
-  report::Recorder recorder(watch, request.options);
-  chip::Options options = request.options;
-  options.sink = recorder.sink();
-  ShaderHost host;
-  const std::unique_ptr<chip::Device> device = chip::Device::create(options, host);
+  DirectRun direct(request, watch);
   const scene::Texture& picture = scene.textures[scene::kPicture];
   report::Drawing drawing{picture.width, picture.height,
                           picture.anti_aliasing.samples + picture.anti_aliasing.extra_samples};
   graphics::PixelViews counts;
-  scene::Renderer renderer(*device, scene, std::bind_front(&report::Drawing::add, &drawing),
+  scene::Renderer renderer(direct.device(), scene, std::bind_front(&report::Drawing::add, &drawing),
                            view || watch.has_page() ? &counts : nullptr);
-  const Ending ending = draw(renderer, plan, recorder);
-
-  report::Run run{.gpu = chip.name, .engine = options.engine, .outcome = ending.outcome};
-  run.add(device->statistics(), {});
-  if (run.outcome == "ok") units::require_users_rtl(options.rtl_dir, run.totals.cycles);
-  fmt::print(stderr, "{}{}", summary(run, chip.hot_mhz), summary(drawing));
+  const std::optional<std::string> failure = direct.simulate([&] { renderer.render(plan); });
+  if (failure && failure->find("fixed-function-") != failure->npos) {
+    fmt::print(stderr, "warpglass: that shader is generated; `--save-shaders DIR` writes it\n");
+  }
+  direct.summarise();
+  fmt::print(stderr, "{}", summary(drawing));
   report::Frame frame{.steps = steps_of(drawing)};
-  if (ending.status == ExitStatus::kOk) {
+  if (!failure) {
     if (view) {
       save(output, show(*view, counts, renderer.image(scene::kPicture)));
       fmt::print(stderr, "  {}\n", legend(*view));
@@ -258,13 +183,7 @@ int render(const RenderRequest& request) {
     for (const PictureFile& dump : dumps) save(dump, renderer);
     if (watch.has_page()) frame.pictures = page_pictures(renderer.image(scene::kPicture), counts);
   }
-  if (watch.statistics)
-    write_file(request.stats_file, with_drawing(recorder.statistics(run), drawing));
-  if (watch.has_page()) write_file(watch.page_file, recorder.page(run, frame));
-  recorder.finish();
-  device->finish();
-  if (!ending.wave_options.empty()) show_capture_command(request, ending.wave_options);
-  return static_cast<int>(ending.status);
+  return direct.finish(frame, [&](const std::string& json) { return with_drawing(json, drawing); });
 }
 
 }  // namespace warpglass::cli

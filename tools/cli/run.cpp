@@ -16,8 +16,10 @@
 #include "sw/cudart/handover.h"
 #include "sw/report/recorder.h"
 #include "tb/loader/used_files.h"
+#include "tools/cli/direct_run.h"
 #include "tools/cli/program_cache.h"
 #include "tools/cli/run_outputs.h"
+#include "tools/cli/run_sass.h"
 #include "tools/cli/testbed.h"
 
 namespace warpglass::cli {
@@ -94,10 +96,7 @@ fs::path executable_of(const RunRequest& request) {
 
 // The program may change its folder before it first calls CUDA, so paths are made absolute.
 cudart::Handover handover_of(const RunRequest& request) {
-  cudart::Handover handover{
-      request.options, {}, report::Recorder::prepare(request.watch, request.options)};
-  handover.watch.statistics = !request.stats_file.empty();
-  handover.watch.title = fs::path(request.files.front()).filename();
+  cudart::Handover handover{request.options, {}, watch_of(request)};
   chip::Options& options = handover.options;
   if (options.gpu.ends_with(".toml")) options.gpu = fs::absolute(options.gpu);
   if (!options.rtl_dir.empty()) options.rtl_dir = fs::absolute(options.rtl_dir);
@@ -183,6 +182,7 @@ chip::Properties check_run_options(const RunRequest& request) {
 }
 
 int run(const RunRequest& request) {
+  if (std::ranges::any_of(request.files, is_sass)) return run_sass(request);
   const chip::Properties chip = check_run_options(request);
   const cudart::Handover handover = handover_of(request);
   const fs::path program = executable_of(request);

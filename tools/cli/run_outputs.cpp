@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 // A forgotten value, as in `--stats main.cu util.cu`, names a source that nothing then reads.
 void check_is_no_source(const fs::path& file, std::string_view option) {
-  static const Strings kOtherSources = {".cuh", ".h",   ".hpp", ".sv",  ".v",
-                                        ".obj", ".mtl", ".vsh", ".psh", ".toml"};
+  static const Strings kOtherSources = {".cuh", ".h",   ".hpp", ".sv",   ".v",   ".obj",
+                                        ".mtl", ".vsh", ".psh", ".toml", ".sass"};
   const std::string extension = lower_case(file.extension().string());
   if ((is_source(file) || std::ranges::count(kOtherSources, extension) != 0) && fs::exists(file)) {
     throw InputError("{} {}: this would overwrite a source file; choose another name", option,
