@@ -144,6 +144,7 @@ class KernelAssembler {
   }
 
   void add_variable(Tokens& tokens, isa::Space space) {
+    if (kernel_.constants_offset != 0) throw Mistake("arguments must come before every .const");
     Variable variable{tokens.name("a name"), line_, space, read_type(tokens)};
     if (shape_word(variable.name)) throw Mistake("{} is the launch's own", variable.name);
     define(variables_, variable.name, listing_.variables.size());
