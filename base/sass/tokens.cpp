@@ -47,6 +47,8 @@ std::string upper_case(std::string_view text) {
 }
 
 Tokens::Tokens(std::string_view line, bool& in_comment) {
+  // It would hide the next line in this one's comment.
+  if (line.find('\r') != line.npos) throw Mistake("a line must end with LF or CRLF, not a bare CR");
   while (!line.empty()) {
     std::size_t length = 1;
     if (in_comment) {

@@ -161,6 +161,7 @@ TEST_CASE("a mistake is refused with its line and its cause") {
            {"TRAP \"open", "closing quote"},
            {"SYS.PRINTF", "mailbox"},
            {"S2R R0, SR.TIDX", "SR.TID.X"},
+           {"NOP // one\rNOP", "bare CR"},
            {"/* open", "never ends"},
            {".blok 3", "nearest is .block"},
            {".block 0", "from 1"},
@@ -178,6 +179,8 @@ TEST_CASE("a mistake is refused with its line and its cause") {
                       testing::mentions("t.sass:2: lanes could run past"));
   }
   CHECK_THROWS_WITH(assemble("SSY 0\nEXIT", "t.sass", {}), testing::mentions("a stack of tokens"));
+  CHECK_THROWS_WITH(listing_of(".const 0x20 1\n.param n u32"),
+                    testing::mentions("t.sass:2: arguments"));
   CHECK_THROWS_WITH(listing_of(""), testing::mentions("t.sass:1: the file has no instructions"));
 }
 

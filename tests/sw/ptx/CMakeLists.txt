@@ -1,1 +1,1 @@
-warpglass_test(ptx warpglass::ptx warpglass::chip warpglass::benches)
+warpglass_test(ptx warpglass::ptx warpglass::chip warpglass::benches warpglass::sass)

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "tests/base/sass/round_trip.h"
 #include "tests/testing.h"
 
 namespace warpglass::testing {
@@ -32,6 +33,7 @@ Data Gpu::run(const std::string& text, unsigned threads, Data data) {
     device_->write(addresses[i], module.initial_bytes(i, addresses));
   }
   kernel = module.compile("k", target, addresses);
+  require_round_trip(kernel, target);
 
   const std::span bytes(reinterpret_cast<std::uint8_t*>(data.data()), 8 * data.size());
   const isa::Address buffer = device_->allocate(bytes.size(), isa::Space::kGlobal, "data").value();
