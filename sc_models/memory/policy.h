@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <typeinfo>
 #include <utility>
 #include <vector>
@@ -70,7 +71,7 @@ class Policy {
  private:
   using Make = std::unique_ptr<Interface> (*)(Arguments...);
 
-  static const NamedPolicy& find(const std::string& name) {
+  static const NamedPolicy& find(std::string_view name) {
     for (const NamedPolicy& policy : *warpglass_policies()) {
       if (policy.name == name && policy.interface == typeid(Interface).name()) return policy;
     }

@@ -1,45 +1,47 @@
 #include "sw/ptx/gather.h"
 
-#include <map>
-
 namespace warpglass::ptx {
 namespace {
 
-// The shared copy's registers: a (a pair), b, c and P0. Its results replace a and P0.
-constexpr std::uint8_t kCopyA = 2, kCopyB = 4, kCopyC = 5, kCopyRegisters = 4;
+// The shared copy's registers, beside P0: a (a pair), b, c and d.
+constexpr std::uint8_t kCopyA = 2, kCopyB = 4, kCopyC = 5, kCopyD = 6, kCopyRegisters = 5;
 
-// Words of the area: one for each of those, then the same for their earlier values.
-constexpr unsigned kPredicateSlot = kCopyRegisters, kEarlierSlots = kPredicateSlot + 1;
-constexpr unsigned kLinkSlot = 2 * kEarlierSlots, kSlots = kLinkSlot + 1;
+// Words of the area: the sources and p; the earlier values of the copy's registers and of P0; the
+// link register's; and d and P for each form.
+constexpr unsigned kPredicateSlot = kCopyD - kCopyA, kEarlierSlots = kPredicateSlot + 1;
+constexpr unsigned kEarlierPredicateSlot = kEarlierSlots + kCopyRegisters;
+constexpr unsigned kLinkSlot = kEarlierPredicateSlot + 1, kResultSlots = kLinkSlot + 1;
+
+Modifiers form_of(Modifiers mods) {
+  mods.neg_c = 0;
+  return mods;
+}
 
 }  // namespace
 
 Gatherer::Gatherer(const std::vector<AllocatedRoutine>& routines, const Regions& kernel_regions,
                    Listing& listing, std::uint32_t& frame_bytes)
     : out_(listing) {
-  std::set<Kind> kinds;
   for (const AllocatedRoutine& each : routines) {
     for (const Block& block : each.routine.blocks) {
       for (const Instruction& in : block.code) {
-        if (is_collective(in.opcode)) kinds.insert(kind_of(in));
+        if (!is_collective(in.opcode)) continue;
+        std::vector<Modifiers>& forms = shared_[in.opcode];
+        if (std::ranges::count(forms, form_of(in.mods)) == 0) forms.push_back(form_of(in.mods));
       }
     }
   }
-  if (listing.makes_calls()) {
-    shared_ = kinds;
-  } else {
-    for (const Kind& kind : kinds) find_shared_kinds(routines[0].routine, kernel_regions, kind);
-  }
-  if (!shared_.empty()) area_ = place(frame_bytes, 4 * kSlots, 4);
+  std::erase_if(shared_, [&](const auto& each) {
+    return !listing.makes_calls() &&
+           !can_meet_apart(routines[0].routine, kernel_regions, each.first);
+  });
+  std::size_t most_forms = 0;
+  for (const auto& [opcode, forms] : shared_) most_forms = std::max(most_forms, forms.size());
+  if (!shared_.empty()) area_ = place(frame_bytes, 4 * (kResultSlots + 2 * most_forms), 4);
 }
 
-Gatherer::Kind Gatherer::kind_of(isa::Operation operation) {
-  operation.mods.neg_c = 0;
-  return {operation.opcode, operation.mods.bits()};
-}
-
-// It is shared if the two sides of a branch can come to different ones first, before any barrier.
-void Gatherer::find_shared_kinds(const Routine& routine, const Regions& regions, Kind kind) {
+// They can if the two sides of a branch come to different ones first, before any barrier.
+bool Gatherer::can_meet_apart(const Routine& routine, const Regions& regions, Opcode opcode) {
   constexpr BlockId kNone = kNoBlock, kSeveral = kNoBlock - 1;
   const Flow flow(routine);
   std::vector<BlockId> first(routine.blocks.size(), kNone), pending;
@@ -47,7 +49,7 @@ void Gatherer::find_shared_kinds(const Routine& routine, const Regions& regions,
   for (const BlockId id : flow.order()) {
     const std::vector<Instruction>& code = routine.blocks[id].code;
     const auto found = std::ranges::find_if(code, [&](const Instruction& in) {
-      return in.opcode == Opcode::BAR || kind_of(in) == kind;
+      return in.opcode == Opcode::BAR || in.opcode == opcode;
     });
     is_settled[id] = found != code.end();
     if (is_settled[id] && found->opcode != Opcode::BAR) pending.push_back(first[id] = id);
@@ -61,12 +63,12 @@ void Gatherer::find_shared_kinds(const Routine& routine, const Regions& regions,
       pending.push_back(before);
     }
   }
-  for (const BlockId id : flow.order()) {
-    if (!regions.parts_lanes(id)) continue;
+  return std::ranges::any_of(flow.order(), [&](BlockId id) {
+    if (!regions.parts_lanes(id)) return false;
     const std::vector<BlockId>& sides = routine.blocks[id].successors;
     const BlockId one = first[sides[0]], other = first[sides[1]];
-    if (one != kNone && other != kNone && (one != other || one == kSeveral)) shared_.insert(kind);
-  }
+    return one != kNone && other != kNone && (one != other || one == kSeveral);
+  });
 }
 
 bool Gatherer::add(const isa::Instruction& collective, bool is_gathered) {
@@ -75,7 +77,7 @@ bool Gatherer::add(const isa::Instruction& collective, bool is_gathered) {
     out.sources[2] = collective.sources[2];
     return out;
   };
-  if (!shared_.contains(kind_of(collective))) {
+  if (!shared_.contains(collective.opcode)) {
     if (!is_gathered) add_with_mask(Opcode::WARPSYNC);
     out_.add(collective.opcode) = collective;
     return true;
@@ -89,16 +91,16 @@ bool Gatherer::add(const isa::Instruction& collective, bool is_gathered) {
 }
 
 void Gatherer::finish() {
-  std::map<Kind, std::pair<Label, isa::Kernel::Line>> copies;
+  std::map<Opcode, std::pair<Label, isa::Kernel::Line>> copies;
   for (const Detour& detour : detours_) {
-    const Kind kind = kind_of(detour.collective);
-    if (!copies.contains(kind)) copies[kind] = {out_.new_labels(), detour.line};
-    add_call(detour, copies[kind].first);
+    const Opcode opcode = detour.collective.opcode;
+    if (!copies.contains(opcode)) copies[opcode] = {out_.new_labels(), detour.line};
+    add_call(detour, copies[opcode].first);
   }
-  for (const auto& [kind, copy] : copies) {
+  for (const auto& [opcode, copy] : copies) {
     out_.bind(copy.first);
     out_.line = copy.second;
-    add_copy(kind);
+    add_copy(opcode);
   }
 }
 
@@ -138,37 +140,39 @@ void Gatherer::add_call(const Detour& detour, Label copy) {
   isa::Instruction& call = out_.jump(Opcode::CALL, copy);
   call.d = kLinkRegister;
   call.sources[0].kind = isa::Source::Kind::kImmediate;
+  const std::vector<Modifiers>& forms = shared_.at(collective.opcode);
+  const unsigned result =
+      kResultSlots + 2 * (std::ranges::find(forms, form_of(collective.mods)) - forms.begin());
   if (collective.predicate_out != isa::kTruePredicate) {
-    out_.load_predicate(collective.predicate_out, slot(kPredicateSlot));
+    out_.load_predicate(collective.predicate_out, slot(result + 1));
   }
   out_.load(kLinkRegister, slot(kLinkSlot));
-  if (collective.d != isa::kZeroRegister) out_.load(collective.d, slot(0));
+  if (collective.d != isa::kZeroRegister) out_.load(collective.d, slot(result));
   out_.jump(Opcode::BRA, detour.back);
 }
 
-void Gatherer::add_copy(Kind kind) {
-  isa::Instruction copy{{kind.first, std::bit_cast<Modifiers>(kind.second)}};
-  const isa::Widths widths = isa::widths(copy);
-  copy.d = kCopyA;
-  copy.predicate_out = 0;
-  if (copy.opcode == Opcode::VOTE) copy.predicate_in.index = 0;
-  for (unsigned i = 0; i < 3; ++i) {
-    if (widths.sources[i] != 0) copy.sources[i].index = std::array{kCopyA, kCopyB, kCopyC}[i];
+void Gatherer::add_copy(Opcode opcode) {
+  for (unsigned i = 0; i < kCopyRegisters; ++i) out_.store(slot(kEarlierSlots + i), kCopyA + i);
+  out_.store_predicate(slot(kEarlierPredicateSlot), {0}, kCopyD);
+  for (std::uint8_t r = kCopyA; r < kCopyD; ++r) out_.load(r, slot(r - kCopyA));
+  out_.add(Opcode::WARPSYNC).sources[2].index = kCopyC;
+
+  unsigned result = kResultSlots;
+  for (const Modifiers& form : shared_.at(opcode)) {
+    if (opcode == Opcode::VOTE) out_.load_predicate(0, slot(kPredicateSlot), kCopyD);
+    isa::Instruction& copy = out_.add(opcode, form);
+    copy.d = kCopyD;
+    copy.predicate_out = 0;
+    if (opcode == Opcode::VOTE) copy.predicate_in.index = 0;
+    for (unsigned i = 0; i < 3; ++i) {
+      if (isa::widths(copy).sources[i] == 0) continue;
+      copy.sources[i].index = std::array{kCopyA, kCopyB, kCopyC}[i];
+    }
+    out_.store(slot(result++), kCopyD);
+    out_.store_predicate(slot(result++), {0}, kCopyD);
   }
 
-  for (unsigned i = 0; i < kCopyRegisters; ++i) out_.store(slot(kEarlierSlots + i), kCopyA + i);
-  out_.store_predicate(slot(kEarlierSlots + kPredicateSlot), {0}, kCopyA);
-  out_.load_predicate(0, slot(kPredicateSlot), kCopyA);
-  for (unsigned i = 0; i < widths.sources[0]; ++i) out_.load(kCopyA + i, slot(i));
-  if (widths.sources[1] != 0) out_.load(kCopyB, slot(kCopyB - kCopyA));
-  out_.load(kCopyC, slot(kCopyC - kCopyA));
-
-  out_.add(Opcode::WARPSYNC).sources[2].index = kCopyC;
-  out_.add(copy.opcode) = copy;
-
-  out_.store(slot(0), kCopyA);
-  out_.store_predicate(slot(kPredicateSlot), {0}, kCopyA);
-  out_.load_predicate(0, slot(kEarlierSlots + kPredicateSlot), kCopyA);
+  out_.load_predicate(0, slot(kEarlierPredicateSlot), kCopyD);
   for (unsigned i = 0; i < kCopyRegisters; ++i) out_.load(kCopyA + i, slot(kEarlierSlots + i));
   out_.add(Opcode::RET).sources[0].index = kLinkRegister;
 }

@@ -2,7 +2,7 @@
 // compiler must first gather the lanes that their mask names.
 #pragma once
 
-#include <set>
+#include <map>
 
 #include "sw/ptx/assemble.h"
 #include "sw/ptx/listing.h"
@@ -27,22 +27,20 @@ class Gatherer {
   void finish();
 
  private:
-  using Kind = std::pair<Opcode, std::uint32_t>;  // with its modifiers
   struct Detour {
     isa::Instruction collective;
     isa::Kernel::Line line;
     Label start, back;
   };
 
-  static Kind kind_of(isa::Operation operation);
-  void find_shared_kinds(const Routine& routine, const Regions& regions, Kind kind);
+  static bool can_meet_apart(const Routine& routine, const Regions& regions, Opcode opcode);
   Listing::Slot slot(unsigned index) const;
   void store_source(const isa::Instruction& collective, unsigned source, unsigned first_slot);
   void add_call(const Detour& detour, Label copy);
-  void add_copy(Kind kind);
+  void add_copy(Opcode opcode);
 
   Listing& out_;
-  std::set<Kind> shared_;
+  std::map<Opcode, std::vector<Modifiers>> shared_;  // the copy executes each of these forms
   std::uint32_t area_ = 0;
   std::vector<Detour> detours_;
 };

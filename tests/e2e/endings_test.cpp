@@ -133,7 +133,7 @@ TEST_CASE("a stack overflow is a fault, which a larger limit avoids") {
   const RunResult result = end_by("deep", "functional");
   CHECK(result.status == 3);
   CHECK_THAT(result.err, mentions("stack overflow") && mentions(kEndings + ":"));
-  CHECK_THAT(end_by("deep, with room", "functional").out, mentions("depth 1200"));
+  CHECK_THAT(end_by("deep, with room", "functional").out, mentions("depth 900"));
 }
 
 TEST_CASE("divergent barriers, races and uninitialised reads are warnings") {

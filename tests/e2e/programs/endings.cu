@@ -123,7 +123,7 @@ int main(int, char** argv) {
     increment<<<1, 1>>>(data);
   }
   if (ending == "deep, with room") cudaDeviceSetLimit(cudaLimitStackSize, 48'000);
-  if (ending.find("deep") == 0) recurse<<<1, 1>>>(1200);
+  if (ending.find("deep") == 0) recurse<<<1, 1>>>(900);
   if (ending == "divergent lanes") diverge<<<1, 32>>>(data, 5);
   if (ending == "divergent warps") diverge<<<1, 64>>>(data, 32);
   if (ending == "orderly") diverge<<<1, 64>>>(data, 64), exchange<<<1, 64>>>(data, true, 64);
