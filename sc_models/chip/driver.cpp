@@ -46,11 +46,11 @@ std::uint64_t frame_bytes_for(const isa::Kernel& kernel) {
 }
 
 // A thread's share of the room to which its warp's tokens spill. Recursion gets a token for each
-// byte of its stack, so 16 for the smallest frame.
+// two bytes of its stack, so at least 8 a call.
 std::uint64_t token_bytes_for(const isa::Kernel& kernel) {
   constexpr unsigned kTokensInRow = isa::kWarpSize / simt::TokenTransfer::kWordsPerToken;
   if (kernel.stack_tokens == 0) return 0;
-  return (kernel.stack_tokens / kTokensInRow + 1) * sizeof(std::uint32_t) + kernel.stack_bytes / 4;
+  return (kernel.stack_tokens / kTokensInRow + 1) * sizeof(std::uint32_t) + kernel.stack_bytes / 8;
 }
 
 std::uint64_t local_stride_for(const isa::Kernel& kernel) {

@@ -54,8 +54,9 @@ class IndependentThreads final : public Reconvergence {
     live_ &= ~lanes;
     active_ &= ~lanes;
     if (live_ == active_) return;
+    const LaneMask nearest = nearest_to(lanes);
     for (Barrier& each : barriers_) open_if_complete(each);
-    if (active_ == 0) choose(isa::kAllLanes);
+    if (active_ == 0) choose(nearest);
   }
 
   void wait(LaneMask lanes, LaneMask woken) override {
@@ -137,6 +138,15 @@ class IndependentThreads final : public Reconvergence {
     pc_ = pcs_[lane];
     active_ = lanes_at(pc_, among);
     ready_ &= ~active_;
+  }
+
+  // The live lanes that share the innermost barrier with these.
+  LaneMask nearest_to(LaneMask lanes) const {
+    LaneMask nearest = live_;
+    for (const Barrier& each : barriers_) {
+      if ((each.lanes & lanes) != 0 && (each.lanes & nearest) != 0) nearest &= each.lanes;
+    }
+    return nearest;
   }
 
   // Runs ready lanes, if it can those of `preferred`.

@@ -1,6 +1,7 @@
 #include "tb/monitor/absence_watch.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "tb/golden/execute.h"
 #include "tb/monitor/detours.h"
@@ -44,6 +45,15 @@ bool check_detour(const Party& meeting, const Party& others, Warnings& warnings)
   if (detours.empty()) detours = find_detours(program, *meeting.instruction);
   if (!detours[program.pc_of(*others.instruction)]) return false;
   warn_of_absent(meeting, *others.warp, others.lanes, warnings);
+  return true;
+}
+
+// The shared copy executes each form of its collective, and then returns.
+bool is_last_in_copy(const Program& program, const Decoded& collective) {
+  for (const Decoded& later : program.code | std::views::drop(program.pc_of(collective) + 1)) {
+    if (later.opcode == Opcode::RET) break;
+    if (later.kind == Decoded::Kind::kCollective) return false;
+  }
   return true;
 }
 
@@ -150,7 +160,8 @@ void AbsenceWatch::note_collective(const Party& party, const isa::Row& masks, Un
     if (instruction->opcode == Opcode::SHFL && (redirected & lanes) == 0) {
       note_shuffle(party, masks, unset);
     }
-    redirected &= ~lanes;
+    if ((redirected & lanes) != 0 && is_last_in_copy(warp->grid().program, *instruction))
+      redirected &= ~lanes;
   }
 }
 

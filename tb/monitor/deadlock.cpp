@@ -38,7 +38,10 @@ std::string explain(Warp& warp, const Path& path, bool is_running) {
   if (!spin_watch(warp).repeats() && is_running) {
     what = "ready, but the warp scheduler always prefers another warp";
   } else if (!is_running && !warp.flow().lanes_wait_alone()) {
-    what = path.state == Path::State::kJoined
+    const Decoded& next = program.code[path.pc];
+    const bool has_only_to_join =
+        next.opcode == isa::Opcode::SYNC && next.guard == isa::Predicate{};
+    what = path.state == Path::State::kJoined || has_only_to_join
                ? "waiting to reconverge with the rest of the warp; this chip has one program "
                  "counter a warp, so these threads cannot go on until the others get here"
                : "waiting for the other side of a branch to finish; this chip has one program "
