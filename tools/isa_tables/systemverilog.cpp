@@ -56,7 +56,7 @@ std::string wrapped(const Names& names, std::size_t indent) {
 
 std::string enum_text(std::string_view type, unsigned bits, const Names& names) {
   const std::string head = fmt::format("  typedef enum logic [{}:0] {{", bits - 1);
-  const std::string line = fmt::format("{}{}}} {}_e;\n", head, fmt::join(names, ", "), type);
+  std::string line = fmt::format("{}{}}} {}_e;\n", head, fmt::join(names, ", "), type);
   if (line.size() <= kColumns + 1) return line;
   return fmt::format("{}\n{}\n  }} {}_e;\n", head, wrapped(names, 4), type);
 }
