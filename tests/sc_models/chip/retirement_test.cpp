@@ -28,12 +28,13 @@ enum Pc : unsigned {
   kStore,       // data[tid] = R5
   kFence,       //
   kReload,      // R6 = data[tid]
+  kLoadOther,   // R9 = data[192 + tid]
   kAtomic,      // R7 = atomicAdd(&data[64 + tid], tid)
   kClock,       // R8 = clock()
   kLastStore,   // data[128 + tid] = R5
   kExit,
 };
-constexpr unsigned kThreads = 64, kDataWords = 3 * kThreads, kFirstValue = 0x100;
+constexpr unsigned kThreads = 64, kDataWords = 4 * kThreads, kFirstValue = 0x100;
 
 std::shared_ptr<isa::Kernel> checked_kernel() {
   auto kernel = std::make_shared<isa::Kernel>();
@@ -64,21 +65,22 @@ std::shared_ptr<isa::Kernel> checked_kernel() {
   add(Opcode::ST, kGlobal, kNone, r(2), r(5));
   add(Opcode::MEMBAR, isa::Modifiers{.mode = isa::mode(isa::FenceMode::kDevice)}, kNone);
   add(Opcode::LD, kGlobal, 6, r(2));
+  add(Opcode::LD, kGlobal, 9, r(2), {}, 12 * kThreads);
   add(Opcode::ATOM, kGlobal, 7, r(2), r(0), 4 * kThreads);
   add(Opcode::S2R, kWord, 8, {}, {}, unsigned(isa::SpecialRegister::kClock));
   add(Opcode::ST, kGlobal, kNone, r(2), r(5), 8 * kThreads);
   add(Opcode::EXIT, isa::Modifiers{}, kNone);
   kernel->files = {"k"};
   kernel->arguments = {{0, 8}};
-  kernel->registers = 9;
+  kernel->registers = 10;
   kernel->shared_bytes = 4 * kThreads;
   return kernel;
 }
 
-// One block on a chip of one SM. `data` starts as kFirstValue in every word, unless it is left
-// unset.
+// One block on a chip of one SM. Every word of `data` starts as kFirstValue.
 class CheckedChip {
   const Config config_ = load_config("gf100", {"chip.sms=1"});
+  Gpu* gpu_ = nullptr;
 
  public:
   // Each is called until it returns true: that it has done its damage.
@@ -88,6 +90,11 @@ class CheckedChip {
 
   simt::Allocations allocations{config_.memory.memory_bytes()};
   const std::uint64_t data = allocations.allocate(4 * kDataWords, isa::Space::kGlobal, "").value();
+
+  // While it runs.
+  void write_word(unsigned word, std::uint32_t value) {
+    gpu_->memory().write(data + 4 * word, std::bit_cast<std::array<std::uint8_t, 4>>(value));
+  }
 
   template <typename Change>
   void change_record(Pc pc, Change change) {
@@ -119,6 +126,7 @@ class CheckedChip {
     std::function<void(memory::Cycle)> tick;
     Gpu gpu("gpu", config_, {config_.sm, config_.memory, allocations, library, 1}, 1, {},
             [&](memory::Cycle now) { tick(now); });
+    gpu_ = &gpu;
     RetirementProbe probe(config_, allocations, gpu, make_observer);
     sm::Sm& sm = *gpu.sms()[0];
     std::exception_ptr error;
@@ -261,6 +269,24 @@ TEST_CASE("retirement: a choice that is not legal is caught") {
   SECTION("a load that misses its own store") {
     chip.change_record(kReload, [](Retirement& record) { record.values[0][9] = kFirstValue; });
     check_caught(chip, kReload, 9, values(kFirstValue + 41, kFirstValue));
+  }
+  SECTION("a load that is older than its fence") {
+    chip.on_warp = [&chip](simt::Warp& warp) {
+      if (warp.flow().pc() == kAdd) chip.write_word(3 * kThreads + 40, 7);
+      return warp.flow().pc() == kAdd;
+    };
+    chip.change_record(kLoadOther, [](Retirement& record) { record.values[0][8] = kFirstValue; });
+    check_caught(chip, kLoadOther, 8, values(7, kFirstValue));
+  }
+  SECTION("a warp that is released from a barrier early") {
+    // After the two loads from global memory, warp 1 takes its next three turns before warp 0.
+    chip.on_record = [](auto& /*events*/, Retirement& record) {
+      if (record.pc >= kShare && record.pc <= kLoadShared) {
+        record.turn = (record.warp == 1 ? 3 : 6) + record.pc - kShare;
+      }
+      return false;
+    };
+    check_caught(chip, kLoadShared, 0, "before its barrier was complete");
   }
   SECTION("an atomic's old value") {
     chip.change_record(kAtomic, [](Retirement& record) { record.values[0][4] = 1; });
