@@ -32,9 +32,9 @@ void IssueStage::fetch(simt::Warp& warp, Cycle now) {
   const std::uint64_t address =
       warp.grid().program.address + std::uint64_t{warp.flow().pc()} * sizeof(isa::Word);
   std::uint64_t& fetched = fetched_block_[warp.seat().slot];
-  if (fetched != address / kFetchBytes) caches_.work_for(warp.grid().id);
   const std::uint64_t block =
       address & -std::min<std::uint64_t>(kFetchBytes * config_.code_scale(), memory::kLineBytes);
+  if (fetched != block) caches_.work_for(warp.grid().id);
   if (fetched == block || caches_.fetch(address, now)) {
     fetched = block;
     decoded_ |= slot_bit(warp);
