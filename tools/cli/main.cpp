@@ -211,7 +211,8 @@ void add_run(CLI::App& app, Action& action, const std::vector<std::string>& own_
                   "Fast-forward all but these");
   add_watch_options(command, request.watch);
   add_memory_options(command, request.options);
-  command.add_option("FILE", request.files, "CUDA sources, one executable, or one .sass file")->required();
+  command.add_option("FILE", request.files, "CUDA sources, one executable, or one .sass file")
+      ->required();
   command.footer("The program's own arguments follow `--`.");
   request.arguments = program_arguments;
   request.own_words = own_words;
