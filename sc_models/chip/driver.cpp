@@ -38,11 +38,8 @@ Properties describe(const Config& config) {
 }
 
 // Whole 128-bit accesses, so that a read which ends just outside a frame stays in the warp's own.
-// Large frames are rounded further, so that kernels which differ a little share one region.
 std::uint64_t frame_bytes_for(const isa::Kernel& kernel) {
-  const std::uint64_t unit =
-      kernel.local_bytes <= 1024 ? 16 : std::bit_floor(kernel.local_bytes) / 4;
-  return (kernel.local_bytes + unit - 1) / unit * unit;
+  return (kernel.local_bytes + 15) / 16 * 16;
 }
 
 // A thread's share of the room to which its warp's tokens spill. Recursion gets a token for each
@@ -53,8 +50,11 @@ std::uint64_t token_bytes_for(const isa::Kernel& kernel) {
   return (kernel.stack_tokens / kTokensInRow + 1) * sizeof(std::uint32_t) + kernel.stack_bytes / 8;
 }
 
+// Rounded up, so that kernels which differ a little share one region.
 std::uint64_t local_stride_for(const isa::Kernel& kernel) {
-  return (frame_bytes_for(kernel) + token_bytes_for(kernel)) * isa::kWarpSize;
+  const std::uint64_t bytes = frame_bytes_for(kernel) + token_bytes_for(kernel);
+  const std::uint64_t unit = bytes <= 1024 ? 16 : std::bit_floor(bytes) / 4;
+  return (bytes + unit - 1) / unit * unit * isa::kWarpSize;
 }
 
 memory::Towards towards(bool device) {
@@ -251,17 +251,7 @@ simt::Grid Driver::load(const simt::Launch& launch) {
                     "runs the program all the same",
                     launch.kernel->place(0), kOldWidth, config_.name));
   }
-  // A bank is free again once no grid holds it.
-  auto bank = std::ranges::find_if(parameter_banks_, [&](const auto& each) {
-    return each.use_count() == 1 && each->bytes >= grid.parameters.size();
-  });
-  if (bank == parameter_banks_.end()) {
-    const std::uint64_t bytes =
-        std::bit_ceil(std::max<std::uint64_t>(grid.parameters.size(), 4096));
-    bank = parameter_banks_.insert(
-        bank, std::make_shared<simt::ParameterBank>(simt::ParameterBank{reserve(bytes), bytes}));
-  }
-  grid.bank = *bank;
+  grid.bank = parameter_banks_.take(grid.parameters.size(), reserve);
   write_memory(grid.bank->address, grid.parameters);
   touched_pages_ = {};
   grid.checks = options_.checks;

@@ -8,6 +8,7 @@
 
 #include "base/support/progress.h"
 #include "sc_models/chip/giga_thread.h"
+#include "sc_models/chip/parameter_banks.h"
 #include "sc_models/memory/unified_memory.h"
 #include "tb/golden/execute.h"
 #include "tb/monitor/warnings.h"
@@ -96,7 +97,7 @@ class Driver : public Device {
 
   Properties properties_;
   std::map<std::shared_ptr<const isa::Kernel>, simt::Program> programs_;
-  std::vector<std::shared_ptr<const simt::ParameterBank>> parameter_banks_;
+  ParameterBanks parameter_banks_;
   std::set<std::string> mentioned_;
   std::unordered_map<std::uint64_t, bool> touched_pages_;  // as Host::touch says; true if written
   std::uint64_t local_base_ = 0;

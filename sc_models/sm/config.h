@@ -52,9 +52,10 @@ struct Config {
 
   const UnitConfig& unit(isa::Unit which) const { return units[static_cast<unsigned>(which)]; }
 
-  // Scheduler clocks that cover this many hot clocks.
   // How many times as much room our code takes as the real chip's.
   unsigned code_scale() const { return sizeof(isa::Word) / instruction_bytes; }
+
+  // Scheduler clocks that cover this many hot clocks.
   unsigned cycles(unsigned hot_clocks) const {
     return (hot_clocks + hot_clocks_per_cycle - 1) / hot_clocks_per_cycle;
   }

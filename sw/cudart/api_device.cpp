@@ -66,12 +66,10 @@ cudaDeviceProp describe(const chip::Properties& chip) {
 }
 
 int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
-  switch (attribute) {
 #define WARPGLASS_ATTRIBUTE(name, code, value) \
-  case cudaDevAttr##name: return int(value);
+  if (attribute == cudaDevAttr##name) return int(value);
 #include "sw/cudart/include/warpglass/attributes.def"
 #undef WARPGLASS_ATTRIBUTE
-  }
   throw Failure{cudaErrorInvalidValue};
 }
 

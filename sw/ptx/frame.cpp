@@ -3,7 +3,6 @@
 namespace warpglass::ptx {
 namespace {
 
-constexpr Modifiers kLocalWord{.type = isa::Type::kU32, .space = isa::Space::kLocal};
 constexpr unsigned kAllocaBytes = 1024;  // CUDA's whole stack, by default
 
 bool moves_stack(const syntax::Statement& statement) {

@@ -172,6 +172,8 @@ constexpr std::uint64_t align_up(std::uint64_t value, std::uint64_t alignment) {
 // Places `bytes` at the next aligned offset from `top`, and moves `top` past them.
 std::uint32_t place(std::uint32_t& top, std::uint64_t bytes, std::uint32_t alignment);
 
+inline constexpr Modifiers kLocalWord{.type = isa::Type::kU32, .space = isa::Space::kLocal};
+
 // The type in which memory moves 1, 2 or 4 words.
 constexpr isa::Type type_of_words(unsigned words) {
   return words == 1 ? isa::Type::kU32 : words == 2 ? isa::Type::kU64 : isa::Type::kB128;

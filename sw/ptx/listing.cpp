@@ -1,11 +1,6 @@
 #include "sw/ptx/listing.h"
 
 namespace warpglass::ptx {
-namespace {
-
-constexpr Modifiers kLocalWord{.type = isa::Type::kU32, .space = isa::Space::kLocal};
-
-}  // namespace
 
 Label Listing::new_labels(std::size_t count) {
   labels_.resize(labels_.size() + count);

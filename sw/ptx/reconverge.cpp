@@ -12,19 +12,24 @@ bool has_opcode(const Block& block, Opcode opcode) {
   return std::ranges::count(block.code, opcode, &Instruction::opcode) != 0;
 }
 
+// Only round a barrier do lanes leave a function's open joins and yet come to its return.
+bool needs_join_at_return(const Reconverger::Context& context) {
+  const auto has_barrier = [](const Block& block) { return has_opcode(block, Opcode::BAR); };
+  return !context.is_kernel && std::ranges::any_of(context.routine.blocks, has_barrier);
+}
+
 // SSY pushes a token for the join, and each way into the join ends in SYNC.
 class TokenReconverger final : public Reconverger {
  public:
   explicit TokenReconverger(const Context& context) : context_(context), out_(context.listing) {
-    // Only round a barrier do lanes leave open joins and yet return. BRK then clears those away.
-    const auto has_barrier = [](const Block& block) { return has_opcode(block, Opcode::BAR); };
-    if (std::ranges::any_of(context.routine.blocks, has_barrier)) return_ = out_.new_labels();
+    if (needs_join_at_return(context)) return_ = out_.new_labels();
   }
 
   void enter_function() override {
     if (return_) out_.jump(Opcode::PBK, *return_);
   }
 
+  // BRK clears away the tokens of the joins that were left.
   void leave_function() override {
     if (!return_) return;
     out_.add(Opcode::BRK);
@@ -77,6 +82,7 @@ class BarrierReconverger final : public Reconverger {
         count_(isa::kConvergenceBarriers / (out_.makes_calls() ? 2 : 1)),
         first_(context.is_kernel ? 0 : count_),
         yields_(context.routine.blocks.size()) {
+    if (needs_join_at_return(context)) return_ = plan(nullptr);
     const Flow flow(context.routine);
     for (const BlockId id : flow.order()) {
       plan_block_join(context.regions.open_at_end(id));
@@ -89,9 +95,11 @@ class BarrierReconverger final : public Reconverger {
 
   void enter_function() override {
     for (const auto& [barrier, slot] : callers_) save(barrier, slot);
+    if (return_) open(*return_);
   }
 
   void leave_function() override {
+    if (return_) close(*return_);
     for (const auto& [barrier, slot] : callers_) restore(barrier, slot);
   }
 
@@ -134,7 +142,7 @@ class BarrierReconverger final : public Reconverger {
     for (; id != kNoBlock && !joins_.contains(id); id = context_.regions.open_at_start(id)) {
       unplanned.push_back(id);
     }
-    const Join* outer = id == kNoBlock ? nullptr : &joins_.at(id);
+    const Join* outer = id != kNoBlock ? &joins_.at(id) : return_ ? &*return_ : nullptr;
     for (const BlockId each : unplanned | std::views::reverse)
       outer = &(joins_[each] = plan(outer));
     return outer;
@@ -205,6 +213,7 @@ class BarrierReconverger final : public Reconverger {
   Listing& out_;
   const unsigned count_, first_;  // of the registers that it may use
   unsigned turn_ = 0;
+  std::optional<Join> return_;
   std::map<BlockId, Join> joins_, calls_;
   std::map<unsigned, Listing::Slot> callers_;  // by register
   std::optional<Listing::Slot> scratch_;

@@ -49,7 +49,7 @@ bool ModuleFactory::has_unknowns(const Design& design, bool probes) {
 
 SourceList ModuleFactory::sources_of(const Design& design, const Design& unit) {
   const std::lock_guard lock(mutex_);
-  const SourceList used = sources().used_by(design.top);
+  SourceList used = sources().used_by(design.top);
   if (!is_execution_unit(unit) || !has_depth_to_fit(used)) return used;
   return with_depth_changed(used, loader_.load(unit, false).depth_change, sources());
 }

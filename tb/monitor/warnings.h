@@ -47,13 +47,13 @@ struct Warnings {
 
   // Each instruction is warned of once, so `what` is seldom called.
   template <typename What>
-  void raise(const Warp& warp, const Decoded& instruction, unsigned lane, What what) {
+  void raise(const Warp& warp, const Decoded& instruction, unsigned lane, const What& what) {
     if (!raised.insert(&instruction).second) return;
     fresh.push_back(
         {warp.grid().program.place(instruction), warp.report(instruction, lane, what())});
   }
   template <typename What>
-  void raise(const Party& party, What what) {
+  void raise(const Party& party, const What& what) {
     raise(*party.warp, *party.instruction, std::countr_zero(party.lanes), what);
   }
 };

@@ -65,6 +65,11 @@ TEST_CASE("assembly that fails says how, and at which line") {
   CHECK((fault.status == 3 && fault.out.empty()));
   CHECK_THAT(fault.err, mentions("my test.SASS:13: out-of-bounds") && mentions("sums"));
 
+  const RunResult unrun =
+      run_text(".kernel a\n.block 1\nEXIT\n.kernel b\n.buffer y u32[1] = 1\n.expect y = 2\nEXIT\n");
+  CHECK(unrun.status == 2);
+  CHECK_THAT(unrun.err, mentions("my test.SASS:4: this kernel has an .expect"));
+
   const RunResult refused = run({"--gpu", "gv100", sass_example("branch_stack")});
   CHECK((refused.status == 2 && refused.stats.empty()));
   CHECK_THAT(refused.err, mentions("branch_stack.sass:14: SSY needs a stack of tokens"));

@@ -24,6 +24,15 @@ std::vector<sass::Listing> kernels_to_run(const std::string& file, const isa::Ta
     throw InputError("{}:{}: of several kernels, give those that should run a .grid or a .block",
                      file, listings[0].line);
   }
+  for (const sass::Listing& listing : listings) {
+    const auto is_checked = [](const sass::Variable& variable) {
+      return !variable.expected.empty();
+    };
+    if (has_several && !listing.has_shape && std::ranges::any_of(listing.variables, is_checked)) {
+      throw InputError("{}:{}: this kernel has an .expect, so give it a .grid or a .block", file,
+                       listing.line);
+    }
+  }
   std::erase_if(listings, [&](const auto& listing) { return has_several && !listing.has_shape; });
   for (const sass::Listing& listing : listings) {
     for (const sass::Variable& variable : listing.variables) {

@@ -65,5 +65,26 @@ TEST_CASE("a kernel's whole code and its parameters lie in device memory") {
   }
 }
 
+TEST_CASE("later launches, and kernels with a few more tokens, take no more device memory") {
+  MemoryReadingSink host;
+  const auto device = Device::create({.engine = Engine::kFunctional}, host);
+  const auto recursive_kernel = [](unsigned tokens) {
+    isa::Kernel kernel{.code = {isa::encode(isa::Instruction{isa::Operation{isa::Opcode::EXIT}})}};
+    kernel.lines.resize(1);
+    kernel.files = {"test"};
+    kernel.registers = 1;
+    kernel.local_bytes = kernel.stack_bytes = 16 << 10;
+    kernel.stack_tokens = tokens;
+    return std::make_shared<isa::Kernel>(kernel);
+  };
+  const auto first = recursive_kernel(32);
+  device->launch({.kernel = first});
+  const std::uint64_t free_bytes = device->free_bytes();
+  for (int i = 0; i < 100; ++i) device->launch({.kernel = first});
+  CHECK(device->free_bytes() == free_bytes);
+  device->launch({.kernel = recursive_kernel(200)});
+  CHECK(device->free_bytes() == free_bytes - sizeof(isa::Word));
+}
+
 }  // namespace
 }  // namespace warpglass::chip
