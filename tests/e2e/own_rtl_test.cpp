@@ -150,6 +150,8 @@ TEST_CASE("synth counts no circuit but the one that the source describes") {
            {"enum logic [1:0] {Ones = '1} e; assign d_o = a_i ^ Ones;", "as a single bit"},
            {"localparam logic [1:0] K = '1 << 1; assign d_o = a_i ^ K;", "as a single bit"},
            {"other #(.Mask('1)) u(a_i, d_o);", "as a single bit"},
+           {"assign d_o = a_i ^ same(1'b1 << 1);", "at its own width"},
+           {"localparam bit A = 1; assign d_o = a_i ^ same((A + A));", "at its own width"},
            {"assign d_o = -2'(a_i);", "drop its sign"},
            {"assign d_o = &2'(a_i);", "drop its operator"},
            {"`ifdef YOSYS initial $writememh(\"x\", a_i); `endif", "not allowed"}}) {
@@ -159,6 +161,8 @@ TEST_CASE("synth counts no circuit but the one that the source describes") {
     CHECK_THAT(result.out, !mentions("gates"));
   }
   CHECK(synth("assign d_o = same(a_i == '1 ? '1 : a_i & 2'(a_i));").status == 0);
+  CHECK_THAT(synth("localparam logic [1:0] Two = 1'b1 << 1; assign d_o = a_i ^ same(Two);").out,
+             mentions("area: 1 gates"));
   write_file(folder.path() / "rom.hex", "3 2 1 0\n");
   const std::string rom = "logic [1:0] rom[4]; assign d_o = rom[a_i]; initial $readmemh(\"";
   CHECK_THAT(synth(rom + "rom.hex\", rom);").out, mentions("area: 2 gates"));

@@ -178,7 +178,7 @@ fs::path cached_executable(const Strings& sources, const Flags& flags) {
   fs::create_directories(entry);
   fs::rename(draft.path() / messages, entry / messages);
   fs::rename(draft.path() / name, entry / name);
-  write_file(list_file, fmt::format("{}", fmt::join(read, std::string_view("", 1))));
+  write_file(list_file, fmt::format("{}", fmt::join(read, std::string(1, '\0'))));
   trim_cache();
   return entry / name;
 }

@@ -100,7 +100,7 @@ fs::path Inputs::keep(Copies files) {
   for (const auto& [name, copy] : files) {
     parts.insert(fmt::format("{}{} {}", digest(copy.bytes), copy.is_program, name.string()));
   }
-  return folders_.try_emplace(store() / digest_of_parts(parts), std::move(files)).first->first;
+  return folders_.emplace(store() / digest_of_parts(parts), std::move(files)).first->first;
 }
 
 // Hidden, in case the records lie in a folder of RTL.

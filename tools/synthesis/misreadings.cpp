@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
+#include <map>
 #include <vector>
 
 #include "base/support/errors.h"
@@ -48,16 +49,53 @@ class UsersText {
   std::vector<const units::Source*> files_;
 };
 
+// Of each parameter, whether it is declared with a width of its own.
+using Constants = std::map<std::string_view, bool>;
+
+// Whether the value that starts at `at` is arithmetic on narrow constants alone, as in 1'b1 << 4.
+bool is_narrow_arithmetic(const UsersText& text, std::size_t at, const Constants& constants) {
+  constexpr int kIntegerBits = 32;
+  bool can_grow = false, is_shift_count = false;
+  for (unsigned depth = 0; depth != 0 || !text.is_one_of(at, ",)"); ++at) {
+    if (text.is_one_of(at, "()")) {
+      depth += text[at] == "(" ? 1 : -1;
+    } else if (text[at] == "<" && text[at + 1] == "<") {
+      can_grow = is_shift_count = true;
+      ++at;
+    } else if (text.is_one_of(at, "+-*~|&^")) {
+      can_grow |= text.is_one_of(at, "+-*~");
+    } else if (text.is_one_of(at, "0123456789")) {
+      const bool is_sized = text[at + 1] == "'" && text.is_name(at + 2);
+      if (!is_shift_count && (!is_sized || std::atoi(text[at].data()) >= kIntegerBits))
+        return false;
+      at += is_sized ? 2 : 0;
+    } else if (!constants.contains(text[at]) || !(is_shift_count || constants.at(text[at]))) {
+      return false;
+    }
+  }
+  return can_grow;
+}
+
 // Yosys sizes a constant by itself where it is a function's argument, or the value of a parameter
 // or of an enumeration's name.
-void refuse_narrow_fills(const UsersText& text) {
+void refuse_narrow_constants(const UsersText& text) {
   std::vector<bool> holds_values = {false};  // for each open bracket
-  bool in_constants = false;
+  bool in_constants = false, has_range = false;
+  Constants constants;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == "localparam" || text[at] == "parameter" || text[at] == "enum") {
       in_constants = true;
+      has_range = false;
     }
+    has_range |= text[at] == "[" || text[at] == "logic" || text[at] == "bit";
+    if (in_constants && text.is_name(at) && text[at + 1] == "=") constants[text[at]] = has_range;
     if (text[at] == ";") in_constants = false;
+    if (holds_values.back() && text.is_one_of(at - 1, "(,") &&
+        is_narrow_arithmetic(text, at, constants)) {
+      text.refuse(at,
+                  "this constant, and work it out at its own width; put it in a localparam of the "
+                  "width that is meant");
+    }
     if (text.is_one_of(at, "([{")) {
       const bool is_in_list = text[at - 2] == "." || text.is_one_of(at - 1, "(,");
       const bool opens_list = text.is_name(at - 1) || text[at - 1] == "#";
@@ -98,7 +136,7 @@ void refuse_casts_after_operators(const UsersText& text) {
 
 void refuse_misreadings(std::string_view expansion, const units::SourceList& sources) {
   const UsersText text(expansion, sources);
-  refuse_narrow_fills(text);
+  refuse_narrow_constants(text);
   refuse_casts_after_operators(text);
 }
 
