@@ -75,8 +75,11 @@ class Properties {
   std::optional<unsigned> never_one() const {
     solve("write_aiger reduced.aig");
     for (const auto& [number, name] : names) {
-      const std::string log = abc(
-          fmt::format("read_aiger reduced.aig; cone -s -O {}; bmc3 -F {}", number, kLongestRun));
+      std::string script = "read_aiger reduced.aig; ";
+      for (const auto& [other, other_name] : names) {
+        if (other != number) script += fmt::format("zeropo -N {}; ", other);
+      }
+      const std::string log = abc(fmt::format("{}scleanup; bmc3 -F {}", script, kLongestRun));
       if (log.find(kFoundRun) == std::string::npos) return number;
     }
     return std::nullopt;

@@ -68,9 +68,11 @@ std::string Yosys::place_of_wire(const std::string& message) const {
 }
 
 std::string Yosys::run(const std::string& commands) const {
+  // In a file, since some versions cut an option's value at its commas.
+  write_file(folder_.path() / "commands.ys", elaborate_ + "\n" + commands + "\n");
   // After this warning, what is left of the circuit is not what the source describes.
   Command command = {.arguments = {"yosys", "-q", "-e", "is implicitly declared", "-f", reader_,
-                                   "-p", elaborate_, "-p", commands},
+                                   "-s", "commands.ys"},
                      .directory = folder_.path()};
   command.arguments.insert(command.arguments.end(), files_.begin(), files_.end());
   const ProcessResult result = run_process(command);

@@ -22,6 +22,11 @@
 #include "warpglass/textures.h"
 #include "warpglass/threads.h"
 
+// From GCC 14 on, constexpr functions such as std::clamp name this, though they never call it.
+namespace std {
+__device__ inline void __glibcxx_assert_fail() {}
+}  // namespace std
+
 // nvcc brings these in, and programs rely on it.
 #include <assert.h>
 #include <ctype.h>
