@@ -9,18 +9,10 @@
 
 #include "base/isa/lanes.h"
 #include "base/support/errors.h"
+#include "base/support/text.h"
 
 namespace warpglass::isa {
 namespace {
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  while (!text.empty()) {
-    parts.push_back(text.substr(0, text.find(separator)));
-    text.remove_prefix(std::min(text.size(), parts.back().size() + 1));
-  }
-  return parts;
-}
 
 class Table {
  public:

@@ -1,19 +1,15 @@
 #include "base/support/lines.h"
 
-#include <algorithm>
-
 #include "base/support/errors.h"
 #include "base/support/files.h"
+#include "base/support/text.h"
 
 namespace warpglass {
 
 std::vector<std::string_view> split_lines(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
+  std::vector<std::string_view> lines = split(text, '\n');
+  for (std::string_view& line : lines) {
     if (line.ends_with('\r')) line.remove_suffix(1);
-    lines.push_back(line);
   }
   return lines;
 }

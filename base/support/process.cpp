@@ -38,6 +38,10 @@ std::vector<std::string> environment_with(const std::vector<std::string>& additi
 
 }  // namespace
 
+int shell_status(int wait_status) {
+  return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
 ProcessResult run_process(const Command& command) {
   const TemporaryDir streams;
   const auto in = streams.path() / "in", out = streams.path() / "out", err = streams.path() / "err";
@@ -63,8 +67,7 @@ ProcessResult run_process(const Command& command) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), read_file(out),
-          read_file(err)};
+  return {shell_status(status), read_file(out), read_file(err)};
 }
 
 }  // namespace warpglass

@@ -20,6 +20,9 @@ struct ProcessResult {
   std::string err;
 };
 
+// Of what waitpid() gives: the exit status, or 128 + the signal.
+int shell_status(int wait_status);
+
 // Runs the command to its end. Throws InputError if it cannot be started.
 ProcessResult run_process(const Command& command);
 

@@ -68,6 +68,23 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    parts.push_back(text.substr(0, text.find(separator)));
+    text.remove_prefix(std::min(text.size(), parts.back().size() + 1));
+  }
+  return parts;
+}
+
+std::string replace_all(std::string text, std::string_view old, std::string_view replacement) {
+  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos;) {
+    text.replace(at, old.size(), replacement);
+    at += replacement.size();
+  }
+  return text;
+}
+
 std::optional<NumberRange> parse_range(std::string_view text) {
   const auto read = [](std::string_view digits, std::uint64_t& number) {
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);

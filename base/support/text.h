@@ -20,6 +20,11 @@ std::string shell_command(const std::vector<std::string>& words);
 
 std::string lower_case(std::string_view text);
 
+// The parts point into `text`. A separator at its end starts no further part.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+std::string replace_all(std::string text, std::string_view old, std::string_view replacement);
+
 struct NumberRange {
   std::uint64_t first, last;
 };

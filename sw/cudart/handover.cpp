@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/support/files.h"
+#include "base/support/process.h"
 #include "sw/report/page.h"
 
 namespace warpglass::cudart {
@@ -81,7 +82,7 @@ Handover Handover::from_environment() {
 void Verdict::add_ending(int wait_status) {
   const int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
   if (signal == 0 && status != ExitStatus::kOk) return;  // the runtime has exited with its own
-  const int own = signal != 0 ? 128 + signal : WEXITSTATUS(wait_status);
+  const int own = shell_status(wait_status);
   report::set_program_status(statistics, own);
   report::set_program_ending(page, own, signal);
 }

@@ -60,45 +60,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 17> kForbidd
     {"->assertOnClear(", "$assertoff"},
 }};
 
-bool is_source(std::string_view name, const SourceList& sources) {
-  return std::ranges::find(sources, name, &Source::name) != sources.end();
-}
-
-// Preprocessed text, without the `line directives that give each token's place.
-struct Expansion {
-  std::vector<Token> tokens;
-  std::vector<std::string_view> files;  // of each token
-
-  std::string place(std::size_t at, const SourceList& sources) const {
-    return with_paths(fmt::format("{}:{}:", files[at], tokens[at].line), sources);
-  }
-};
-
-Expansion expand(std::string_view text, const SourceList& sources) {
-  const std::vector<Token> tokens = tokenize(text, true);
-  Expansion expansion;
-  std::string_view file = sources.front()->name;
-  long line_offset = 0;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const auto [word, line] = tokens[i];
-    if (word != "`line" || i + 3 >= tokens.size()) {
-      expansion.tokens.push_back({word, unsigned(line + line_offset)});
-      expansion.files.push_back(file);
-      continue;
-    }
-    // `line NUMBER "FILE" LEVEL gives the place of the next line.
-    if (!is_source(unquoted(tokens[i + 2]), sources)) {
-      throw InputError("{} an `include of {} is not allowed: {}",
-                       with_paths(fmt::format("{}:{}:", file, line + line_offset), sources),
-                       tokens[i + 2].text, kRule);
-    }
-    line_offset = std::atol(std::string(tokens[i + 1].text).c_str()) - line - 1;
-    file = unquoted(tokens[i + 2]);
-    i += 3;
-  }
-  return expansion;
-}
-
 // Verilator looks for a module that it lacks in a file of that name.
 bool could_name_a_path(std::string_view name) {
   return name.find('/') != std::string_view::npos &&
@@ -117,19 +78,48 @@ std::string_view offence(std::string_view word, std::string_view next) {
 }
 
 // Verilator would take the first, and only warn.
-void refuse_second_declarations(const Expansion& expansion, const SourceList& sources) {
+void refuse_second_declarations(const Expansion& expansion) {
   std::map<std::string_view, std::size_t> firsts;
   std::size_t at = 0;
   for (const Token& name : declarations(expansion.tokens)) {
     while (expansion.tokens[at].text.data() != name.text.data()) ++at;
     const std::size_t first = firsts.emplace(name.text, at).first->second;
     if (expansion.files[first] == expansion.files[at]) continue;
-    throw InputError("{} {} is declared here and at {} keep one of the two",
-                     expansion.place(at, sources), name.text, expansion.place(first, sources));
+    throw InputError("{} {} is declared here and at {} keep one of the two", expansion.place(at),
+                     name.text, expansion.place(first));
   }
 }
 
 }  // namespace
+
+std::string Expansion::place(std::size_t at) const {
+  return fmt::format("{}:{}:", files[at]->path.string(), tokens[at].line);
+}
+
+Expansion expand(std::string_view text, const SourceList& sources) {
+  const std::vector<Token> tokens = tokenize(text, true);
+  Expansion expansion;
+  const Source* file = sources.front();
+  long line_offset = 0;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const auto [word, line] = tokens[i];
+    if (word != "`line" || i + 3 >= tokens.size()) {
+      expansion.tokens.push_back({word, unsigned(line + line_offset)});
+      expansion.files.push_back(file);
+      continue;
+    }
+    // `line NUMBER "FILE" LEVEL gives the place of the next line.
+    const auto named = std::ranges::find(sources, unquoted(tokens[i + 2]), &Source::name);
+    if (named == sources.end()) {
+      throw InputError("{}:{}: an `include of {} is not allowed: {}", file->path.string(),
+                       line + line_offset, tokens[i + 2].text, kRule);
+    }
+    line_offset = std::atol(std::string(tokens[i + 1].text).c_str()) - line - 1;
+    file = *named;
+    i += 3;
+  }
+  return expansion;
+}
 
 void guard_preprocessed(std::string_view text, const SourceList& sources) {
   const Expansion expansion = expand(text, sources);
@@ -138,9 +128,9 @@ void guard_preprocessed(std::string_view text, const SourceList& sources) {
     const std::string_view what =
         offence(tokens[at].text, at + 1 < tokens.size() ? tokens[at + 1].text : ";");
     if (what.empty()) continue;
-    throw InputError("{} {} is not allowed: {}", expansion.place(at, sources), what, kRule);
+    throw InputError("{} {} is not allowed: {}", expansion.place(at), what, kRule);
   }
-  refuse_second_declarations(expansion, sources);
+  refuse_second_declarations(expansion);
 }
 
 void guard_files_read(std::string_view rule, const SourceList& sources) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/isa/table.h"
+
 namespace warpglass::simt {
 namespace {
 
@@ -14,9 +16,7 @@ constexpr std::uint32_t kNowhere = ~std::uint32_t{0};
 bool is_guarded(const Decoded& instruction) { return instruction.guard != isa::Predicate{}; }
 
 bool can_fall_through(const Decoded& instruction) {
-  using enum Opcode;
-  constexpr std::array kJumps = {BRA, SYNC, BRK, RET, EXIT, TRAP};
-  return is_guarded(instruction) || std::ranges::count(kJumps, instruction.opcode) == 0;
+  return is_guarded(instruction) || !isa::form_of(instruction.opcode).ends_path;
 }
 
 // Where each BRA leads, and each SYNC and BRK: to the token that is open on a way to it.

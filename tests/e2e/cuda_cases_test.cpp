@@ -1,7 +1,6 @@
 // Programs that each show one way to get CUDA wrong. cases.tsv says how each is built and run.
-#include <sstream>
-
 #include "base/support/lines.h"
+#include "base/support/text.h"
 #include "tests/e2e/warpglass.h"
 
 namespace warpglass::testing {
@@ -10,10 +9,8 @@ namespace {
 constexpr const char* kCudaCases = "tests/e2e/cases/cuda";
 
 Words split_at(char separator, std::string_view text) {
-  Words parts;
-  std::istringstream in{std::string(text)};
-  for (std::string part; std::getline(in, part, separator);) parts.push_back(part);
-  return parts;
+  const std::vector<std::string_view> parts = split(text, separator);
+  return {parts.begin(), parts.end()};
 }
 
 void run_cases_built_by(const std::string& compiler, const Words& command) {

@@ -15,6 +15,7 @@
 
 #include "base/support/files.h"
 #include "base/support/outputs.h"
+#include "base/support/process.h"
 #include "base/support/signals.h"
 #include "sw/cudart/handover.h"
 #include "sw/mps/server.h"
@@ -125,7 +126,7 @@ int conclude_sharing(const SharingProgram& program, std::size_t index, double en
   int status = 0;
   while (waitpid(program.process, &status, 0) < 0 && errno == EINTR) {
   }
-  status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  status = shell_status(status);
   fmt::print(stderr, "warpglass: program {}, {}: status {} after {:.1f} us\n", index + 1,
              program.title, status, 1e6 * ended_at);
   pass_output(program.out, stdout);

@@ -9,7 +9,6 @@
 #include <ctime>
 #include <map>
 #include <set>
-#include <sstream>
 #include <utility>
 
 #include "base/support/cache.h"
@@ -31,13 +30,6 @@ constexpr std::array kOtherCompilerVariables = {"LIBRARY_PATH", "COMPILER_PATH",
 std::string value_of_variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
-}
-
-Strings parts_between(const std::string& text, char separator) {
-  Strings parts;
-  std::istringstream in(text);
-  for (std::string part; std::getline(in, part, separator);) parts.push_back(part);
-  return parts;
 }
 
 // Unlike the time of modification, no copy or package can set it back.
@@ -66,7 +58,8 @@ FileNames header_folders(const FileNames& read, const Flags& flags) {
     if (option.starts_with("-I")) folders.insert(option.substr(2));
   }
   for (const char* name : kIncludeVariables) {
-    for (const std::string& dir : parts_between(value_of_variable(name), ':')) folders.insert(dir);
+    const std::string path = value_of_variable(name);
+    for (const std::string_view dir : split(path, ':')) folders.emplace(dir);
   }
   for (const fs::path file : read) folders.insert(file.parent_path());
   return folders;
@@ -152,9 +145,10 @@ fs::path cached_executable(const Strings& sources, const Flags& flags) {
   const fs::path list_file = cache / (request + ".files");
   const std::string name = fs::path(sources.front()).stem(), messages = name + ".messages";
   if (fs::exists(list_file)) {
-    const Strings list = parts_between(read_file(list_file), '\0');
+    const std::string names = read_file(list_file);
+    const std::vector<std::string_view> list = split(names, '\0');
     const fs::path entry =
-        cache / digest(request + state_of({list.begin(), list.end()}, flags).key);
+        cache / digest(request + state_of(FileNames(list.begin(), list.end()), flags).key);
     note_cache_use(list_file);
     note_cache_use(entry);
     if (fs::exists(entry / name)) {

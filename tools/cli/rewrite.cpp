@@ -11,6 +11,8 @@
 #include <set>
 #include <sstream>
 
+#include "base/support/text.h"
+
 namespace warpglass::cli {
 namespace {
 
@@ -184,14 +186,6 @@ class IrRewriter {
   std::set<std::string> declarations_;  // each up to its closing bracket
 };
 
-std::string with_each(std::string text, std::string_view old, std::string_view replacement) {
-  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos;) {
-    text.replace(at, old.size(), replacement);
-    at += replacement.size();
-  }
-  return text;
-}
-
 // In relocatable code, a static variable that the host uses gets a name of its own file's. Device
 // code that clang met before the host's use keeps the plain name, which nothing defines.
 std::string with_one_name_for_statics(const std::string& ir) {
@@ -205,7 +199,7 @@ std::string with_one_name_for_statics(const std::string& ir) {
     if (declaration == std::string::npos) continue;
     text.erase(declaration, text.find('\n', declaration + 1) - declaration);
     for (const char next : {' ', ',', ')', ']', '\n'}) {
-      text = with_each(std::move(text), plain + next, name + next);
+      text = replace_all(std::move(text), plain + next, name + next);
     }
   }
   return text;
@@ -242,8 +236,8 @@ std::string rewritten_ir(const std::string& clangs_ir) {
   }
   std::string text = R().rewrite(ir, {&R::print, &R::copy, &R::shift, &R::conversion});
   // The chip may flush all the same, so LLVM must not test a float's bits by comparing floats.
-  return with_each(std::move(text), R"( "no-trapping-math")",
-                   R"( "denormal-fp-math-f32"="dynamic,dynamic" "no-trapping-math")");
+  return replace_all(std::move(text), R"( "no-trapping-math")",
+                     R"( "denormal-fp-math-f32"="dynamic,dynamic" "no-trapping-math")");
 }
 
 std::string rewritten_host_ir(const std::string& ir) {
@@ -253,16 +247,16 @@ std::string rewritten_host_ir(const std::string& ir) {
 std::string rewritten_ptx(std::string ptx, bool flushes) {
   // libclc reads this table 16 bytes at a time, which would be two bytes out of bounds.
   std::istringstream in(
-      with_each(std::move(ptx), ".align 1 .b8 PIBITS_TBL[158]", ".align 16 .b8 PIBITS_TBL[160]"));
+      replace_all(std::move(ptx), ".align 1 .b8 PIBITS_TBL[158]", ".align 16 .b8 PIBITS_TBL[160]"));
   std::string result;
   bool is_inline = false;
   for (std::string line; std::getline(in, line); (result += line) += '\n') {
     if (line.ends_with(" inline asm")) is_inline = line.ends_with("// begin inline asm");
     // A program's own inline PTX stays as it is. The headers' has a mark where nvcc's gets .ftz.
     if (is_inline) {
-      line = with_each(line, "/*ftz*/", flushes ? ".ftz" : "");
+      line = replace_all(line, "/*ftz*/", flushes ? ".ftz" : "");
     } else {
-      line = with_exact_sign(flushes ? with_each(line, ".approx.f32", ".approx.ftz.f32") : line);
+      line = with_exact_sign(flushes ? replace_all(line, ".approx.f32", ".approx.ftz.f32") : line);
     }
   }
   return result;

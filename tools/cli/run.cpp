@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/support/process.h"
 #include "base/support/text.h"
 #include "sc_models/chip/config.h"
 #include "sc_models/units/library.h"
@@ -213,7 +214,7 @@ int run(const RunRequest& request) {
   if (!verdict.wave_options.empty()) show_capture_command(request, verdict.wave_options);
   if (verdict.status != ExitStatus::kOk) return static_cast<int>(verdict.status);
   if (lost_output && status == 0) return static_cast<int>(ExitStatus::kBadInput);
-  return crashed ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  return shell_status(status);
 }
 
 }  // namespace warpglass::cli

@@ -11,6 +11,7 @@
 #include "base/support/errors.h"
 #include "base/support/outputs.h"
 #include "base/support/text.h"
+#include "sw/ptx/linkage.h"
 #include "tools/cli/advice.h"
 #include "tools/cli/rewrite.h"
 #include "tools/cli/unset_variables.h"
@@ -91,13 +92,12 @@ struct DeviceSymbols {
 DeviceSymbols device_symbols(const std::string& ptx) {
   static const std::regex declaration(
       R"(^\.(extern|visible|weak|common)\s+(?:\.\w+\s+|\d+\s+|\([^)]*\)\s+)*([\w$]{1,2000}))");
-  static const std::regex supplied("vprintf|malloc|free|__assertfail");  // by the runtime
   DeviceSymbols symbols;
   std::istringstream in(ptx);
   std::smatch part;
   for (std::string line; std::getline(in, line);) {
     if (!std::regex_search(line, part, declaration, std::regex_constants::match_continuous) ||
-        line.find(".shared") != std::string::npos || std::regex_match(part.str(2), supplied)) {
+        line.find(".shared") != std::string::npos || ptx::service_named(part.str(2))) {
       continue;
     }
     (part[1] == "extern" ? symbols.needed : symbols.defined).push_back(part[2]);

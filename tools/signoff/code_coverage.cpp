@@ -44,9 +44,10 @@ std::map<CodePoint, std::uint64_t> measure_coverage(const std::vector<Bench>& su
     units::Library library(counting);
     suite[i].run(library);
 
+    const units::SourceList sources = library.rtl().sources().used_by(suite[i].design.top);
     const std::lock_guard lock(mutex);
     for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
-      add_records(read_file(file), library.rtl().sources().used_by(suite[i].design.top), hits);
+      add_records(read_file(file), sources, hits);
     }
   });
   return hits;

@@ -88,8 +88,7 @@ ProcessResult run_for_excerpts(const std::vector<std::string>& arguments,
     out_pipe.empty_into(out);
     err_pipe.empty_into(err);
   }
-  return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), out.text(),
-          err.text()};
+  return {shell_status(status), out.text(), err.text()};
 }
 
 }  // namespace warpglass::sweep

@@ -18,16 +18,10 @@ namespace fs = std::filesystem;
 constexpr int kRecordFormat = 1;
 constexpr std::size_t kRecordedBytes = 4096, kExcerptBytes = 64 << 10, kMaxReportBytes = 4 << 20;
 
-void replace_all(std::string& text, const std::string& from, const std::string& to) {
-  for (std::size_t at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-}
-
 std::string with_originals(std::string text, const Job& job) {
   for (const auto& [copy, original] : job.copies) {
-    if (original.ends_with('/')) replace_all(text, copy + '/', original);
-    replace_all(text, copy, original);
+    if (original.ends_with('/')) text = replace_all(std::move(text), copy + '/', original);
+    text = replace_all(std::move(text), copy, original);
   }
   return text;
 }
@@ -37,7 +31,8 @@ std::string command_with_originals(std::string command, const Job& job) {
   for (const std::string& argument : job.arguments) {
     const std::string value = argument.substr(argument.find('=') + 1);
     const std::string original = with_originals(value, job);
-    if (original != value) replace_all(command, shell_command({value}), shell_command({original}));
+    if (original == value) continue;
+    command = replace_all(std::move(command), shell_command({value}), shell_command({original}));
   }
   return command;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/support/errors.h"
+#include "tb/loader/guard.h"
 
 namespace warpglass::synthesis {
 namespace {
@@ -15,19 +16,11 @@ namespace {
 class UsersText {
  public:
   UsersText(std::string_view expansion, const units::SourceList& sources) {
-    const std::vector<units::Token> all = units::tokenize(expansion, true);
-    const units::Source* file = nullptr;
-    long offset = 0;
-    for (std::size_t at = 0; at < all.size(); ++at) {
-      if (all[at].text == "`line" && at + 3 < all.size()) {
-        const auto named = std::ranges::find(sources, unquoted(all[at + 2]), &units::Source::name);
-        file = named != sources.end() ? *named : nullptr;
-        offset = std::atol(all[at + 1].text.data()) - all[at].line - 1;
-        at += 3;
-      } else if (file != nullptr && file->is_users) {
-        tokens_.push_back({all[at].text, unsigned(all[at].line + offset)});
-        files_.push_back(file);
-      }
+    const units::Expansion all = units::expand(expansion, sources);
+    for (std::size_t at = 0; at < all.tokens.size(); ++at) {
+      if (!all.files[at]->is_users) continue;
+      tokens_.push_back(all.tokens[at]);
+      files_.push_back(all.files[at]);
     }
   }
 
