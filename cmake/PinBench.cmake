@@ -14,7 +14,7 @@ function(warpglass_pin_bench name)
   cmake_parse_arguments(PARSE_ARGV 1 bench "" "TOP;RTL" "SOURCES;VERILATOR_ARGS")
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
 
-  file(GLOB modules ${root}/rtl/common/*.sv ${root}/rtl/${bench_RTL}/*.sv)
+  file(GLOB modules CONFIGURE_DEPENDS ${root}/rtl/common/*.sv ${root}/rtl/${bench_RTL}/*.sv)
   set(packages ${modules})
   list(FILTER packages INCLUDE REGEX "_pkg\\.sv$")
   set(ordered ${root}/rtl/common/isa_pkg.sv ${packages} ${modules})

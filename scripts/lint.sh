@@ -17,7 +17,7 @@ shellcheck -x .ci/run examples/labs/check "${shell_scripts[@]}"
 echo "verilator" >&2
 for top in rtl/*/*_unit.sv; do
   folder=$(dirname "$top")
-  verilator --lint-only -Wall --assert -y rtl/common -y "$folder" \
+  verilator --lint-only -Wall --assert -y rtl/common -y "$folder" rtl/verilator.vlt \
     rtl/common/*_pkg.sv "$folder"/*_pkg.sv "$top"
 done
 

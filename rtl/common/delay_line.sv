@@ -12,12 +12,15 @@ module delay_line #(
   output logic             valid_o,
   output logic [Width-1:0] data_o
 );
-  logic [Depth-1:0] valid_q;  // bit 0 is the first stage
+  logic [Depth-1:0] valid_d, valid_q;  // bit 0 is the first stage
 
-  always_ff @(posedge clk_i) valid_q <= rst_ni ? Depth'({valid_q, valid_i}) : '0;
+  assign {valid_o, valid_d} = {valid_q, valid_i};
+
+  always_ff @(posedge clk_i) valid_q <= rst_ni ? valid_d : '0;
 
   for (genvar stage = 0; stage < Depth; stage++) begin : g_stage
     logic [Width-1:0] data_q;
+
     if (stage == 0) begin : g_first
       always_ff @(posedge clk_i) if (valid_i) data_q <= data_i;
     end else begin : g_later
@@ -25,6 +28,5 @@ module delay_line #(
     end
   end
 
-  assign valid_o = valid_q[Depth-1];
-  assign data_o  = g_stage[Depth-1].data_q;
+  assign data_o = g_stage[Depth-1].data_q;
 endmodule

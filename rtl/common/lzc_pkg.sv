@@ -1,27 +1,34 @@
-// Leading-zero counts by binary search. Each step asks whether the upper half of what is left is
-// empty; the answer is the next bit of the count, and says which half to keep.
+// Leading-zero counts as functions, for RTL that wants one inside an expression. They make the
+// same tree as the module wg_leading_zeros, which has the picture and takes any width.
 package lzc_pkg;
 
+  // 0 to 4.
+  function automatic logic [2:0] leading_zeros4(logic [3:0] value);
+    return value[3] ? 3'd0 : value[2] ? 3'd1 : value[1] ? 3'd2 : value[0] ? 3'd3 : 3'd4;
+  endfunction
+
+  // 0 to 8.
+  function automatic logic [3:0] leading_zeros8(logic [7:0] value);
+    if (value[7:4] != '0) return 4'(leading_zeros4(value[7:4]));
+    return 4'(leading_zeros4(value[3:0])) + 4'd4;
+  endfunction
+
+  // 0 to 16.
+  function automatic logic [4:0] leading_zeros16(logic [15:0] value);
+    if (value[15:8] != '0) return 5'(leading_zeros8(value[15:8]));
+    return 5'(leading_zeros8(value[7:0])) + 5'd8;
+  endfunction
+
   // 0 to 32.
-  function automatic logic [5:0] leading_zeros32(input logic [31:0] value);
-    logic [31:0] rest;
-    logic [5:0]  count, step;
-    rest  = value;
-    count = '0;
-    for (int half = 16; half > 0; half = half / 2) begin
-      step  = 6'(half) & {6{rest >> (32 - half) == '0}};  // half, or 0
-      count = count | step;
-      rest  = rest << step;
-    end
-    leading_zeros32 = value == '0 ? 6'd32 : count;
+  function automatic logic [5:0] leading_zeros32(logic [31:0] value);
+    if (value[31:16] != '0) return 6'(leading_zeros16(value[31:16]));
+    return 6'(leading_zeros16(value[15:0])) + 6'd16;
   endfunction
 
   // 0 to 64.
-  function automatic logic [6:0] leading_zeros64(input logic [63:0] value);
-    logic upper_empty;
-    upper_empty     = value[63:32] == '0;
-    leading_zeros64 = 7'(leading_zeros32(upper_empty ? value[31:0] : value[63:32])) +
-                      (upper_empty ? 7'd32 : 7'd0);
+  function automatic logic [6:0] leading_zeros64(logic [63:0] value);
+    if (value[63:32] != '0) return 7'(leading_zeros32(value[63:32]));
+    return 7'(leading_zeros32(value[31:0])) + 7'd32;
   endfunction
 
 endpackage

@@ -1,18 +1,19 @@
 // What integer and floating-point comparisons share.
 package compare_pkg;
+  import isa_pkg::*;
 
   // Two values stand in exactly one of these relations. The `compare` modifier has a bit set for
   // each relation that makes it true: "less or equal" is Less | Equal.
-  typedef enum logic [3:0] {
-    Less = 4'b0001, Equal = 4'b0010, Greater = 4'b0100, Unordered = 4'b1000
+  typedef enum logic [$bits(compare_e)-1:0] {
+    Less = CompareLt, Equal = CompareEq, Greater = CompareGt, Unordered = CompareNan
   } relation_e;
 
   // Joins a comparison's outcome with the predicate that the instruction reads.
-  function automatic logic combine(input logic [1:0] how, input logic outcome, p);
+  function automatic logic combine(logic [$bits(combine_e)-1:0] how, logic outcome, p);
     case (how)
-      isa_pkg::CombineAnd: combine = outcome & p;
-      isa_pkg::CombineOr:  combine = outcome | p;
-      default:             combine = outcome ^ p;
+      CombineAnd: return outcome & p;
+      CombineOr:  return outcome | p;
+      default:    return outcome ^ p;
     endcase
   endfunction
 

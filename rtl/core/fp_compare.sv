@@ -1,65 +1,87 @@
 // One lane of floating-point comparison, minimum and maximum, in any binary format.
 // Latency 1, one operation a clock.
-//   S1 compare: order the operands as sign and magnitude, then pick one or answer the predicate
-module fp_compare #(
+//   S1 compare: order the operands as sign and magnitude, then pick one and answer the predicate
+module fp_compare
+  import isa_pkg::*;
+  import fp_pkg::*;
+  import compare_pkg::*;
+#(
   parameter  int ExpBits  = 8,
   parameter  int FracBits = 23,
   localparam int Width    = 1 + ExpBits + FracBits
 ) (
   input  logic             clk_i,
   input  logic             valid_i,
-  /* verilator lint_off UNUSEDSIGNAL */  // the other bits concern other datapaths
-  input  isa_pkg::op_e     op_i,      // bits 2..0: fp_pkg::Min, Max or Setp
-  input  isa_pkg::mods_t   mods_i,    // ftz, neg_a, neg_b, abs_a, abs_b, compare and combine
-  /* verilator lint_on UNUSEDSIGNAL */
+  input  op_e              op_i,      // its low bits are Min, Max or Setp
+  input  mods_t            mods_i,    // ftz, neg_a, neg_b, abs_a, abs_b, compare and combine
   input  logic [Width-1:0] a_i, b_i,
   input  logic             p_i,
   output logic [Width-1:0] d_o,       // the result of Min or Max
   output logic             p_o        // the result of Setp
 );
-  localparam int Sign = Width - 1;
+  // An exponent and a fraction side by side, so that numbers are in the order of their bits.
+  typedef logic [ExpBits+FracBits-1:0] magnitude_t;
 
-  typedef logic [Sign-1:0] magnitude_t;
+  typedef struct packed {
+    logic       sign;
+    magnitude_t magnitude;
+  } float_t;
+
+  localparam bit KeepsPayload = keeps_nan_payload(Width);
 
   localparam magnitude_t Infinity = {{ExpBits{1'b1}}, FracBits'(0)};
-  localparam logic [Width-1:0] QuietBit = Width'(1) << (FracBits - 1);
+  localparam float_t     QuietBit = Width'({1'b1, (FracBits - 1)'(0)});
+  localparam float_t     OnlyNan  = '{sign: 1'b0, magnitude: '1};
 
-  function automatic magnitude_t flushed(input magnitude_t magnitude, input logic ftz);
-    flushed = ftz && magnitude[FracBits +: ExpBits] == '0 ? '0 : magnitude;
+  function automatic float_t modified(float_t x, logic absolute, negate, ftz);
+    return '{sign:      (x.sign && !absolute) ^ negate,
+             magnitude: ftz && x.magnitude[FracBits +: ExpBits] == '0 ? '0 : x.magnitude};
   endfunction
 
-  logic [Width-1:0] s1_chosen_q;
-  logic             s1_predicate_q;
+  // ---- S1: compare ----
 
-  always_ff @(posedge clk_i) if (valid_i) begin : s1_compare
-    magnitude_t a, b;
-    logic       a_sign, b_sign, a_nan, b_nan, a_below;
-    logic [3:0] relation;
+  typedef struct packed {
+    float_t chosen;
+    logic   predicate;
+  } s1_t;
 
-    a      = flushed(a_i[Sign-1:0], mods_i.ftz);
-    b      = flushed(b_i[Sign-1:0], mods_i.ftz);
-    a_sign = (a_i[Sign] & !mods_i.abs_a) ^ mods_i.neg_a;
-    b_sign = (b_i[Sign] & !mods_i.abs_b) ^ mods_i.neg_b;
-    a_nan  = a > Infinity;
-    b_nan  = b > Infinity;
+  s1_t       s1_d, s1_q;
+  float_t    a, b;
+  logic      a_nan, b_nan, equal, a_below, wants_least;
+  relation_e relation;
 
-    // Magnitudes are in the order of their bit patterns. Here -0 is below +0.
-    a_below = a_sign != b_sign ? a_sign : (a < b) != a_sign;
+  assign a     = modified(a_i, mods_i.abs_a, mods_i.neg_a, mods_i.ftz);
+  assign b     = modified(b_i, mods_i.abs_b, mods_i.neg_b, mods_i.ftz);
+  assign a_nan = a.magnitude > Infinity;
+  assign b_nan = b.magnitude > Infinity;
 
-    if (op_i[2:0] == fp_pkg::Setp) begin
-      if (a_nan || b_nan)                               relation = compare_pkg::Unordered;
-      else if (a == b && (a_sign == b_sign || a == '0)) relation = compare_pkg::Equal;
-      else relation = a_below ? compare_pkg::Less : compare_pkg::Greater;
-      s1_predicate_q <= compare_pkg::combine(mods_i.combine, |(relation & mods_i.compare), p_i);
-    end else if (a_nan && b_nan) begin
-      s1_chosen_q <= Width == 64 ? b_i | QuietBit : {1'b0, {Sign{1'b1}}};
-    end else if (b_nan || (!a_nan && a_below == (op_i[2:0] == fp_pkg::Min))) begin
-      s1_chosen_q <= {a_sign, a};
-    end else begin
-      s1_chosen_q <= {b_sign, b};
-    end
-  end
+  // The two zeros compare as equal, but for Min and Max -0 is below +0.
+  assign equal   = a.magnitude == b.magnitude && (a.sign == b.sign || a.magnitude == '0);
+  assign a_below = a.sign != b.sign ? a.sign : (a.magnitude < b.magnitude) != a.sign;
 
-  assign d_o = s1_chosen_q;
-  assign p_o = s1_predicate_q;
+  assign relation       = a_nan || b_nan ? Unordered : equal ? Equal : a_below ? Less : Greater;
+  assign s1_d.predicate = combine(mods_i.combine, |(relation & mods_i.compare), p_i);
+
+  // One NaN is passed over.
+  assign wants_least = function_e'(op_i) == Min;
+  assign s1_d.chosen = a_nan && b_nan         ? (KeepsPayload ? b_i | QuietBit : OnlyNan)
+                     : a_nan                  ? b
+                     : b_nan                  ? a
+                     : a_below == wants_least ? a : b;
+
+  always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
+
+  assign d_o = s1_q.chosen;
+  assign p_o = s1_q.predicate;
+
+  logic unused_control;  // the other bits concern other datapaths
+  assign unused_control = ^{op_i, mods_i};
+
+`ifndef SYNTHESIS
+  nan_is_chosen_only_from_two: assert property (@(posedge clk_i)
+    valid_i && s1_d.chosen.magnitude > Infinity |-> a_nan && b_nan);
+
+  number_equals_itself: assert property (@(posedge clk_i)
+    valid_i && a == b |-> relation inside {Equal, Unordered});
+`endif
 endmodule

@@ -5,7 +5,11 @@
 //     add, mul, fma, mad ---> fp_fma ------------------------+--> d_o
 //     min, max, setp -------> fp_compare ---> delay_line ----+--> p_o
 //     tag ------------------> delay_line -----------------------> tag_o, valid_o
-module fp_datapath #(
+module fp_datapath
+  import isa_pkg::*;
+  import unit_pkg::*;
+  import fp_pkg::*;
+#(
   parameter  int ExpBits  = 8,
   parameter  int FracBits = 23,
   parameter  int Lanes    = 16,
@@ -13,96 +17,98 @@ module fp_datapath #(
   localparam int Values   = Lanes * PerLane,
   localparam int Width    = 1 + ExpBits + FracBits
 ) (
-  input  logic                    clk_i, rst_ni,
-  input  logic                    valid_i,
-  input  isa_pkg::op_e            op_i,
-  input  isa_pkg::mods_t          mods_i,
-  input  logic [7:0]              tag_i,
-  input  logic [Lanes-1:0]        active_i,
-  input  logic [Values*Width-1:0] a_i, b_i, c_i,
-  input  logic [Lanes-1:0]        p_i,
-  output logic                    valid_o,
-  output logic [7:0]              tag_o,
-  output logic [Values*Width-1:0] d_o,
-  output logic [Lanes-1:0]        p_o
+  input  logic                         clk_i, rst_ni,
+  input  logic                         valid_i,
+  input  op_e                          op_i,
+  input  mods_t                        mods_i,
+  input  tag_t                         tag_i,
+  input  logic [Lanes-1:0]             active_i,
+  input  logic [Values-1:0][Width-1:0] a_i, b_i, c_i,
+  input  logic [Lanes-1:0]             p_i,
+  output logic                         valid_o,
+  output tag_t                         tag_o,
+  output logic [Values-1:0][Width-1:0] d_o,
+  output logic [Lanes-1:0]             p_o
 );
   localparam int Depth = 4;  // that of fp_fma; under --rtl, it is measured
 
-  logic             comparing;
-  logic [Lanes-1:0] computing;  // an inactive lane's multiply-add stays still
-
-  always_comb begin
-    comparing = 1'b0;
-    computing = '0;
-    if (valid_i) begin
-      case (op_i[2:0])
-        fp_pkg::Min, fp_pkg::Max, fp_pkg::Setp: comparing = 1'b1;
-        default:                                computing = active_i;
-      endcase
-    end
-  end
-
-  delay_line #(.Depth(Depth), .Width(8)) u_tags (
+  delay_line #(.Depth(Depth), .Width($bits(tag_t))) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
   );
 
   // ---- The lanes ----
 
-  logic [Values-1:0]       outcomes;
-  logic [Values*Width-1:0] compare_results, delayed_results;
+  logic             is_comparison, comparing;
+  logic [Lanes-1:0] computing;  // an inactive lane's multiply-add stays still, to save power
+
+  assign is_comparison = function_e'(op_i) inside {Min, Max, Setp};
+  assign comparing     = valid_i && is_comparison;
+  assign computing     = valid_i && !is_comparison ? active_i : '0;
+
+  logic [Values-1:0]             fma_valid;
+  logic [Values-1:0][Width-1:0]  fma_results, chosen;
+  logic [PerLane-1:0][Lanes-1:0] outcomes;
 
   for (genvar i = 0; i < Values; i++) begin : g_lane
     localparam int Lane = i / PerLane;
 
-    logic             fma_valid;
-    logic [Width-1:0] fma_result;
-
     fp_fma #(.ExpBits(ExpBits), .FracBits(FracBits)) u_fma (
       .clk_i, .rst_ni, .op_i, .mods_i,
       .valid_i (computing[Lane]),
-      .a_i     (a_i[i*Width +: Width]),
-      .b_i     (b_i[i*Width +: Width]),
-      .c_i     (c_i[i*Width +: Width]),
-      .valid_o (fma_valid),
-      .d_o     (fma_result)
+      .a_i     (a_i[i]),
+      .b_i     (b_i[i]),
+      .c_i     (c_i[i]),
+      .valid_o (fma_valid[i]),
+      .d_o     (fma_results[i])
     );
 
     fp_compare #(.ExpBits(ExpBits), .FracBits(FracBits)) u_compare (
       .clk_i, .op_i, .mods_i,
       .valid_i (comparing),
-      .a_i     (a_i[i*Width +: Width]),
-      .b_i     (b_i[i*Width +: Width]),
+      .a_i     (a_i[i]),
+      .b_i     (b_i[i]),
       .p_i     (p_i[Lane]),
-      .d_o     (compare_results[i*Width +: Width]),
-      .p_o     (outcomes[(i % PerLane) * Lanes + Lane])  // all low halves, then all high
+      .d_o     (chosen[i]),
+      .p_o     (outcomes[i % PerLane][Lane])
     );
-
-    assign d_o[i*Width +: Width] = fma_valid ? fma_result : delayed_results[i*Width +: Width];
   end
 
-  // ---- A comparison is done after S1, and waits out the other stages. ----
+  // ---- A comparison is done after S1, and waits out the other stages ----
 
-  logic             comparing_q, high_half_q, delayed_valid;
-  logic [Lanes-1:0] predicates;
+  typedef struct packed {
+    logic [Lanes-1:0]             predicates;
+    logic [Values-1:0][Width-1:0] chosen;
+  } comparison_t;
 
-  always_ff @(posedge clk_i) begin
-    comparing_q <= rst_ni && comparing;
-    high_half_q <= mods_i.mode == isa_pkg::HalfHigh;
-  end
+  logic        comparing_q, high_half_q, waited_valid;
+  comparison_t compared, waited;
 
-  assign predicates = high_half_q ? outcomes[Values-1 -: Lanes] : outcomes[Lanes-1:0];
+  always_ff @(posedge clk_i) comparing_q <= rst_ni && comparing;
+  always_ff @(posedge clk_i) if (comparing) high_half_q <= mods_i.mode == HalfHigh;
+
+  assign compared = '{predicates: high_half_q ? outcomes[PerLane-1] : outcomes[0], chosen: chosen};
 
   if (Depth > 1) begin : g_wait
-    delay_line #(.Depth(Depth - 1), .Width(Lanes + Values * Width)) u_comparisons (
+    delay_line #(.Depth(Depth - 1), .Width($bits(comparison_t))) u_comparisons (
       .clk_i, .rst_ni,
-      .valid_i (comparing_q),
-      .data_i  ({predicates, compare_results}),
-      .valid_o (delayed_valid),
-      .data_o  ({p_o, delayed_results})
+      .valid_i(comparing_q), .data_i(compared), .valid_o(waited_valid), .data_o(waited)
     );
   end else begin : g_no_wait
-    assign {delayed_valid, p_o, delayed_results} = {comparing_q, predicates, compare_results};
+    assign waited_valid = comparing_q;
+    assign waited       = compared;
   end
+
+  assign d_o = waited_valid ? waited.chosen : fma_results;
+  assign p_o = waited.predicates;
+
+  wg_unit_checks #(.Depth(Depth)) u_checks (
+    .clk_i, .rst_ni,
+    .beat_valid_i(valid_i), .beat_tag_i(tag_i), .result_valid_i(valid_o), .result_tag_i(tag_o)
+  );
+
+  // The tag says when a result is due, so the lanes' own valid bits are only checked.
+  logic unused_fma_valid;
+  assign unused_fma_valid = ^fma_valid;
 
 `ifndef SYNTHESIS
   // This fails if fp_fma drops a result, or its valid bit and its data differ in depth. It waits
@@ -111,11 +117,14 @@ module fp_datapath #(
   logic             fma_due;
 
   always_ff @(posedge clk_i) active_q <= Depth'({active_q, active_i[0]});
-  assign fma_due = valid_o && !delayed_valid && active_q[Depth-1];
+  assign fma_due = valid_o && !waited_valid && active_q[Depth-1];
 
   always_comb if (rst_ni) begin
-    fma_keeps_step_with_its_tag: assert (g_lane[0].fma_valid == fma_due) else
+    fma_keeps_step_with_its_tag: assert (fma_valid[0] == fma_due) else
       $error("valid_o of fp_fma must follow its valid_i by Depth = %0d clocks", Depth);
   end
+
+  comparison_keeps_step_with_its_tag: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    waited_valid |-> valid_o);
 `endif
 endmodule

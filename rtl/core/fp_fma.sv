@@ -5,10 +5,10 @@
 //   S2 add:       shift the term with the lesser exponent into line, then add or subtract
 //   S3 normalise: move the leading one to the top, and find the guard and sticky bits
 //   S4 round:     round, then deal with overflow, .ftz and .sat
-//
-// A stage is one clocked block. Variables declared inside it are its wires, set with `=` in the
-// order in which they are needed; those named sN_..._q are its registers, set with `<=`.
-module fp_fma #(
+module fp_fma
+  import isa_pkg::*;
+  import fp_pkg::*;
+#(
   parameter  int ExpBits  = 8,   // FP16: 5 and 10. FP32: 8 and 23. FP64: 11 and 52.
   parameter  int FracBits = 23,
   localparam int Width    = 1 + ExpBits + FracBits
@@ -16,69 +16,40 @@ module fp_fma #(
   input  logic             clk_i,
   input  logic             rst_ni,    // synchronous; clears the valid bits and nothing else
   input  logic             valid_i,   // the inputs below hold an operation
-  /* verilator lint_off UNUSEDSIGNAL */  // the other bits concern other datapaths
-  input  isa_pkg::op_e     op_i,      // bits 2..0: fp_pkg::Add, Mul, Fma or Mad
-  input  isa_pkg::mods_t   mods_i,    // round, ftz, sat, neg_a, neg_b, neg_c, abs_a and abs_b
-  /* verilator lint_on UNUSEDSIGNAL */
+  input  op_e              op_i,      // its low bits are Add, Mul, Fma or Mad
+  input  mods_t            mods_i,    // round, ftz, sat, neg_a, neg_b, neg_c, abs_a and abs_b
   input  logic [Width-1:0] a_i, b_i, c_i,
   output logic             valid_o,   // valid_i, four clocks later
   output logic [Width-1:0] d_o        // meaningful only with valid_o
 );
   // ---- The format ----
 
-  localparam int Sign      = Width - 1;     // the sign's bit; the bits below are the magnitude
   localparam int Precision = FracBits + 1;  // bits in a significand, with the hidden one
   localparam int Bias      = 2 ** (ExpBits - 1) - 1;
+  localparam bit HasMad    = Width == unit_pkg::WordBits;  // GT200's multiply-add is for FP32 only
 
-  typedef logic [Width-1:0]     float_t;
-  typedef logic [ExpBits:0]     exponent_t;  // biased; a product's needs the extra bit
-  typedef logic [Precision-1:0] significand_t;
+  typedef logic [ExpBits-1:0]     field_t;     // a biased exponent, as it is stored
+  typedef logic [ExpBits:0]       exponent_t;  // a product's needs one more bit
+  typedef logic [FracBits-1:0]    fraction_t;
+  typedef logic [Precision-1:0]   significand_t;
+  typedef logic [2*Precision-1:0] product_t;
 
-  localparam exponent_t SpecialExponent = 2 ** ExpBits - 1;  // of infinities and NaNs
+  typedef struct packed {
+    logic      sign;
+    field_t    exponent;
+    fraction_t fraction;
+  } float_t;
 
-  localparam float_t SignBit     = Width'(1) << Sign;
-  localparam float_t QuietBit    = Width'(1) << (FracBits - 1);
-  localparam float_t LeastNormal = Width'(1) << FracBits;
-  localparam float_t One         = Width'(Bias) << FracBits;
-  localparam float_t Infinity    = Width'(SpecialExponent) << FracBits;
-  localparam float_t Largest     = Infinity - 1;
+  typedef struct packed {
+    logic         special;  // infinite or NaN
+    field_t       exponent;
+    significand_t significand;
+  } unpacked_t;
 
-  // A subnormal has no hidden one, and the exponent of the least normal number.
-  task automatic unpack(input logic [Sign-1:0] x, input logic ftz,
-                        output exponent_t exponent, output significand_t significand);
-    exponent    = {1'b0, x[FracBits +: ExpBits]};
-    significand = {1'b1, x[FracBits-1:0]};
-    if (exponent == '0) begin
-      exponent    = 1;
-      significand = ftz ? '0 : {1'b0, x[FracBits-1:0]};
-    end
-  endtask
+  localparam field_t SpecialExponent = '1;
+  localparam float_t One             = {1'b0, field_t'(Bias), fraction_t'(0)};
 
-  function automatic logic is_infinite(input float_t x);
-    is_infinite = (x & ~SignBit) == Infinity;
-  endfunction
-
-  function automatic logic is_nan(input float_t x);
-    is_nan = (x & ~SignBit) > Infinity;
-  endfunction
-
-  // x * y + z, where at least one of them is an infinity or a NaN. On NVIDIA's chips FP64 hands on
-  // a NaN operand, made quiet, and the narrower formats have only one NaN result.
-  function automatic float_t special_result(input float_t x, y, z,
-                                            input logic zero_factor, product_sign, addend_sign);
-    logic infinite_factor, invalid;
-    infinite_factor = is_infinite(x) || is_infinite(y);
-    invalid = infinite_factor && (zero_factor || (is_infinite(z) && addend_sign != product_sign));
-    if      (is_nan(y))       special_result = y | QuietBit;
-    else if (is_nan(z))       special_result = z | QuietBit;
-    else if (is_nan(x))       special_result = x | QuietBit;
-    else if (invalid)         special_result = SignBit | Infinity | QuietBit;  // 0 * Inf, Inf - Inf
-    else if (infinite_factor) special_result = {product_sign, Infinity[Sign-1:0]};
-    else                      special_result = {addend_sign, Infinity[Sign-1:0]};
-    if (Width < 64 && is_nan(special_result)) special_result = ~SignBit;
-  endfunction
-
-  // ---- The adder ----
+  // ---- The adder's field ----
   //
   // Both terms stand in a field with three bits before the binary point:
   //
@@ -90,216 +61,276 @@ module fp_fma #(
   // leading one of the sum is at most one place below the other term's. At worst that term is a
   // subnormal's product with only Precision bits, and three more hold the last place, the guard
   // and the sticky bit. So subnormal operands need no normalising, and FP32 needs only 52 bits.
+  localparam int WholeBits = 3;
   localparam int ExtraBits = 3;
-  localparam int SumBits   = 1 + 2 * Precision + ExtraBits;
-  localparam int ShiftBits = $clog2(SumBits);
+  localparam int SumBits   = WholeBits + 2 * FracBits + ExtraBits;
+  localparam int ShiftBits = $clog2(SumBits + 1);
 
   typedef logic [SumBits-1:0]   sum_t;
   typedef logic [ShiftBits-1:0] shift_t;
 
-  // Only FP64's sum is too long for one 64-bit counter.
-  function automatic shift_t leading_zeros(input sum_t sum);
-    logic [63:0] first;
-    first = 64'({sum, 64'b0} >> SumBits);
-    if (SumBits <= 64 || first != '0) leading_zeros = ShiftBits'(lzc_pkg::leading_zeros64(first));
-    else leading_zeros = ShiftBits'(7'(SumBits - 64) + lzc_pkg::leading_zeros64(64'(sum)));
-  endfunction
+  // ---- The valid bits: the only state with a reset ----
 
-  // ---- The valid bits: valid_q[N] says that the registers of stage N hold an operation ----
+  localparam int Stages = 4;
 
-  logic [4:1] valid_q;
+  logic [Stages:1] valid_q;  // bit N: the registers of stage N hold an operation
 
-  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[3:1], valid_i} : '0;
+  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[Stages-1:1], valid_i} : '0;
 
   // ---- S1: multiply ----
 
-  logic [2*Precision-1:0] s1_product_q;
-  significand_t           s1_addend_q;
-  logic                   s1_product_sign_q, s1_addend_sign_q;
-  logic                   s1_addend_leads_q;  // the addend has the greater exponent
-  exponent_t              s1_exponent_q;      // the greater exponent
-  shift_t                 s1_distance_q;      // how much less the other one is
-  fp_pkg::finish_t        s1_finish_q;
+  typedef struct packed {
+    product_t     product;
+    significand_t addend;
+    logic         addend_leads;  // it has the greater exponent; otherwise the product leads
+    logic         sign;          // of the term that leads
+    exponent_t    exponent;      // of the term that leads
+    shift_t       distance;      // how much less the other's exponent is
+    logic         subtract;      // the terms' signs differ
+    finish_t      finish;
+  } s1_t;
 
-  always_ff @(posedge clk_i) if (valid_i) begin : s1_multiply
-    logic                   mad, ftz, a_sign, b_sign, c_sign;
-    float_t                 x, y, z;
-    logic                   product_sign, addend_sign;
-    exponent_t              x_exponent, y_exponent, z_exponent;
-    significand_t           x_significand, y_significand, z_significand;
-    logic [2*Precision-1:0] product;
-    logic                   zero_factor, special, addend_leads;
-    logic [ExpBits+1:0]     excess;  // the product's exponent less the addend's; signed
-    exponent_t              distance;
+  s1_t       s1_d, s1_q;
+  function_e operation;
+  logic      mad, ftz;
 
-    mad    = Width == 32 && op_i[2:0] == fp_pkg::Mad;
-    ftz    = mods_i.ftz || mad;
-    a_sign = (a_i[Sign] & !mods_i.abs_a) ^ mods_i.neg_a;
-    b_sign = (b_i[Sign] & !mods_i.abs_b) ^ mods_i.neg_b;
-    c_sign = c_i[Sign] ^ mods_i.neg_c;
+  assign operation = function_e'(op_i);
+  assign mad       = HasMad && operation == Mad;
+  assign ftz       = mods_i.ftz || mad;
 
-    // Every operation is x * y + z. Adding a zero of its own sign leaves a product as it is.
-    x = a_i;
-    case (op_i[2:0])
-      fp_pkg::Add: begin
-        y = One;  product_sign = a_sign;
-        z = b_i;  addend_sign  = b_sign;
-      end
-      fp_pkg::Mul: begin
-        y = b_i;  product_sign = a_sign ^ b_sign;
-        z = '0;   addend_sign  = product_sign;
-      end
-      default: begin
-        y = b_i;  product_sign = a_sign ^ b_sign;
-        z = c_i;  addend_sign  = c_sign;
-      end
-    endcase
+  // Every operation is x * y + z. Adding a zero of its own sign leaves a product as it is.
+  float_t x, y, z;
+  logic   a_sign, b_sign, c_sign, product_sign, addend_sign;
 
-    unpack(x[Sign-1:0], ftz, x_exponent, x_significand);
-    unpack(y[Sign-1:0], ftz, y_exponent, y_significand);
-    unpack(z[Sign-1:0], ftz, z_exponent, z_significand);
+  assign x = a_i;
+  assign y = operation == Add ? One : b_i;
+  assign z = operation == Add ? b_i : operation == Mul ? '0 : c_i;
 
-    product     = x_significand * y_significand;
-    zero_factor = x_significand == '0 || y_significand == '0;
+  assign a_sign       = (a_i[Width-1] && !mods_i.abs_a) ^ mods_i.neg_a;
+  assign b_sign       = (b_i[Width-1] && !mods_i.abs_b) ^ mods_i.neg_b;
+  assign c_sign       = c_i[Width-1] ^ mods_i.neg_c;
+  assign product_sign = operation == Add ? a_sign : a_sign ^ b_sign;
+  assign addend_sign  = operation == Add ? b_sign : operation == Mul ? product_sign : c_sign;
 
-    // GT200's multiply-add keeps only the first Precision bits of its product. With a zero addend
-    // it is instead a rounded multiplication and then an addition, which turns -0 + +0 into +0.
-    if (mad && z_significand != '0) begin
-      product[FracBits-1:0] = '0;
-      if (product[2*Precision-1]) product[FracBits] = 1'b0;
-    end
+  unpacked_t x_parts, y_parts, z_parts;
 
-    // An infinite or NaN result is known already. As the addend of a zero it comes out unchanged.
-    special = x_exponent == SpecialExponent || y_exponent == SpecialExponent ||
-              z_exponent == SpecialExponent;
+  fma_unpack #(.ExpBits(ExpBits), .FracBits(FracBits)) u_unpack_x (
+    .exponent_i(x.exponent), .fraction_i(x.fraction), .ftz_i(ftz),
+    .exponent_o(x_parts.exponent), .significand_o(x_parts.significand), .special_o(x_parts.special)
+  );
+  fma_unpack #(.ExpBits(ExpBits), .FracBits(FracBits)) u_unpack_y (
+    .exponent_i(y.exponent), .fraction_i(y.fraction), .ftz_i(ftz),
+    .exponent_o(y_parts.exponent), .significand_o(y_parts.significand), .special_o(y_parts.special)
+  );
+  fma_unpack #(.ExpBits(ExpBits), .FracBits(FracBits)) u_unpack_z (
+    .exponent_i(z.exponent), .fraction_i(z.fraction), .ftz_i(ftz),
+    .exponent_o(z_parts.exponent), .significand_o(z_parts.significand), .special_o(z_parts.special)
+  );
+
+  logic zero_factor, zero_addend, special;
+
+  assign zero_factor = x_parts.significand == '0 || y_parts.significand == '0;
+  assign zero_addend = z_parts.significand == '0;
+  assign special     = x_parts.special || y_parts.special || z_parts.special;
+
+  product_t product, truncated;
+
+  wg_multiplier #(.WidthA(Precision), .WidthB(Precision)) u_multiplier (
+    .a_i(x_parts.significand), .b_i(y_parts.significand), .product_o(product)
+  );
+
+  // GT200's multiply-add keeps only the first Precision bits of its product. With a zero addend it
+  // is instead a rounded multiplication and then an addition, which turns -0 + +0 into +0.
+  assign truncated = {product[2*Precision-1:Precision],
+                      product[FracBits] && !product[2*Precision-1], fraction_t'(0)};
+
+  typedef logic signed [$bits(exponent_t):0] excess_t;
+
+  excess_t   excess;  // the product's exponent less the addend's
+  exponent_t distance;
+
+  assign excess   = excess_t'(x_parts.exponent) + excess_t'(y_parts.exponent) - excess_t'(Bias) -
+                    excess_t'(z_parts.exponent);
+  assign distance = exponent_t'(excess < 0 ? -excess : excess);
+
+  logic      special_sign;
+  fraction_t special_fraction;
+
+  fma_special #(.ExpBits(ExpBits), .FracBits(FracBits)) u_special (
+    .x_i(x), .y_i(y), .z_i(z),
+    .zero_factor_i(zero_factor), .product_sign_i(product_sign), .addend_sign_i(addend_sign),
+    .sign_o(special_sign), .fraction_o(special_fraction)
+  );
+
+  always_comb begin
     if (special) begin
-      z           = special_result(x, y, z, zero_factor, product_sign, addend_sign);
-      addend_sign = z[Sign];
-      product     = '0;
-      unpack(z[Sign-1:0], ftz, z_exponent, z_significand);
+      // The result is known already. As the addend of a zero, it comes out unchanged.
+      s1_d.product      = '0;
+      s1_d.addend       = {1'b1, special_fraction};
+      s1_d.addend_leads = 1'b1;
+      s1_d.sign         = special_sign;
+      s1_d.exponent     = exponent_t'(SpecialExponent);
+    end else begin
+      s1_d.product      = mad && !zero_addend ? truncated : product;
+      s1_d.addend       = z_parts.significand;
+      // A zero product must not lead, whatever its exponent, or the addend would be shifted away.
+      s1_d.addend_leads = excess < 0 || zero_factor;
+      s1_d.sign         = s1_d.addend_leads ? addend_sign : product_sign;
+      s1_d.exponent     = z_parts.exponent + (s1_d.addend_leads ? '0 : exponent_t'(excess));
     end
-
-    // A zero product must not lead, whatever its exponent, or the addend would be shifted away.
-    excess       = x_exponent + y_exponent - (ExpBits + 2)'(Bias) - z_exponent;
-    addend_leads = excess[ExpBits+1] || zero_factor || special;
-    distance     = (ExpBits + 1)'(excess[ExpBits+1] ? -excess : excess);
-
-    s1_product_q      <= product;
-    s1_product_sign_q <= product_sign;
-    s1_addend_q       <= z_significand;
-    s1_addend_sign_q  <= addend_sign;
-    s1_addend_leads_q <= addend_leads;
-    s1_exponent_q     <= z_exponent + (addend_leads ? '0 : distance);
-    s1_distance_q     <= distance < 2 ** ShiftBits ? ShiftBits'(distance) : '1;
-
-    s1_finish_q.round         <= mods_i.round;
-    s1_finish_q.ftz           <= ftz;
-    s1_finish_q.sat           <= mods_i.sat;
-    s1_finish_q.special       <= special;
-    s1_finish_q.flush_to_plus <= mad && z_significand == '0 && !addend_sign;
   end
+
+  assign s1_d.distance = distance < 2 ** ShiftBits ? shift_t'(distance) : '1;
+  assign s1_d.subtract = product_sign != addend_sign;
+  assign s1_d.finish   = '{special:       special,
+                           flush_to_plus: mad && zero_addend && !addend_sign,
+                           sat:           mods_i.sat,
+                           ftz:           ftz,
+                           round:         mods_i.round};
+
+  always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
 
   // ---- S2: align and add ----
 
-  sum_t            s2_sum_q;       // a magnitude
-  logic            s2_sign_q;
-  exponent_t       s2_exponent_q;
-  fp_pkg::finish_t s2_finish_q;
+  typedef struct packed {
+    logic      sign;      // of the term that leads
+    exponent_t exponent;  // of the term that leads
+    logic      subtract;
+    finish_t   finish;
+  } s2_t;
 
-  always_ff @(posedge clk_i) if (valid_q[1]) begin : s2_add
-    sum_t product, addend, leader, follower, aligned, sum;
-    logic lost, subtract, sign;
+  s2_t  s2_d, s2_q;
+  sum_t product_term, addend_term, leader, follower, shifted, aligned;
+  logic lost;
 
-    product  = {1'b0, s1_product_q, ExtraBits'(0)};
-    addend   = {2'b0, s1_addend_q, FracBits'(0), ExtraBits'(0)};
-    leader   = s1_addend_leads_q ? addend : product;
-    follower = s1_addend_leads_q ? product : addend;
-    sign     = s1_addend_leads_q ? s1_addend_sign_q : s1_product_sign_q;
+  assign product_term = sum_t'({s1_q.product, ExtraBits'(0)});
+  assign addend_term  = sum_t'({s1_q.addend, fraction_t'(0), ExtraBits'(0)});
+  assign leader       = s1_q.addend_leads ? addend_term : product_term;
+  assign follower     = s1_q.addend_leads ? product_term : addend_term;
 
-    aligned = follower >> s1_distance_q;
-    lost    = |(follower & ~({SumBits{1'b1}} << s1_distance_q));
-    aligned = aligned | SumBits'(lost);
+  wg_align_shifter #(.Width(SumBits), .DistanceBits(ShiftBits)) u_align (
+    .value_i(follower), .distance_i(s1_q.distance), .shifted_o(shifted), .sticky_o(lost)
+  );
 
-    // To subtract is to add the inverse and one.
-    subtract = s1_product_sign_q != s1_addend_sign_q;
-    sum      = leader + (aligned ^ {SumBits{subtract}}) + SumBits'(subtract);
+  assign aligned = shifted | sum_t'(lost);
 
-    // The leader has the greater exponent, but need not be the greater number.
-    if (subtract && sum[SumBits-1]) begin
-      sum  = -sum;
-      sign = !sign;
-    end
-    // Terms that cancel exactly give +0, except when rounding down.
-    if (subtract && leader == aligned) sign = s1_finish_q.round == isa_pkg::RoundDown;
+  // The adder holds its own part of this stage's registers. The leader has the greater exponent,
+  // but need not be the greater number, so a difference can be negative.
+  sum_t   s2_sum_q;
+  logic   s2_negative_q;
+  shift_t zeros;
 
-    s2_sum_q      <= sum;
-    s2_sign_q     <= sign;
-    s2_exponent_q <= s1_exponent_q;
-    s2_finish_q   <= s1_finish_q;
-  end
+  wg_magnitude_adder #(.Width(SumBits)) u_adder (
+    .clk_i, .valid_i(valid_q[1]), .a_i(leader), .b_i(aligned), .subtract_i(s1_q.subtract),
+    .magnitude_o(s2_sum_q), .negative_o(s2_negative_q), .zeros_o(zeros)
+  );
+
+  assign s2_d = '{sign: s1_q.sign, exponent: s1_q.exponent, subtract: s1_q.subtract,
+                  finish: s1_q.finish};
+
+  always_ff @(posedge clk_i) if (valid_q[1]) s2_q <= s2_d;
 
   // ---- S3: normalise ----
 
-  significand_t    s3_significand_q;
-  logic            s3_guard_q;     // the next bit, worth half of the last place
-  logic            s3_sticky_q;    // whether any bit after that is set
-  logic            s3_sign_q;
-  exponent_t       s3_exponent_q;  // 0 for a subnormal, as in the packed format
-  fp_pkg::finish_t s3_finish_q;
+  typedef struct packed {
+    logic         sign;
+    exponent_t    exponent;  // 0 for a subnormal, as in the packed format
+    significand_t significand;
+    logic         guard;     // the next bit, worth half of the last place
+    logic         sticky;    // whether any bit after that is set
+    finish_t      finish;
+  } s3_t;
 
-  always_ff @(posedge clk_i) if (valid_q[2]) begin : s3_normalise
-    exponent_t top_exponent, room;  // the exponent of the sum's top bit, and how far it may fall
-    shift_t    zeros, shift;
-    sum_t      normalised;
+  s3_t       s3_d, s3_q;
+  exponent_t top_exponent, room;
+  shift_t    shift;
+  sum_t      normalised;
+  logic      cancelled;
 
-    // Each place to the left lowers the exponent, and the shift stops where that reaches 1: what
-    // then lacks a leading one is subnormal. With .ftz it may go on to 0, because a result there
-    // is rounded to full precision, and escapes the flush if that carries it up to 1.
-    top_exponent = s2_exponent_q + (ExpBits + 1)'(2);
-    room         = s2_exponent_q + (ExpBits + 1)'(s2_finish_q.ftz ? 2 : 1);
-    zeros        = leading_zeros(s2_sum_q);
-    shift        = (ExpBits + 1)'(zeros) < room ? zeros : ShiftBits'(room);
-    normalised   = s2_sum_q << shift;
+  // Each place to the left lowers the exponent, and the shift stops where that reaches 1: what
+  // then lacks a leading one is subnormal. With .ftz it may go on to 0, because a result there
+  // is rounded to full precision, and escapes the flush if that carries it up to 1.
+  assign top_exponent = s2_q.exponent + exponent_t'(WholeBits - 1);  // that of the sum's top bit
+  assign room         = s2_q.finish.ftz ? top_exponent : top_exponent - 1'b1;
+  assign shift        = exponent_t'(zeros) < room ? zeros : shift_t'(room);
+  assign normalised   = s2_sum_q << shift;
 
-    s3_significand_q <= normalised[SumBits-1 -: Precision];
-    s3_guard_q       <= normalised[SumBits-1-Precision];
-    s3_sticky_q      <= |normalised[SumBits-2-Precision:0];
-    s3_sign_q        <= s2_sign_q;
-    s3_exponent_q    <= normalised[SumBits-1] ? top_exponent - (ExpBits + 1)'(shift) : '0;
-    s3_finish_q      <= s2_finish_q;
-  end
+  // Terms that cancel exactly give +0, except when rounding down.
+  assign cancelled = s2_q.subtract && s2_sum_q == '0;
+
+  assign s3_d.sign        = cancelled ? s2_q.finish.round == RoundDown : s2_q.sign ^ s2_negative_q;
+  assign s3_d.exponent    = normalised[SumBits-1] ? top_exponent - exponent_t'(shift) : '0;
+  assign s3_d.significand = normalised[SumBits-1 -: Precision];
+  assign s3_d.guard       = normalised[SumBits-1-Precision];
+  assign s3_d.sticky      = |normalised[SumBits-2-Precision:0];
+  assign s3_d.finish      = s2_q.finish;
+
+  always_ff @(posedge clk_i) if (valid_q[2]) s3_q <= s3_d;
 
   // ---- S4: round and pack ----
 
-  float_t s4_result_q;
+  // An exponent and a fraction side by side, so that numbers are in the order of their bits.
+  typedef logic [ExpBits+FracBits:0] magnitude_t;
 
-  always_ff @(posedge clk_i) if (valid_q[3]) begin : s4_round
-    logic   increment, sign;
-    float_t magnitude;  // packed, with the exponent's extra bit where the sign will go
+  localparam magnitude_t LeastNormal = magnitude_t'({1'b1, fraction_t'(0)});
+  localparam magnitude_t Infinity    = magnitude_t'({SpecialExponent, fraction_t'(0)});
+  localparam magnitude_t Largest     = Infinity - 1'b1;
 
-    // A carry out of the fraction runs into the exponent, which is just what should happen.
-    sign      = s3_sign_q;
-    increment = round_pkg::increments(s3_finish_q.round, sign, s3_significand_q[0],
-                                      s3_guard_q, s3_sticky_q);
-    magnitude = {s3_exponent_q, s3_significand_q[FracBits-1:0]} + Width'(increment);
+  float_t     s4_d, s4_q;
+  magnitude_t rounded, magnitude;
+  logic       increment, overflow, flush, sign;
 
-    if (magnitude >= Infinity && !s3_finish_q.special) begin
-      magnitude = round_pkg::overflows_to_infinity(s3_finish_q.round, sign) ? Infinity : Largest;
-    end
+  assign increment = round_pkg::increments(s3_q.finish.round, s3_q.sign, s3_q.significand[0],
+                                           s3_q.guard, s3_q.sticky);
 
-    if (s3_finish_q.ftz && (magnitude < LeastNormal || !s3_significand_q[FracBits])) begin
-      magnitude = '0;
-      if (s3_finish_q.flush_to_plus) sign = 1'b0;
-    end
+  // A carry out of the fraction runs into the exponent, which is just what should happen.
+  assign rounded  = {s3_q.exponent, fraction_t'(s3_q.significand)} + magnitude_t'(increment);
+  assign overflow = rounded >= Infinity && !s3_q.finish.special;
+  assign flush    = s3_q.finish.ftz && (rounded < LeastNormal || !s3_q.significand[FracBits]);
+  assign sign     = s3_q.sign && !(flush && s3_q.finish.flush_to_plus);
 
-    if (s3_finish_q.sat) begin
-      if (sign || is_nan(magnitude)) {sign, magnitude} = '0;
-      else if (magnitude > One)      magnitude = One;
-    end
-
-    s4_result_q <= {sign, magnitude[Sign-1:0]};
+  always_comb begin
+    if (flush)          magnitude = '0;
+    else if (!overflow) magnitude = rounded;
+    else if (round_pkg::overflows_to_infinity(s3_q.finish.round, s3_q.sign)) magnitude = Infinity;
+    else                magnitude = Largest;
   end
 
-  assign valid_o = valid_q[4];
-  assign d_o     = s4_result_q;
+  // .sat clamps to [+0, 1], and takes a NaN to +0.
+  always_comb begin
+    if (s3_q.finish.sat && (sign || magnitude > Infinity)) s4_d = '0;
+    else if (s3_q.finish.sat && magnitude > One)           s4_d = One;
+    else                                                   s4_d = {sign, (Width - 1)'(magnitude)};
+  end
+
+  always_ff @(posedge clk_i) if (valid_q[3]) s4_q <= s4_d;
+
+  assign valid_o = valid_q[Stages];
+  assign d_o     = s4_q;
+
+  logic unused_control;  // the other bits concern other datapaths
+  assign unused_control = ^{op_i, mods_i};
+
+`ifndef SYNTHESIS
+  zero_product_never_leads: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[1] && s1_q.product == '0 |-> s1_q.addend_leads);
+
+  normalising_loses_no_ones: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[2] |-> normalised >> shift == s2_sum_q);
+
+  special_result_is_not_rounded: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && s3_q.finish.special |-> rounded >= Infinity && !increment);
+
+  only_ftz_normalises_below_the_range: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && s3_q.exponent == '0 |-> !s3_q.significand[FracBits] || s3_q.finish.ftz);
+
+  ftz_leaves_no_subnormal: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && s3_q.finish.ftz |-> s4_d.exponent != '0 || s4_d.fraction == '0);
+
+  sat_stays_between_zero_and_one: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && s3_q.finish.sat |-> s4_d <= One);
+
+  nan_result_is_quiet: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && magnitude > Infinity |-> magnitude[FracBits-1]);
+`endif
 endmodule

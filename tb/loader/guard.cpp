@@ -144,6 +144,7 @@ void guard_files_read(std::string_view rule, const SourceList& sources) {
   std::istringstream others(files);
   for (std::string file; others >> file;) {
     const std::string name = std::filesystem::path(file).filename();
+    if (file == "verilator.vlt") continue;
     if (name.starts_with("verilator_bin") || name.starts_with("verilated_std")) continue;
     throw InputError("{}: this design makes Verilator read {}: {}", sources.back()->path.string(),
                      file, kRule);

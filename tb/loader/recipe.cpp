@@ -34,6 +34,11 @@ const std::string& shim_source() {
   return text;
 }
 
+const std::string& directives() {
+  static const std::string text = read_file(share_dir() / "rtl" / "verilator.vlt");
+  return text;
+}
+
 // How the design is read, be it for lint or for a build.
 Arguments reading_flags(const Design& design) {
   Arguments flags = {
@@ -108,7 +113,8 @@ ProcessResult verilate(const Recipe& recipe, const Arguments& flags, const std::
     if (recipe.instruments != Instruments::kCoverage) break;
     write_file(folder / source->name, with_counters_kept(*source));
   }
-  const ProcessResult run = run_verilator(Arguments{mode} + flags + files, folder);
+  write_file(folder / "verilator.vlt", directives());
+  const ProcessResult run = run_verilator(Arguments{mode, "verilator.vlt"} + flags + files, folder);
   check_run(run, folder, recipe.sources);
   return run;
 }
@@ -192,7 +198,8 @@ std::string Recipe::describe() const {
 }
 
 std::string Recipe::file_name() const {
-  std::string all = WARPGLASS_TOOL_VERSIONS WARPGLASS_LOADER_DIGEST + shim_header() + shim_source();
+  std::string all = WARPGLASS_TOOL_VERSIONS WARPGLASS_LOADER_DIGEST + shim_header() +
+                    shim_source() + directives();
   for (const std::string& flag : verilator_flags(*this) + compiler_flags(*this)) all += flag + '\n';
   for (const Source* source : sources) {
     all += fmt::format("{} {} {} {}\n", source->name, source->is_users, source->is_header,

@@ -60,15 +60,15 @@ TEST_CASE("verify tests a file of any name, and lists those that it used") {
 }
 
 TEST_CASE("a lane of another depth is measured, and its $display costs nothing") {
-  const PlantedFault folder("core/fp_fma.sv", "  assign valid_o = valid_q[4];", R"(
+  const PlantedFault folder("core/fp_fma.sv", "  assign valid_o = valid_q[Stages];", R"(
     logic flip[2];
     initial $readmemb("flip.txt", flip);
     always_ff @(posedge clk_i) begin
-      valid_o <= rst_ni && valid_q[4];
-      d_o     <= s4_result_q ^ Width'(flip[1]);
+      valid_o <= rst_ni && valid_q[Stages];
+      d_o     <= s4_q ^ Width'(flip[1]);
       $display("left over %0300d", a_i);
     end)");
-  change(folder.path() / "fp_fma.sv", "  assign d_o     = s4_result_q;", "");
+  change(folder.path() / "fp_fma.sv", "  assign d_o     = s4_q;", "");
   write_file(folder.path() / "flip.txt", "1 0\n");
   const Words verify = {"verify", "fp32", "--set", "fp32.lanes=1", "--count", "50000"};
   const ProcessResult result = with_rtl(verify, folder);

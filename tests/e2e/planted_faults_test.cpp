@@ -17,7 +17,7 @@ void check_wrong_answer_without_checking(const PlantedFault& fault) {
 
 TEST_CASE("a rounding fault in the FMA is caught at its first wrong result") {
   const std::uint64_t all_ops = run_to_pass({kExactFma}).number("/totals/checked_lane_ops");
-  const PlantedFault fault("core/fp_fma.sv", "s3_guard_q, s3_sticky_q);", "s3_guard_q, 1'b0);");
+  const PlantedFault fault("core/fp_fma.sv", "s3_q.guard, s3_q.sticky);", "s3_q.guard, 1'b0);");
 
   const RunResult result = run({"--rtl", fault.path(), kExactFma});
   CHECK(result.status == 4);
@@ -42,7 +42,7 @@ TEST_CASE("a scoreboard that forgets an operand is caught at its first early iss
 }
 
 TEST_CASE("an approximate unit's errors are counted, and those of no other") {
-  const PlantedFault fault("core/fp_fma.sv", "s3_guard_q, s3_sticky_q);", "s3_guard_q, 1'b0);");
+  const PlantedFault fault("core/fp_fma.sv", "s3_q.guard, s3_q.sticky);", "s3_q.guard, 1'b0);");
 
   const RunResult result = run({"--rtl", fault.path(), "--approximate", "fp32", kExactFma});
   CHECK(result.text("/outcome") == "ok");

@@ -238,7 +238,7 @@ TEST_CASE("compare warns of a run that failed or was fast-forwarded") {
 }
 
 TEST_CASE("a page shows wrong RTL for what it is, and says which cycles it means") {
-  const PlantedFault fault("core/fp_fma.sv", "s3_guard_q, s3_sticky_q);", "s3_guard_q, 1'b0);");
+  const PlantedFault fault("core/fp_fma.sv", "s3_q.guard, s3_q.sticky);", "s3_q.guard, 1'b0);");
   const Reported stopped = with_report({"run", "--rtl", fault.path(), kPeaks, "--", "reset"});
   CHECK(stopped.data["outcome"] == "wrong_rtl");
   CHECK(stopped.data["program_status"].is_null());

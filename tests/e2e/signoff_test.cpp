@@ -24,9 +24,9 @@ TEST_CASE("a proof names the assertion that wrong RTL breaks") {
 }
 
 TEST_CASE("RTL that fails too often for the step of an induction to apply is not proved") {
-  const PlantedFault fault("core/fp_fma.sv", "assign valid_o = valid_q[4];",
+  const PlantedFault fault("core/fp_fma.sv", "assign valid_o = valid_q[Stages];",
                            "logic odd_q; always_ff @(posedge clk_i) odd_q <= rst_ni && !odd_q;\n"
-                           "assign valid_o = valid_q[4] ^ odd_q;");
+                           "assign valid_o = valid_q[Stages] ^ odd_q;");
   const ProcessResult result = warpglass({"prove", "fma", "--rtl", fault.path()});
   CHECK(result.status == 4);
   CHECK_THAT(result.out, mentions("FAILED: "));

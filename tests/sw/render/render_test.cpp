@@ -276,8 +276,8 @@ TEST_CASE("a picture comes from the RTL, and shows a fault in its multiplier") {
   const Rendered late = with({"--max-cycles", "50"});
   CHECK((late.status == 3 && late.text("/outcome") == "cycle_limit" && late.image.rgba.empty()));
 
-  const PlantedFault fault("core/fp_fma.sv", "= x_significand * y_significand;",
-                           "= x_significand * (y_significand | (y_significand >> 3));");
+  const PlantedFault fault("core/fp_fma.sv", ".b_i(y_parts.significand)",
+                           ".b_i(y_parts.significand | y_parts.significand >> 3)");
   const Rendered stopped = with({"--rtl", fault.path()});
   CHECK((stopped.status == 4 && stopped.text("/outcome") == "wrong_rtl"));
   CHECK_THAT(stopped.err, mentions("fixed-function-1.vsh:") && mentions("--waves"));

@@ -42,11 +42,11 @@ TEST_CASE("The bench catches faults that few operands show") {
   };
   const Fault fault = GENERATE(values<Fault>({
       // Bits that are shifted out of the adder leave no sticky bit.
-      {Unit::kFp32, "core/fp_fma.sv", " | SumBits'(lost)", ""},
+      {Unit::kFp32, "core/fp_fma.sv", " | sum_t'(lost)", ""},
       // The adder is one bit too narrow for the product of the least subnormal.
       {Unit::kFp32, "core/fp_fma.sv", "ExtraBits = 3", "ExtraBits = 2"},
       // The sign of an exact zero follows the rounding mode of the operation behind.
-      {Unit::kFp64, "core/fp_fma.sv", "s1_finish_q.round == ", "mods_i.round == "},
+      {Unit::kFp64, "core/fp_fma.sv", "s2_q.finish.round == ", "mods_i.round == "},
       // A tie is rounded up.
       {Unit::kTensor, "common/round_pkg.sv", "guard & (sticky | last)", "guard"},
   }));

@@ -121,7 +121,7 @@ TEST_CASE("A planted fault shows in eval and fails verify in a way that can be r
 
 TEST_CASE(
     "A lane whose valid bit is late or lost is reported as that and not as wrong arithmetic") {
-  const PlantedFault fault("core/fp_fma.sv", "valid_o = valid_q[4]", "valid_o = 1'b0");
+  const PlantedFault fault("core/fp_fma.sv", "valid_o = valid_q[Stages]", "valid_o = 1'b0");
   const ProcessResult failed = warpglass("verify fp32 --set fp32.lanes=1", {"--rtl", fault.path()});
   CHECK(failed.status == 4);
   CHECK_THAT(failed.out, mentions("valid_o of fp_fma must follow its valid_i by Depth = 4 clocks"));

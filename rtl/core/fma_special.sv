@@ -1,0 +1,44 @@
+// The result of x * y + z when at least one of them is an infinity or a NaN. Combinational.
+// It is an infinity or a NaN itself, so its exponent is all ones and is left out.
+module fma_special #(
+  parameter  int ExpBits  = 8,
+  parameter  int FracBits = 23,
+  localparam int Width    = 1 + ExpBits + FracBits
+) (
+  input  logic [Width-1:0]    x_i, y_i, z_i,
+  input  logic                zero_factor_i,                  // x or y is zero, or is flushed
+  input  logic                product_sign_i, addend_sign_i,  // after any negation
+  output logic                sign_o,
+  output logic [FracBits-1:0] fraction_o
+);
+  localparam bit KeepsPayload = fp_pkg::keeps_nan_payload(Width);
+  localparam int Sign         = Width - 1;
+
+  localparam logic [Sign-1:0]     Infinity = {{ExpBits{1'b1}}, FracBits'(0)};
+  localparam logic [FracBits-1:0] Quiet    = {1'b1, (FracBits - 1)'(0)};
+
+  logic x_nan, y_nan, z_nan, infinite_product, infinite_addend, invalid;
+
+  assign x_nan            = x_i[Sign-1:0] > Infinity;
+  assign y_nan            = y_i[Sign-1:0] > Infinity;
+  assign z_nan            = z_i[Sign-1:0] > Infinity;
+  assign infinite_product = x_i[Sign-1:0] == Infinity || y_i[Sign-1:0] == Infinity;
+  assign infinite_addend  = z_i[Sign-1:0] == Infinity;
+
+  // Zero times infinity, or infinity less infinity.
+  assign invalid = infinite_product &&
+                   (zero_factor_i || (infinite_addend && addend_sign_i != product_sign_i));
+
+  always_comb begin
+    if (!(x_nan || y_nan || z_nan || invalid)) begin
+      sign_o     = infinite_product ? product_sign_i : addend_sign_i;
+      fraction_o = '0;
+    end else if (!KeepsPayload) begin
+      sign_o     = 1'b0;
+      fraction_o = '1;
+    end else begin
+      sign_o     = y_nan ? y_i[Sign] : z_nan ? z_i[Sign] : x_nan ? x_i[Sign] : 1'b1;
+      fraction_o = Quiet | FracBits'(y_nan ? y_i : z_nan ? z_i : x_nan ? x_i : '0);
+    end
+  end
+endmodule
