@@ -368,9 +368,11 @@ void add_signoff(CLI::App& app, Action& action) {
   auto [mutator, mutation] = add_command(
       app, action, "mutate", "Plant mistakes in the RTL, for the benches to find", mutate);
   add_benches(mutator, mutation);
-  mutator.add_option("--mutants", mutation.mutants, "How many to try")
-      ->check(CLI::Range(1, 65535))
-      ->capture_default_str();
+  mutator.add_option("--mutants", mutation.mutants, "How many to try (default: 600)")
+      ->check(CLI::Range(std::size_t{1}, kMostMutants));
+  mutator.add_option("--only", mutation.only, "Try every mutant of this file or module")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
   mutator.add_option("--seed", mutation.seed, "Picks them")->capture_default_str();
   mutator.add_flag("--all", mutation.lists_all, "List every mutant, not only the survivors");
 

@@ -62,8 +62,11 @@ int mutate(const SignoffRequest& request) {
   constexpr unsigned kLanes = 2;  // so that one lane can be mistaken for another
   const std::vector<signoff::Bench> suite =
       signoff::suite(named_units(request.names), kLanes, {1, request.cases});
-  std::vector<signoff::Fate> fates =
-      try_mutants(suite, options_for(request, suite), request.mutants, request.seed);
+  const std::size_t usual = request.only.empty() ? kUsualMutants : kMostMutants;
+  auto [fates, stale] =
+      try_mutants(suite, options_for(request, suite),
+                  {request.only, request.mutants != 0 ? request.mutants : usual, request.seed});
+  for (const std::string& line : stale) fmt::print("listed as equivalent, but gone: {}\n", line);
   std::ranges::sort(fates, {}, [](const signoff::Fate& fate) {
     return std::tie(fate.file, fate.line, fate.name);
   });

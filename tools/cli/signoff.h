@@ -8,12 +8,15 @@
 
 namespace warpglass::cli {
 
+inline constexpr std::size_t kUsualMutants = 600, kMostMutants = 65535;
+
 struct SignoffRequest {
   std::vector<std::string> names;  // of proofs or of units; none: all
   std::filesystem::path rtl_dir;
   std::uint64_t cases = 0;  // for each bench; 0: the usual number
   std::uint64_t seed = 1;
-  std::size_t mutants = 600;
+  std::vector<std::string> only;  // the files or modules to mutate; none: all
+  std::size_t mutants = 0;        // 0: the usual number, or all those of `only`
   bool lists_all = false;
 };
 

@@ -14,13 +14,14 @@ struct CodePoint {
   std::string file;
   unsigned line = 0, column = 0;
   bool is_toggle = false;
-  std::string what;  // "block", "if", "else" or "case"; or the bit that should toggle
+  std::string what;  // such as "block", "else" or "return"; or the bit that should toggle
 
   auto operator<=>(const CodePoint&) const = default;
 };
 
 // How often each point was hit, in all instances and designs together.
-std::map<CodePoint, std::uint64_t> measure_coverage(const std::vector<Bench>& suite,
-                                                    const units::LibraryOptions& options);
+using Hits = std::map<CodePoint, std::uint64_t>;
+
+Hits measure_coverage(const std::vector<Bench>& suite, units::LibraryOptions options);
 
 }  // namespace warpglass::signoff

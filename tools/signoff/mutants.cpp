@@ -5,157 +5,144 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
-
-#include "tools/signoff/expressions.h"
+#include <utility>
 
 namespace warpglass::signoff {
 namespace {
 
 using Replacements = std::map<std::string_view, std::string_view>;
 
-const Replacements kBinary = {{"+", "-"},   {"-", "+"},   {"*", "+"},   {"<", "<="},
-                              {"<=", "<"},  {">", ">="},  {">=", ">"},  {"==", "!="},
-                              {"!=", "=="}, {"&&", "||"}, {"||", "&&"}, {"&", "|"},
-                              {"|", "&"},   {"^", "|"},   {"<<", ">>"}, {">>", "<<"}};
+const Replacements kBinary = {
+    {"+", "-"},  {"-", "+"},   {"*", "+"},   {"<", "<="},  {"<=", "<"},    {">", ">="},
+    {">=", ">"}, {"==", "!="}, {"!=", "=="}, {"&&", "||"}, {"||", "&&"},   {"&", "|"},
+    {"|", "&"},  {"^", "|"},   {"<<", ">>"}, {">>", "<<"}, {"<<<", ">>>"}, {">>>", ">>"}};
 const Replacements kUnaryAndFills = {{"!", ""},  {"~", ""},    {"-", ""},   {"|", "&"},
                                      {"&", "|"}, {"'0", "'1"}, {"'1", "'0"}};
 
 class Mutator {
  public:
-  explicit Mutator(const units::Source& source)
-      : source_(source), tokens_(design_tokens(source.text)) {}
-
-  std::vector<Mutant> run() {
-    for (const Expression& expression : find_expressions(tokens_)) {
-      expression_ = expression;
+  explicit Mutator(const WorkingCode& code) : source_(*code.source), tokens_(code.tokens) {
+    for (const Expression& expression : code.expressions) {
+      expression_ = &expression;
       // A stage that is always enabled only wastes power, which no bench can see.
       if (expression.role == Expression::Role::kCondition) {
         add(expression.first, expression.end, "1'b1");
       }
-      if (expression.role != Expression::Role::kValue)
+      if (expression.role != Expression::Role::kValue) {
         add(expression.first, expression.end, "1'b0");
-      for (std::size_t at = expression.first; at < expression.end; ++at) {
-        at = skip_widths(at);
+      }
+      for (const std::size_t at : expression.working) {
         change_token(at);
-        drop_operands(at);
+        if (tokens_[at] == "&&" || tokens_[at] == "||") drop_operands(at);
+        if (tokens_[at] == "inside") drop_members(at + 1);
+        if (tokens_[at] == "?") fix_choice(at);
       }
     }
-    return std::move(mutants_);
   }
+
+  std::vector<Mutant> mutants;
 
  private:
-  std::string_view word(std::size_t at) const {
-    return at < tokens_.size() ? tokens_[at].text : "";
-  }
-  std::size_t begin_of(std::size_t at) const { return word(at).data() - source_.text.data(); }
-  std::size_t end_of(std::size_t at) const { return begin_of(at) + word(at).size(); }
-  std::string text(std::size_t begin, std::size_t end) const {
-    return source_.text.substr(begin, end - begin);
-  }
-
-  // Another width or count of copies is seldom legal, nor is another generate block or another part
-  // of a parameter. Returns the last token of such a thing, if one starts here.
-  std::size_t skip_widths(std::size_t at) const {
-    if (word(at) == "[" && std::isupper(word(at - 1).front()) != 0) return closer_of(tokens_, at);
-    if (word(at) == "+:" || word(at) == "-:") return closer_of(tokens_, at);
-    if (!opens(word(at))) return at;
-    const std::size_t end = closer_of(tokens_, at);
-    const bool is_range =
-        word(at) == "[" &&
-        std::any_of(&tokens_[at], &tokens_[end], [](auto each) { return each.text == ":"; });
-    return is_range || word(end + 1) == "'" || word(end + 1) == "." ? end : at;
-  }
-
   void change_token(std::size_t at) {
-    const std::string_view token = word(at), before = word(at - 1);
-    const bool follows_operand = closes(before) || std::isalnum(before.back()) != 0;
-    const Replacements& replacements = follows_operand ? kBinary : kUnaryAndFills;
+    const std::string_view token = tokens_[at];
+    const Replacements& replacements = tokens_.ends_operand(at - 1) ? kBinary : kUnaryAndFills;
     if (const auto found = replacements.find(token); found != replacements.end()) {
       return add(at, at + 1, found->second);
     }
-    if (std::isdigit(token.front()) == 0 || token.ends_with('\'') || word(at + 1) == "{") return;
+    if (std::isdigit(token.front()) == 0 || token.ends_with('\'') ||
+        token.find_first_of("?xz") != std::string_view::npos) {
+      return;
+    }
     const std::size_t apostrophe = token.find('\'');
-    add(at, at + 1,
-        apostrophe == std::string_view::npos
-            ? fmt::format("({} + 1)", token)
-            : fmt::format("({} ^ {}'d1)", token, token.substr(0, apostrophe)));
+    if (apostrophe == std::string_view::npos)
+      return add(at, at + 1, fmt::format("({} + 1)", token));
+    const std::size_t base = apostrophe + (token[apostrophe + 1] == 's' ? 2 : 1);
+    add(at, at + 1, fmt::format("({} ^ {}d1)", token, token.substr(0, base)));
   }
 
   // A forgotten term: of a && b, each in turn.
   void drop_operands(std::size_t at) {
-    const std::string_view joint = word(at);
-    if (joint != "&&" && joint != "||") return;
-    const auto edge = [&](int step) {
-      std::size_t place = at + step;
-      for (int depth = 0; place >= expression_.first && place < expression_.end; place += step) {
-        const std::string_view token = word(place);
-        depth += step * (int{opens(token)} - int{closes(token)});
-        const bool binds_looser =
-            token == joint || token == "||" || token == "?" || token == ":" || token == ",";
-        if (depth < 0 || (depth == 0 && binds_looser)) break;
-      }
-      return place;
-    };
-    if (const std::size_t left = edge(-1); word(left) != joint) add(left + 1, at + 1, "");
-    add(at, edge(1), "");
+    const std::string_view joint = tokens_[at];
+    const std::initializer_list<std::string_view> edges = {joint, "||", "?", ":", ",", ";"};
+    const std::size_t left = expression_->start_before(tokens_, at, edges);
+    if (tokens_[left - 1] != joint) add(left, at + 1, "");
+    add(at, tokens_.find(at + 1, edges), "");
+  }
+
+  // The same, of the set after `inside`.
+  void drop_members(std::size_t open) {
+    std::size_t comma = tokens_.find(open + 1, {","});
+    if (tokens_[comma] == ",") add(open + 1, comma + 1, "");
+    while (tokens_[comma] == ",") {
+      const std::size_t next = tokens_.find(comma + 1, {","});
+      add(std::exchange(comma, next), next, "");
+    }
+  }
+
+  // Of a ?: that is an operand.
+  void fix_choice(std::size_t query) {
+    const std::size_t first = expression_->start_before(tokens_, query, {"?", ":", ","});
+    add(first, query, "1'b1");
+    add(first, query, "1'b0");
+  }
+
+  // With a space for whatever stands between two tokens.
+  std::string spelling(std::size_t first, std::size_t end) const {
+    std::string text;
+    for (std::size_t at = first; at < end; ++at) {
+      text += at == first ? "" : gap_before(at);
+      text += tokens_[at];
+    }
+    return text;
+  }
+  const char* gap_before(std::size_t at) const {
+    return tokens_.end_of(at - 1) == tokens_.begin_of(at) ? "" : " ";
   }
 
   void add(std::size_t first, std::size_t end, std::string_view replacement) {
     constexpr std::size_t kNeighbours = 4;
-    const std::size_t from = begin_of(first), to = end_of(end - 1);
-    const std::size_t begin = begin_of(expression_.first), last = end_of(expression_.end - 1);
-    std::string name;
-    for (const char letter :
-         fmt::format("{}: {}[-{}-]{{+{}+}}{}", source_.name,
-                     text(begin_of(first - std::min(first, kNeighbours)), from), text(from, to),
-                     replacement,
-                     text(to, end_of(std::min({end - 1 + kNeighbours, expression_.end,
-                                               tokens_.size() - 1}))))) {
-      if (std::isspace(letter) == 0 || name.back() != ' ') name += letter == '\n' ? ' ' : letter;
-    }
+    std::string name =
+        fmt::format("{}: {}{}[-{}-]{{+{}+}}{}{}", source_.name,
+                    spelling(first - std::min(first, kNeighbours), first), gap_before(first),
+                    spelling(first, end), replacement, gap_before(end),
+                    spelling(end, std::min(end + kNeighbours, expression_->whole_end + 1)));
     if (const unsigned number = ++uses_[name]; number > 1) name += fmt::format(" #{}", number);
-    mutants_.push_back({name, &source_, tokens_[first].line, begin, last,
-                        fmt::format("{} {} {}", text(begin, from), replacement, text(to, last))});
+    mutants.push_back({name, &source_, tokens_.line_of(first), tokens_.begin_of(expression_->first),
+                       tokens_.end_of(expression_->end - 1),
+                       fmt::format("{} {} {}", spelling(expression_->first, first), replacement,
+                                   spelling(end, expression_->end))});
   }
 
   const units::Source& source_;
-  const Tokens tokens_;
-  Expression expression_{};
+  const Tokens& tokens_;
+  const Expression* expression_ = nullptr;
   std::map<std::string, unsigned> uses_;  // of each name
-  std::vector<Mutant> mutants_;
 };
 
 }  // namespace
 
-std::vector<Mutant> find_mutants(const units::Source& source) { return Mutator(source).run(); }
+std::vector<Mutant> find_mutants(const WorkingCode& code) { return Mutator(code).mutants; }
 
-std::string with_mutants(const units::Source& source, const std::vector<Mutant>& mutants) {
-  std::map<std::size_t, std::string, std::greater<>> insertions;  // by place, the last first
+std::string with_mutants(const units::Source& source, const std::vector<Mutant>& mutants,
+                         const std::set<std::string>& tops) {
+  Insertions insertions;
   for (std::size_t i = 0; i < mutants.size(); ++i) {
     const Mutant& mutant = mutants[i];
     if (mutant.source != &source) continue;
-    std::string& choices = insertions.try_emplace(mutant.begin, "(").first->second;
-    choices.insert(0, fmt::format("isa_pkg::mutant == {} ? ({}) : ", i + 1, mutant.expression));
+    insertions.try_emplace(mutant.begin, " (").first->second +=
+        fmt::format("isa_pkg::mutant == {} ? ({}) : ", i + 1, mutant.expression);
     insertions[mutant.end] = ")";
   }
-  // Before the first such word of a module or package.
-  const auto insert_before = [&](const units::Token& unit, std::string_view word,
-                                 const char* text) {
-    const auto token = std::ranges::find_if(source.tokens, [&](const units::Token& each) {
-      return each.text.data() > unit.text.data() && each.text == word;
-    });
-    if (token != source.tokens.end()) insertions[token->text.data() - source.text.data()] = text;
-  };
-  for (const units::Token& role : source.roles) {
-    if (role.text == "isa_pkg") insert_before(role, "endpackage", "logic [15:0] mutant; ");
-    if (!role.text.ends_with("_unit")) continue;
-    insert_before(role, "input", "input logic [15:0] mutant_i, ");
-    insert_before(role, "endmodule", "always_comb isa_pkg::mutant = mutant_i; ");
+  if (source.declares("isa_pkg")) {
+    insertions[place_in(source, "isa_pkg", "endpackage")] = "logic [15:0] mutant; ";
   }
-
-  std::string text = source.text;
-  for (const auto& [place, insertion] : insertions) text.insert(place, insertion);
-  return text;
+  // It is read once: logic that followed an input would be worked out anew on every change of one.
+  for (const std::string& top : tops) {
+    if (!source.declares(top)) continue;
+    insertions[place_in(source, top, "input")] = "input logic [15:0] mutant_i, ";
+    insertions[place_in(source, top, "endmodule")] = "initial isa_pkg::mutant = mutant_i; ";
+  }
+  return with_insertions(source.text, insertions);
 }
 
 }  // namespace warpglass::signoff

@@ -7,16 +7,17 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "tb/loader/sources.h"
+#include "tools/signoff/expressions.h"
 
 namespace warpglass::signoff {
 
 struct Mutant {
-  // The file and the change amid its neighbours, as in "lzc_pkg.sv: count = count [-|-]{+&+}
-  // step;". It has no line number, so it outlasts edits elsewhere in the file.
+  // The file and the change amid its neighbours, as in "my_unit.sv: ; sum = a [-+-]{+-+}
+  // b;". It has no line number, so it outlasts edits elsewhere in the file.
   std::string name;
   const units::Source* source;
   unsigned line;
@@ -25,10 +26,11 @@ struct Mutant {
 };
 
 // Every mutant of a file, in the order of its text.
-std::vector<Mutant> find_mutants(const units::Source& source);
+std::vector<Mutant> find_mutants(const WorkingCode& code);
 
-// The text of `source` with its share of the mutants, which are numbered from 1. A unit's top
-// module gains the port, and isa_pkg the variable that hands it round.
-std::string with_mutants(const units::Source& source, const std::vector<Mutant>& mutants);
+// The text of `source` with its share of the mutants, which are numbered from 1. Each of the `tops`
+// gains the port, and isa_pkg the variable that hands it round.
+std::string with_mutants(const units::Source& source, const std::vector<Mutant>& mutants,
+                         const std::set<std::string>& tops);
 
 }  // namespace warpglass::signoff

@@ -1,6 +1,8 @@
 #include "tools/signoff/mutation.h"
 
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -19,20 +21,39 @@ namespace {
 // The ROM is generated, and its constants would outnumber all other mutants.
 constexpr std::string_view kGeneratedModule = "sfu_rom";
 
-// They are drawn by a hash of their names, so an edit to the RTL leaves most of the draw alone.
-std::vector<Mutant> draw_mutants(const std::set<const units::Source*>& sources, std::size_t count,
-                                 std::uint64_t seed) {
-  std::map<std::string, Mutant> by_lot;
-  for (const units::Source* source : sources) {
-    if (source->declares(kGeneratedModule)) continue;
-    for (Mutant& mutant : find_mutants(*source)) {
-      const std::string lot = digest(digest(fmt::format("{} {}", seed, mutant.name)));
-      by_lot.emplace(lot, std::move(mutant));
+bool is_called(const units::Source& source, const std::string& name) {
+  return source.declares(name) || source.path.filename() == std::filesystem::path(name).filename();
+}
+
+// The files whose mutants are wanted.
+units::SourceList chosen_files(const std::vector<Bench>& suite, const units::SourceTree& tree,
+                               const std::vector<std::string>& names) {
+  units::SourceList all = sources_of(suite, tree);
+  std::erase_if(all, [](const units::Source* each) { return each->declares(kGeneratedModule); });
+  if (names.empty()) return all;
+  units::SourceList chosen;
+  std::vector<std::string> known;
+  for (const units::Source* source : all) known.push_back(source->path.stem());
+  for (const std::string& name : names) {
+    const auto file = std::ranges::find_if(all, [&](auto* each) { return is_called(*each, name); });
+    if (file == all.end()) {
+      throw InputError("--only: these units have no file or module {:?}; the nearest is {}", name,
+                       nearest(name, known));
     }
+    chosen.push_back(*file);
+  }
+  return chosen;
+}
+
+// They are drawn by a hash of their names, so an edit to the RTL leaves most of the draw alone.
+std::vector<Mutant> draw_mutants(const std::vector<Mutant>& all, const Draw& draw) {
+  std::map<std::string, const Mutant*> by_lot;
+  for (const Mutant& mutant : all) {
+    by_lot.emplace(digest(digest(fmt::format("{} {}", draw.seed, mutant.name))), &mutant);
   }
   std::vector<Mutant> drawn;
   for (const auto& [lot, mutant] : by_lot) {
-    if (drawn.size() < count) drawn.push_back(mutant);
+    if (drawn.size() < draw.count) drawn.push_back(*mutant);
   }
   return drawn;
 }
@@ -45,42 +66,61 @@ void run_mutant(const Bench& bench, units::LibraryOptions options, unsigned numb
 
 }  // namespace
 
-std::vector<Fate> try_mutants(const std::vector<Bench>& suite, units::LibraryOptions options,
-                              std::size_t count, std::uint64_t seed) {
+Campaign try_mutants(const std::vector<Bench>& suite, units::LibraryOptions options,
+                     const Draw& draw) {
   units::Library plain(options);
-  units::SourceTree& tree = plain.rtl().sources();
-  std::set<const units::Source*> sources;
-  std::vector<units::Design> designs;
-  for (const Bench& bench : suite) {
-    designs.push_back(bench.design);
-    for (const units::Source* source : tree.used_by(bench.design.top)) sources.insert(source);
-  }
-  sources.insert(tree.used_by("isa_pkg").back());
-
-  const std::vector<Mutant> mutants = draw_mutants(sources, count, seed);
-  for (const units::Source* source : sources) {
-    options.mutated_files[source->name] = with_mutants(*source, mutants);
-  }
-  units::Library(options).prepare(designs);
-
+  const units::SourceTree& tree = plain.rtl().sources();
+  const units::SourceList sources = sources_of(suite, tree);
+  const units::SourceList chosen = chosen_files(suite, tree, draw.files);
   const std::string reasons = read_text(share_dir() / "signoff" / "mutants.txt");
   const std::vector<std::string_view> equivalents = split_lines(reasons);
-  std::vector<Fate> fates;
+
+  Campaign campaign;
+  std::vector<Mutant> all;
+  for (const WorkingCode& code : find_working_code(sources)) {
+    if (std::ranges::count(chosen, code.source) == 0) continue;
+    std::ranges::move(find_mutants(code), std::back_inserter(all));
+    for (const std::string_view line : equivalents) {
+      if (!code.source->is_users && line.starts_with(code.source->name + ':') &&
+          std::ranges::count(all, line, &Mutant::name) == 0) {
+        campaign.stale.emplace_back(line);
+      }
+    }
+  }
+  const std::vector<Mutant> mutants = draw_mutants(all, draw);
+  std::vector<Fate>& fates = campaign.fates;
   for (const Mutant& mutant : mutants) {
     fates.push_back({mutant.name, mutant.source->path.filename(), mutant.line, false,
                      std::ranges::count(equivalents, mutant.name) != 0});
   }
 
-  ProgressLine progress;
-  std::mutex progress_mutex;
-  for (const Bench& bench : suite) {
+  const auto living_in = [&](const Bench& bench) {
     const units::SourceList used = tree.used_by(bench.design.top);
-    std::vector<unsigned> numbers = {0};  // which must pass, or a kill would mean nothing
+    std::vector<unsigned> numbers;
     for (std::size_t i = 0; i < mutants.size(); ++i) {
       if (!fates[i].killed && std::ranges::count(used, mutants[i].source) != 0) {
         numbers.push_back(i + 1);
       }
     }
+    return numbers;
+  };
+  std::set<std::string> tops;
+  std::vector<units::Design> designs;
+  for (const Bench& bench : suite) {
+    tops.insert(bench.design.top);
+    if (!living_in(bench).empty()) designs.push_back(bench.design);
+  }
+  for (const units::Source* source : sources) {
+    options.mutated_files[source->name] = with_mutants(*source, mutants, tops);
+  }
+  units::Library(options).prepare(designs);
+
+  ProgressLine progress;
+  std::mutex progress_mutex;
+  for (const Bench& bench : suite) {
+    std::vector<unsigned> numbers = living_in(bench);
+    if (numbers.empty()) continue;
+    numbers.insert(numbers.begin(), 0);  // which must pass, or a kill would mean nothing
     for_each_in_parallel(numbers.size(), [&](std::size_t i) {
       if (const std::lock_guard lock(progress_mutex); progress.due()) {
         progress.show(fmt::format("{}: mutant {} of {}", bench.design.top, i, numbers.size() - 1));
@@ -93,7 +133,7 @@ std::vector<Fate> try_mutants(const std::vector<Bench>& suite, units::LibraryOpt
       }
     });
   }
-  return fates;
+  return campaign;
 }
 
 }  // namespace warpglass::signoff

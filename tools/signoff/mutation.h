@@ -17,9 +17,19 @@ struct Fate {
   bool equivalent;  // equivalent/mutants.txt says why it changes no result
 };
 
-// Tries `count` mutants, which `seed` picks among all those of the suite's files, or all of them if
-// there are no more. Throws RtlError if the RTL fails with no mutant on.
-std::vector<Fate> try_mutants(const std::vector<Bench>& suite, units::LibraryOptions options,
-                              std::size_t count, std::uint64_t seed);
+struct Draw {
+  std::vector<std::string> files;  // by their names, or by a module or package; none: the suite's
+  std::size_t count;               // or all, if there are no more
+  std::uint64_t seed;              // picks them
+};
+
+struct Campaign {
+  std::vector<Fate> fates;
+  std::vector<std::string> stale;  // lines of mutants.txt, for those files, that name no mutant
+};
+
+// Throws RtlError if the RTL fails with no mutant on, and InputError for a file that no bench has.
+Campaign try_mutants(const std::vector<Bench>& suite, units::LibraryOptions options,
+                     const Draw& draw);
 
 }  // namespace warpglass::signoff

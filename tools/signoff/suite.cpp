@@ -1,5 +1,7 @@
 #include "tools/signoff/suite.h"
 
+#include <algorithm>
+
 #include "sc_models/chip/config.h"
 #include "sc_models/units/duts.h"
 #include "tb/benches/datapath_bench.h"
@@ -44,6 +46,16 @@ std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes,
       all.push_back(dispatch_bench(dispatch_shape(chip::load_config(preset)), plan));
     }
     all.push_back(dispatch_bench(kOddShape, plan));
+  }
+  return all;
+}
+
+units::SourceList sources_of(const std::vector<Bench>& suite, const units::SourceTree& tree) {
+  units::SourceList all = tree.used_by("isa_pkg");
+  for (const Bench& bench : suite) {
+    for (const units::Source* source : tree.used_by(bench.design.top)) {
+      if (std::ranges::count(all, source) == 0) all.push_back(source);
+    }
   }
   return all;
 }

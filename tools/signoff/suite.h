@@ -7,6 +7,7 @@
 
 #include "sc_models/units/library.h"
 #include "tb/benches/bench.h"
+#include "tb/loader/sources.h"
 
 namespace warpglass::signoff {
 
@@ -18,5 +19,8 @@ struct Bench {
 // `units` are named as for `verify`. Each datapath is `lanes` wide, and the dispatch unit takes the
 // shape of each preset in turn, and an odd one. A plan with no count gives each bench its own.
 std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes, benches::Plan plan);
+
+// The files of all their designs, each once, and isa_pkg, through which instruments reach them.
+units::SourceList sources_of(const std::vector<Bench>& suite, const units::SourceTree& tree);
 
 }  // namespace warpglass::signoff
