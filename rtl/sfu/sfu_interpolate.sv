@@ -3,101 +3,141 @@
 // Latency 2, one operation a clock, never stalls.
 //   S3 look up:     read the segment's coefficients; meanwhile square t
 //   S4 interpolate: two multiplications and one sum
-module sfu_interpolate (
-  input  logic            clk_i,
-  input  logic            rst_ni,
-  input  logic            valid_i,
-  input  sfu_pkg::table_e table_i,
-  input  logic [23:0]     argument_i,
-  input  sfu_pkg::form_t  form_i,
-  output logic            valid_o,
-  output logic [41:0]     y_o,      // unsigned,
-  output logic [5:0]      point_o,  // with this many fraction bits
-  output sfu_pkg::form_t  form_o    // form_i, two clocks later
+//
+//                                       +-- C0 ----------------+
+//                +-- index --> sfu_rom -+-- C1 ---------- x ---+-- sum --> y
+//     argument --+                      +-- C2 ---- x ----|----+
+//                +-- t --+--> sfu_squarer ----------+     |
+//                        +--------------------------------+
+module sfu_interpolate
+  import sfu_pkg::*;
+(
+  input  logic         clk_i,
+  input  logic         rst_ni,
+  input  logic         valid_i,
+  input  table_e       table_i,
+  input  argument_t    argument_i,
+  input  form_t        form_i,
+  output logic         valid_o,
+  output table_value_t y_o,      // unsigned,
+  output point_t       point_o,  // with this many fraction bits
+  output form_t        form_o    // form_i, two clocks later
 );
-  // A little below u^2 / 2^19. The square's term is small, so the low 18 columns of its partial
-  // products are never built; that halves the squarer, and the coefficients make up the loss.
-  function automatic logic [14:0] truncated_square(input logic [16:0] u);
-    logic [16:0] sum;
-    sum = '0;
-    for (int i = 2; i < 17; i++) sum = sum + ({17{u[i]}} & (u >> (18 - i)));
-    truncated_square = 15'(sum >> 1);
-  endfunction
+  logic [4:3] valid_q;  // bit N: the registers of stage N hold an operation
 
-  logic s3_valid_q;
-
-  always_ff @(posedge clk_i) {s3_valid_q, valid_o} <= rst_ni ? {valid_i, s3_valid_q} : '0;
+  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[3], valid_i} : '0;
 
   // ---- S3: look up ----
 
-  sfu_pkg::row_t   s3_row_q;
-  sfu_pkg::table_e s3_table_q;
-  logic [16:0]     s3_offset_q;
-  logic [14:0]     s3_square_q;
-  sfu_pkg::form_t  s3_form_q;
+  typedef struct packed {
+    table_e  function_table;
+    offset_t offset;  // t
+    square_t square;  // the upper bits of t^2
+    form_t   form;
+  } s3_t;
 
-  // 1/x bends the most, so its segments are half as long as the others.
-  logic short_segments;
-  assign short_segments = table_i == sfu_pkg::TableRcp;
+  s3_t     s3_d, s3_q;
+  row_t    s3_row_q;  // the ROM's own output register
+  index_t  index;
+  offset_t offset, full_scale_offset;
+  square_t square;
 
-  sfu_rom u_rom (
-    .clk_i, .table_i,
-    .read_i  (valid_i),
-    .index_i (short_segments ? argument_i[22:16] : argument_i[23:17]),
-    .row_o   (s3_row_q)
-  );
-
-  always_ff @(posedge clk_i) if (valid_i) begin : s3_look_up
-    s3_table_q  <= table_i;
-    s3_offset_q <= short_segments ? {1'b0, argument_i[15:0]} : argument_i[16:0];
-    s3_square_q <= truncated_square(short_segments ? {argument_i[15:0], 1'b0} : argument_i[16:0]);
-    s3_form_q   <= form_i;
+  // 1/x bends the most, so its segments are half as long as the others. Its offset is a bit
+  // shorter, and moves up to the top of the squarer.
+  always_comb begin
+    if (table_i == TableRcp) begin
+      index             = argument_i[FracBits-1 -: IndexBits];
+      offset            = {1'b0, argument_i[OffsetBits-2:0]};
+      full_scale_offset = offset << 1;
+    end else begin
+      {index, offset}   = argument_i;
+      full_scale_offset = offset;
+    end
   end
+
+  sfu_rom u_rom (.clk_i, .read_i(valid_i), .table_i, .index_i(index), .row_o(s3_row_q));
+
+  sfu_squarer u_squarer (.u_i(full_scale_offset), .square_o(square));
+
+  assign s3_d = '{function_table: table_i, offset: offset, square: square, form: form_i};
+
+  always_ff @(posedge clk_i) if (valid_i) s3_q <= s3_d;
 
   // ---- S4: interpolate ----
 
-  logic [41:0]    s4_sum_q;
-  logic [5:0]     s4_point_q;
-  sfu_pkg::form_t s4_form_q;
+  typedef struct packed {
+    table_value_t y;
+    point_t       point;  // how many of y's bits are fraction
+    form_t        form;
+  } s4_t;
 
-  always_ff @(posedge clk_i) if (s3_valid_q) begin : s4_interpolate
-    logic [41:0] base, slope, curve;  // the three terms
-    logic [15:0] bias;
-    logic [5:0]  point;
+  s4_t s4_d, s4_q;
 
-    base  = 42'(s3_row_q.c0);
-    slope = 42'(s3_row_q.c1) * s3_offset_q;
-    curve = 42'(s3_row_q.c2) * s3_square_q;
+  // Each table scales its coefficients so as to fill the ROM's width, and their signs are those of
+  // the function's derivatives. The bias stands for the bits of C0 that the ROM lacks.
+  localparam int LeastC0Shift = 12;
+  localparam int BiasBits     = TableBits - C0Bits;
 
-    // Each table scales its coefficients so as to fill the ROM's width, and their signs are those
-    // of the function's derivatives. The bias stands for the bits of C0 that the ROM lacks.
-    case (s3_table_q)
-      sfu_pkg::TableRcp: begin
-        base = base << 13;  slope = -slope;                         bias = 16'h67e7;  point = 39;
-      end
-      sfu_pkg::TableRsqrt: begin
-        base = base << 14;  slope = -slope;  curve = curve << 2;    bias = 16'hffff;  point = 40;
-      end
-      sfu_pkg::TableSqrt: begin
-        base = base << 15;                   curve = -curve << 1;   bias = 16'hffff;  point = 40;
-      end
-      sfu_pkg::TableLg2: begin
-        base = base << 12;                   curve = -curve << 1;   bias = 16'h4345;  point = 38;
-      end
-      sfu_pkg::TableEx2: begin
-        base = base << 13;                                          bias = 16'h37e2;  point = 38;
-      end
-      default: begin  // TableSin
-        base = base << 12;                   curve = -curve;        bias = 16'h0000;  point = 37;
-      end
+  typedef struct packed {
+    logic [1:0]          c0_shift;  // places to the left, beyond LeastC0Shift
+    logic [1:0]          c2_shift;
+    logic                falling;   // C1 is negative
+    logic                concave;   // C2 is negative
+    logic [BiasBits-1:0] bias;
+    point_t              point;
+  } weights_t;
+
+  weights_t weights;
+
+  always_comb begin
+    unique case (s3_q.function_table)
+      //                      shifts  falling concave bias    point
+      TableRcp:   weights = '{1, 0,   1'b1,   1'b0,   'h67e7, 39};
+      TableRsqrt: weights = '{2, 2,   1'b1,   1'b0,   'hffff, 40};
+      TableSqrt:  weights = '{3, 1,   1'b0,   1'b1,   'hffff, 40};
+      TableLg2:   weights = '{0, 1,   1'b0,   1'b1,   'h4345, 38};
+      TableEx2:   weights = '{1, 0,   1'b0,   1'b0,   'h37e2, 38};
+      default:    weights = '{0, 0,   1'b0,   1'b1,   'h0000, 37};  // TableSin
     endcase
-
-    s4_sum_q   <= base + slope + curve + 42'(bias);
-    s4_point_q <= point;
-    s4_form_q  <= s3_form_q;
   end
 
-  assign y_o     = s4_sum_q;
-  assign point_o = s4_point_q;
-  assign form_o  = s4_form_q;
+  logic [C1Bits+OffsetBits-1:0] linear;     // C1 * t
+  logic [C2Bits+SquareBits-1:0] quadratic;  // C2 * t^2
+
+  wg_multiplier #(.WidthA(C1Bits), .WidthB(OffsetBits)) u_linear (
+    .a_i(s3_row_q.c1), .b_i(s3_q.offset), .product_o(linear)
+  );
+
+  wg_multiplier #(.WidthA(C2Bits), .WidthB(SquareBits)) u_quadratic (
+    .a_i(s3_row_q.c2), .b_i(s3_q.square), .product_o(quadratic)
+  );
+
+  localparam int Terms = 4;
+
+  table_value_t terms [Terms];  // C0, the bias, C2 * t^2 and C1 * t, each in its place
+  table_value_t y;
+
+  assign terms[0] = table_value_t'({s3_row_q.c0, LeastC0Shift'(0)}) << weights.c0_shift;
+  assign terms[1] = table_value_t'(weights.bias);
+  assign terms[2] = table_value_t'(quadratic) << weights.c2_shift;
+  assign terms[3] = table_value_t'(linear);
+
+  wg_multi_operand_adder #(.Width(TableBits), .Terms(Terms)) u_adder (
+    .terms_i(terms), .subtract_i({weights.falling, weights.concave, 1'b0}), .sum_o(y)
+  );
+
+  assign s4_d = '{y: y, point: weights.point, form: s3_q.form};
+
+  always_ff @(posedge clk_i) if (valid_q[3]) s4_q <= s4_d;
+
+  assign valid_o = valid_q[4];
+  assign y_o     = s4_q.y;
+  assign point_o = s4_q.point;
+  assign form_o  = s4_q.form;
+
+`ifndef SYNTHESIS
+  // The tables of 64 rows have neighbours in the ROM, which a larger index would read.
+  only_roots_span_two_octaves: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && argument_i[ArgumentBits-1] |-> table_i inside {TableRsqrt, TableSqrt});
+`endif
 endmodule

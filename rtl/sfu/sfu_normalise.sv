@@ -3,81 +3,132 @@
 // Latency 2, one operation a clock, never stalls.
 //   S5 rebuild:   undo the range reduction, which leaves a sign, a magnitude and a scale
 //   S6 normalise: move the leading one to the top, and pack
-module sfu_normalise (
-  input  logic           clk_i,
-  input  logic           rst_ni,
-  input  logic           valid_i,
-  input  logic [50:0]    y_i,      // two's complement,
-  input  logic [5:0]     point_i,  // with this many fraction bits
-  input  sfu_pkg::form_t form_i,
-  output logic [31:0]    d_o       // the result, two clocks after valid_i
+module sfu_normalise
+  import sfu_pkg::*;
+(
+  input  logic    clk_i,
+  input  logic    rst_ni,
+  input  logic    valid_i,
+  input  value_t  y_i,      // two's complement,
+  input  point_t  point_i,  // with this many fraction bits
+  input  form_t   form_i,
+  output single_t d_o       // or a double_high_t; two clocks after valid_i
 );
-  localparam int LogPoint = 36;  // fraction bits of a logarithm; its table gives two more
+  logic [5:5] valid_q;  // the registers of stage 5 hold an operation
 
-  logic s5_valid_q;
-
-  always_ff @(posedge clk_i) s5_valid_q <= rst_ni && valid_i;
+  always_ff @(posedge clk_i) valid_q <= rst_ni && valid_i;
 
   // ---- S5: rebuild ----
 
-  logic               s5_sign_q;
-  logic [50:0]        s5_magnitude_q;
-  sfu_pkg::exponent_t s5_scale_q;  // the result is the magnitude times 2 to this power
-  logic               s5_infinite_q, s5_nan_q, s5_fp64_q;
+  localparam int MagnitudeBits = PlaneBits - 1;
 
-  always_ff @(posedge clk_i) if (valid_i) begin : s5_rebuild
-    logic [50:0] logarithm;
+  typedef logic [MagnitudeBits-1:0] magnitude_t;
 
-    case (form_i.kind)
-      sfu_pkg::Scaled: begin
-        s5_sign_q      <= form_i.sign ^ y_i[50];
-        s5_magnitude_q <= y_i[50] ? -y_i : y_i;
-        s5_scale_q     <= form_i.exponent - 12'(point_i);
+  typedef struct packed {
+    logic       sign;
+    magnitude_t magnitude;
+    exponent_t  scale;  // the result is the magnitude times 2 to this power
+    logic       infinite;
+    logic       nan;
+    logic       fp64;
+  } s5_t;
+
+  s5_t s5_d, s5_q;
+
+  // A logarithm is the operand's exponent plus its table's value, less that value's last two bits.
+  localparam int LogTablePoint = 38;
+  localparam int LogPoint      = LogTablePoint - 2;
+
+  exponent_t log_whole;
+  value_t    logarithm;
+  logic      y_negative, log_negative;
+
+  assign log_whole    = form_i.exponent + exponent_t'(y_i[TableBits-1:LogTablePoint]);
+  assign logarithm    = value_t'(signed'({log_whole, y_i[LogTablePoint-1 -: LogPoint]}));
+  assign log_negative = logarithm[PlaneBits-1];
+  assign y_negative   = y_i[PlaneBits-1];
+
+  always_comb begin
+    unique case (form_i.kind)
+      Scaled: begin
+        s5_d.sign      = form_i.sign ^ y_negative;
+        s5_d.magnitude = magnitude_t'(y_negative ? -y_i : y_i);
+        s5_d.scale     = form_i.exponent - exponent_t'(point_i);
       end
-      // Silicon takes the magnitude by inverting the bits, with no carry in.
-      sfu_pkg::Logarithm: begin
-        logarithm = {{3{form_i.exponent[11]}}, form_i.exponent, LogPoint'(0)} + (y_i >> 2);
-        s5_sign_q      <= logarithm[50];
-        s5_magnitude_q <= logarithm[50] ? ~logarithm : logarithm;
-        s5_scale_q     <= 12'(-LogPoint);
+      // Silicon takes this magnitude by inverting the bits, with no carry in.
+      Logarithm: begin
+        s5_d.sign      = log_negative;
+        s5_d.magnitude = magnitude_t'(log_negative ? ~logarithm : logarithm);
+        s5_d.scale     = exponent_t'(-LogPoint);
       end
       default: begin
-        s5_sign_q      <= form_i.sign;
-        s5_magnitude_q <= 51'(form_i.kind == sfu_pkg::Power);
-        s5_scale_q     <= form_i.exponent;
+        s5_d.sign      = form_i.sign;
+        s5_d.magnitude = magnitude_t'(form_i.kind == Power);
+        s5_d.scale     = form_i.exponent;
       end
     endcase
-    s5_infinite_q <= form_i.kind == sfu_pkg::Infinite;
-    s5_nan_q      <= form_i.kind == sfu_pkg::Nan;
-    s5_fp64_q     <= form_i.fp64;
   end
+
+  assign s5_d.infinite = form_i.kind == Infinite;
+  assign s5_d.nan      = form_i.kind == Nan;
+  assign s5_d.fp64     = form_i.fp64;
+
+  always_ff @(posedge clk_i) if (valid_i) s5_q <= s5_d;
 
   // ---- S6: normalise and pack ----
 
-  logic [31:0] s6_result_q;
+  single_t                            s6_d, s6_q;
+  logic [$clog2(MagnitudeBits+1)-1:0] zeros;
+  magnitude_t                         normalised;
+  exponent_t                          exponent;  // of the leading one
+  exponent_t                          bias;      // of the result's format
 
-  always_ff @(posedge clk_i) if (s5_valid_q) begin : s6_normalise
-    logic [6:0]  zeros;
-    logic [22:0] fraction;         // what follows the leading one
-    logic [12:0] field, all_ones;  // biased exponents; two's complement
+  wg_leading_zeros #(.Width(MagnitudeBits)) u_zeros (.value_i(s5_q.magnitude), .count_o(zeros));
 
-    zeros    = lzc_pkg::leading_zeros64(64'(s5_magnitude_q));
-    fraction = 23'((64'(s5_magnitude_q) << zeros) >> 40);
-    all_ones = s5_fp64_q ? 13'h7ff : 13'h0ff;
-    field    = {s5_scale_q[11], s5_scale_q} + 13'd63 - 13'(zeros) + (all_ones >> 1);
+  assign normalised = s5_q.magnitude << zeros;
+  assign exponent   = s5_q.scale + exponent_t'(MagnitudeBits - 1) - exponent_t'(zeros);
+  assign bias       = s5_q.fp64 ? exponent_t'(DoubleBias) : exponent_t'(Bias);
 
-    if (s5_infinite_q || (s5_magnitude_q != '0 && $signed(field) >= $signed(all_ones))) begin
-      field    = all_ones;
+  logic zero, overflow, underflow;
+
+  assign zero      = s5_q.magnitude == '0;
+  assign overflow  = !zero && exponent > bias;
+  assign underflow = zero || exponent <= -bias;
+
+  logic [DoubleExpBits-1:0] field;  // the exponent as it is stored
+  fraction_t                fraction;
+
+  always_comb begin
+    if (s5_q.infinite || overflow) begin
+      field    = '1;
       fraction = '0;
-    end else if (s5_magnitude_q == '0 || $signed(field) <= 0) begin
+    end else if (underflow) begin
       field    = '0;
       fraction = '0;
+    end else begin
+      field    = DoubleExpBits'(exponent + bias);
+      fraction = normalised[MagnitudeBits-2 -: FracBits];
     end
-
-    if      (s5_nan_q)  s6_result_q <= 32'h7fffffff;
-    else if (s5_fp64_q) s6_result_q <= {s5_sign_q, field[10:0], fraction[22:3]};
-    else                s6_result_q <= {s5_sign_q, field[7:0], fraction};
   end
 
-  assign d_o = s6_result_q;
+  always_comb begin
+    if (s5_q.nan)       s6_d = CanonicalNan;
+    else if (s5_q.fp64) s6_d = {s5_q.sign, field, fraction[FracBits-1 -: DoubleFracBits]};
+    else                s6_d = {s5_q.sign, ExpBits'(field), fraction};
+  end
+
+  always_ff @(posedge clk_i) if (valid_q[5]) s6_q <= s6_d;
+
+  assign d_o = s6_q;
+
+  logic unused_bits;  // the hidden one, and what is truncated
+  assign unused_bits = ^normalised;
+
+`ifndef SYNTHESIS
+  leading_one_reaches_the_top: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[5] && !zero |-> normalised[MagnitudeBits-1]);
+
+  logarithm_has_its_point_in_place: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && form_i.kind == Logarithm |-> point_i == point_t'(LogTablePoint));
+`endif
 endmodule

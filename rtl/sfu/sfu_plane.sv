@@ -5,131 +5,178 @@
 //   S1 unpack:   find each term's sign and exponent, and whether it is zero, infinite or NaN
 //   S2 multiply: form the exact products; meanwhile find the largest exponent
 //   S3 align:    shift each term right to that exponent, dropping what falls off
-//   S4 add:      one signed sum
-module sfu_plane (
-  input  logic           clk_i,
-  input  logic           rst_ni,
-  input  logic           valid_i,
-  input  logic [63:0]    a_i,     // the attribute's slopes in x (low word) and y
-  input  logic [63:0]    b_i,     // the point: x (low word) and y
-  input  logic [31:0]    c_i,     // the attribute at the origin
-  output logic           valid_o,
-  output logic [50:0]    y_o,     // two's complement, with 46 fraction bits
-  output sfu_pkg::form_t form_o   // a finite result's sign is that of y_o
+//   S4 add:      one sum, in which a product is subtracted if its sign is not that of c
+module sfu_plane
+  import sfu_pkg::*;
+#(
+  localparam int Axes = 2  // x, then y
+) (
+  input  logic               clk_i,
+  input  logic               rst_ni,
+  input  logic               valid_i,
+  input  single_t [Axes-1:0] a_i,      // the attribute's slopes
+  input  single_t [Axes-1:0] b_i,      // the point
+  input  single_t            c_i,      // the attribute at the origin
+  output logic               valid_o,
+  output value_t             y_o,      // with PlanePoint fraction bits
+  output form_t              form_o
 );
-  localparam logic [31:0] One      = 32'h3f800000;
-  localparam logic [30:0] Infinity = 31'h7f800000;
+  localparam int Terms  = 1 + Axes;  // term 0 is c, and term N is the product for axis N - 1
+  localparam int Stages = 4;
 
-  typedef logic [8:0] exponent_t;  // of a product: the sum of two fields, so biased by 254
+  logic [Stages:1] valid_q;  // bit N: the registers of stage N hold an operation
 
-  function automatic logic is_zero(input logic [30:0] magnitude);
-    is_zero = magnitude < 31'h00800000;
-  endfunction
-
-  function automatic logic [23:0] significand_of(input logic [30:0] magnitude);
-    significand_of = is_zero(magnitude) ? '0 : {1'b1, magnitude[22:0]};
-  endfunction
-
-  // A zero gets the least exponent, so that it cannot push the other terms out.
-  function automatic exponent_t product_exponent(input logic [30:0] u, v);
-    product_exponent = is_zero(u) || is_zero(v) ? '0 : 9'(u[30:23]) + 9'(v[30:23]);
-  endfunction
-
-  // Whether u * v is {minus, plus} infinity. A NaN counts as both, as their sum would be.
-  function automatic logic [1:0] infinities(input logic [31:0] u, v);
-    if      (u[30:0] < Infinity && v[30:0] < Infinity) infinities = 2'b00;
-    else if (u[30:0] > Infinity || v[30:0] > Infinity) infinities = 2'b11;
-    else if (is_zero(u[30:0]) || is_zero(v[30:0]))     infinities = 2'b11;
-    else                                               infinities = u[31] ^ v[31] ? 2'b10 : 2'b01;
-  endfunction
-
-  function automatic logic [50:0] aligned(input logic sign, input logic [47:0] product,
-                                          input exponent_t distance);
-    aligned = 51'(product) >> distance;
-    if (sign) aligned = -aligned;
-  endfunction
-
-  logic s1_valid_q, s2_valid_q, s3_valid_q;
-
-  always_ff @(posedge clk_i) begin
-    {s1_valid_q, s2_valid_q, s3_valid_q, valid_o} <=
-      rst_ni ? {valid_i, s1_valid_q, s2_valid_q, s3_valid_q} : '0;
-  end
+  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[Stages-1:1], valid_i} : '0;
 
   // ---- S1: unpack ----
 
-  logic [23:0] s1_x_slope_q, s1_x_q, s1_y_slope_q, s1_y_q, s1_c_q;  // significands
-  exponent_t   s1_x_exponent_q, s1_y_exponent_q, s1_c_exponent_q;
-  logic [2:0]  s1_signs_q;                                          // of the terms c, y and x
-  logic [1:0]  s1_infinities_q;
+  localparam single_t One = '{sign: 1'b0, exponent: ExpBits'(Bias), fraction: '0};
 
-  always_ff @(posedge clk_i) if (valid_i) begin : s1_unpack
-    s1_x_slope_q    <= significand_of(a_i[30:0]);
-    s1_x_q          <= significand_of(b_i[30:0]);
-    s1_y_slope_q    <= significand_of(a_i[62:32]);
-    s1_y_q          <= significand_of(b_i[62:32]);
-    s1_c_q          <= significand_of(c_i[30:0]);
-    s1_x_exponent_q <= product_exponent(a_i[30:0], b_i[30:0]);
-    s1_y_exponent_q <= product_exponent(a_i[62:32], b_i[62:32]);
-    s1_c_exponent_q <= product_exponent(c_i[30:0], One[30:0]);
-    s1_signs_q      <= {c_i[31], a_i[63] ^ b_i[63], a_i[31] ^ b_i[31]};
-    s1_infinities_q <= infinities(a_i[31:0], b_i[31:0]) | infinities(a_i[63:32], b_i[63:32]) |
-                       infinities(c_i, One);
+  typedef struct packed {
+    significand_t [Axes-1:0]  slope, point;
+    significand_t             origin;
+    biased_t      [Terms-1:0] exponent;
+    logic                     sign;      // of c
+    logic         [Terms-1:1] subtract;  // the product's sign is the other one
+    infinities_t              infinities;
+  } s1_t;
+
+  s1_t          s1_d, s1_q;
+  logic         signs [Terms];
+  infinities_t  infinities [Terms];
+  significand_t unused_one;
+
+  sfu_plane_term u_origin (
+    .u_i(c_i), .v_i(One), .u_o(s1_d.origin), .v_o(unused_one),
+    .sign_o(signs[0]), .exponent_o(s1_d.exponent[0]), .infinities_o(infinities[0])
+  );
+
+  for (genvar i = 0; i < Axes; i++) begin : g_unpack
+    sfu_plane_term u_term (
+      .u_i(a_i[i]), .v_i(b_i[i]), .u_o(s1_d.slope[i]), .v_o(s1_d.point[i]),
+      .sign_o(signs[i+1]), .exponent_o(s1_d.exponent[i+1]), .infinities_o(infinities[i+1])
+    );
+
+    assign s1_d.subtract[i+1] = signs[i+1] != signs[0];
   end
+
+  assign s1_d.sign       = signs[0];
+  assign s1_d.infinities = infinities[0] | infinities[1] | infinities[2];
+
+  always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
 
   // ---- S2: multiply ----
 
-  logic [47:0]    s2_x_product_q, s2_y_product_q;
-  logic [23:0]    s2_c_q;
-  exponent_t      s2_x_distance_q, s2_y_distance_q, s2_c_distance_q;  // below the largest exponent
-  logic [2:0]     s2_signs_q;
-  sfu_pkg::form_t s2_form_q;
+  typedef logic [2*Precision-1:0] product_t;
 
-  always_ff @(posedge clk_i) if (s1_valid_q) begin : s2_multiply
-    exponent_t largest;
+  typedef struct packed {
+    product_t [Axes-1:0]  product;
+    significand_t         origin;
+    biased_t  [Terms-1:0] distance;  // below the largest exponent
+    logic     [Terms-1:1] subtract;
+    form_t                form;
+  } s2_t;
 
-    largest = s1_x_exponent_q > s1_y_exponent_q ? s1_x_exponent_q : s1_y_exponent_q;
-    if (s1_c_exponent_q > largest) largest = s1_c_exponent_q;
+  s2_t s2_d, s2_q;
 
-    s2_x_product_q     <= s1_x_slope_q * s1_x_q;
-    s2_y_product_q     <= s1_y_slope_q * s1_y_q;
-    s2_c_q             <= s1_c_q;
-    s2_x_distance_q    <= largest - s1_x_exponent_q;
-    s2_y_distance_q    <= largest - s1_y_exponent_q;
-    s2_c_distance_q    <= largest - s1_c_exponent_q;
-    s2_signs_q         <= s1_signs_q;
-    s2_form_q.fp64     <= 1'b0;
-    s2_form_q.sign     <= s1_infinities_q[1];
-    s2_form_q.exponent <= 12'(largest) - 12'd254;
-    case (s1_infinities_q)
-      2'b00:   s2_form_q.kind <= sfu_pkg::Scaled;
-      2'b11:   s2_form_q.kind <= sfu_pkg::Nan;
-      default: s2_form_q.kind <= sfu_pkg::Infinite;
-    endcase
+  for (genvar i = 0; i < Axes; i++) begin : g_multiply
+    wg_multiplier #(.WidthA(Precision), .WidthB(Precision)) u_multiplier (
+      .a_i(s1_q.slope[i]), .b_i(s1_q.point[i]), .product_o(s2_d.product[i])
+    );
   end
+
+  biased_t larger, largest;
+
+  assign larger  = s1_q.exponent[1] > s1_q.exponent[2] ? s1_q.exponent[1] : s1_q.exponent[2];
+  assign largest = s1_q.exponent[0] > larger ? s1_q.exponent[0] : larger;
+
+  for (genvar i = 0; i < Terms; i++) begin : g_distance
+    assign s2_d.distance[i] = largest - s1_q.exponent[i];
+  end
+
+  kind_e kind;
+
+  assign kind = s1_q.infinities == '0 ? Scaled : s1_q.infinities == '1 ? Nan : Infinite;
+
+  assign s2_d.origin   = s1_q.origin;
+  assign s2_d.subtract = s1_q.subtract;
+  assign s2_d.form     = '{fp64:     1'b0,
+                           kind:     kind,
+                           sign:     kind == Scaled ? s1_q.sign : s1_q.infinities.minus,
+                           exponent: exponent_t'(largest) - exponent_t'(2 * Bias)};
+
+  always_ff @(posedge clk_i) if (valid_q[1]) s2_q <= s2_d;
 
   // ---- S3: align ----
 
-  logic [50:0]    s3_x_term_q, s3_y_term_q, s3_c_term_q;
-  sfu_pkg::form_t s3_form_q;
+  typedef struct packed {
+    product_t [Terms-1:0] aligned;  // magnitudes, so each is cut towards zero
+    logic     [Terms-1:1] subtract;
+    form_t                form;
+  } s3_t;
 
-  always_ff @(posedge clk_i) if (s2_valid_q) begin : s3_align
-    s3_x_term_q <= aligned(s2_signs_q[0], s2_x_product_q, s2_x_distance_q);
-    s3_y_term_q <= aligned(s2_signs_q[1], s2_y_product_q, s2_y_distance_q);
-    s3_c_term_q <= aligned(s2_signs_q[2], {1'b0, s2_c_q, 23'b0}, s2_c_distance_q);
-    s3_form_q   <= s2_form_q;
+  s3_t s3_d, s3_q;
+
+  for (genvar i = 0; i < Terms; i++) begin : g_align
+    product_t magnitude;
+    logic     unused_sticky;
+
+    if (i == 0) begin : g_origin
+      assign magnitude = product_t'({s2_q.origin, fraction_t'(0)});
+    end else begin : g_product
+      assign magnitude = s2_q.product[i-1];
+    end
+
+    wg_align_shifter #(.Width($bits(product_t)), .DistanceBits($bits(biased_t))) u_shifter (
+      .value_i(magnitude), .distance_i(s2_q.distance[i]),
+      .shifted_o(s3_d.aligned[i]), .sticky_o(unused_sticky)
+    );
   end
+
+  assign s3_d.subtract = s2_q.subtract;
+  assign s3_d.form     = s2_q.form;
+
+  always_ff @(posedge clk_i) if (valid_q[2]) s3_q <= s3_d;
 
   // ---- S4: add ----
 
-  logic [50:0]    s4_sum_q;
-  sfu_pkg::form_t s4_form_q;
+  typedef struct packed {
+    value_t y;  // negative if the products outweigh c
+    form_t  form;
+  } s4_t;
 
-  always_ff @(posedge clk_i) if (s3_valid_q) begin : s4_add
-    s4_sum_q  <= s3_x_term_q + s3_y_term_q + s3_c_term_q;
-    s4_form_q <= s3_form_q;
+  s4_t    s4_d, s4_q;
+  value_t terms [Terms];
+  value_t sum;
+  logic   cancelled;  // a sum of zero is +0, whatever the sign of c
+
+  for (genvar i = 0; i < Terms; i++) begin : g_widen
+    assign terms[i] = value_t'(s3_q.aligned[i]);
   end
 
-  assign y_o    = s4_sum_q;
-  assign form_o = s4_form_q;
+  wg_multi_operand_adder #(.Width(PlaneBits), .Terms(Terms)) u_adder (
+    .terms_i(terms), .subtract_i(s3_q.subtract), .sum_o(sum)
+  );
+
+  assign cancelled = s3_q.form.kind == Scaled && sum == '0;
+
+  always_comb begin
+    s4_d           = '{y: sum, form: s3_q.form};
+    s4_d.form.sign = s3_q.form.sign && !cancelled;
+  end
+
+  always_ff @(posedge clk_i) if (valid_q[3]) s4_q <= s4_d;
+
+  assign valid_o = valid_q[Stages];
+  assign y_o     = s4_q.y;
+  assign form_o  = s4_q.form;
+
+`ifndef SYNTHESIS
+  some_term_stays_in_place: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[2] |-> s2_q.distance[0] == '0 || s2_q.distance[1] == '0 || s2_q.distance[2] == '0);
+
+  // The sum never carries into its sign.
+  only_a_difference_is_negative: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && sum[PlaneBits-1] |-> s3_q.subtract != '0);
+`endif
 endmodule

@@ -1,7 +1,7 @@
-// The first two stages of MUFU: turn the operand x into an argument for one of the tables, and
-// note how to make the result of that table's value y.
+// Range reduction, the first two stages of MUFU: turn the operand x into an argument for one of
+// the tables, and note how to make the result of that table's value y.
 // Latency 2, one operation a clock, never stalls.
-//   S1 unpack: split x into a sign, an exponent e and a fraction f; put an angle in right angles
+//   S1 unpack: split x into a sign, an exponent e and a significand 1.f; put an angle in quadrants
 //   S2 reduce: find the argument, and settle the special cases
 //
 //   Function     Argument                      Result
@@ -11,163 +11,199 @@
 //   lg2          f                             y + e
 //   ex2          x - floor(x)                  y * 2^floor(x)
 //   sin, cos     the angle within a quadrant   y or -y
-module sfu_reduce (
-  input  logic            clk_i,
-  input  logic            rst_ni,
-  input  logic            valid_i,
-  /* verilator lint_off UNUSEDSIGNAL */  // the other bits concern other datapaths
-  input  isa_pkg::mods_t  mods_i,      // mode (an isa_pkg::sfu_mode_e), abs_a and neg_a
-  /* verilator lint_on UNUSEDSIGNAL */
-  input  logic [31:0]     x_i,         // FP32, or the high word of FP64
-  output logic            valid_o,
-  output sfu_pkg::table_e table_o,
-  output logic [23:0]     argument_o,  // 23 fraction bits; only the roots use the top bit
-  output sfu_pkg::form_t  form_o
+module sfu_reduce
+  import isa_pkg::*;
+  import sfu_pkg::*;
+(
+  input  logic      clk_i,
+  input  logic      rst_ni,
+  input  logic      valid_i,
+  input  mods_t     mods_i,   // mode, abs_a and neg_a
+  input  single_t   x_i,      // or a double_high_t
+  output logic      valid_o,
+  output table_e    table_o,
+  output argument_t argument_o,
+  output form_t     form_o
 );
-  localparam logic [23:0] TwoOverPi = 24'ha2f983;  // times 2^24
+  localparam int Stages = 2;
 
-  logic s1_valid_q;
+  logic [Stages:1] valid_q;  // bit N: the registers of stage N hold an operation
 
-  always_ff @(posedge clk_i) {s1_valid_q, valid_o} <= rst_ni ? {valid_i, s1_valid_q} : '0;
+  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[1], valid_i} : '0;
 
   // ---- S1: unpack ----
 
-  logic [3:0]         s1_mode_q;
-  logic               s1_zero_q, s1_infinite_q, s1_nan_q;  // a subnormal counts as zero
-  logic               s1_sign_q;
-  sfu_pkg::exponent_t s1_exponent_q;
-  logic [22:0]        s1_fraction_q;
-  logic [31:0]        s1_scaled_q;  // the significand, times 2/pi for an angle; 31 fraction bits
+  localparam significand_t TwoOverPi = 24'ha2f983;  // times 2^Precision
+  localparam int           GuardBits = 8;           // what an angle keeps beyond FP32's precision
 
-  always_ff @(posedge clk_i) if (valid_i) begin : s1_unpack
-    logic        fp64, all_ones;
-    logic [10:0] field;
-    logic [22:0] fraction;
-    logic [31:0] quarters;
+  typedef struct packed {
+    logic                 whole;
+    fraction_t            fraction;
+    logic [GuardBits-1:0] guard;
+  } extended_t;
 
-    fp64     = mods_i.mode == isa_pkg::SfuRcp64 || mods_i.mode == isa_pkg::SfuRsqrt64;
-    field    = fp64 ? x_i[30:20] : 11'(x_i[30:23]);
-    fraction = fp64 ? {x_i[19:0], 3'b0} : x_i[22:0];
-    all_ones = field == (fp64 ? 11'h7ff : 11'h0ff);
+  typedef struct packed {
+    table_e    function_table;
+    logic      cosine;
+    logic      fp64;
+    class_e    operand;
+    logic      sign;         // after .abs and .neg
+    exponent_t exponent;     // e
+    extended_t significand;  // 1.f, times 2/pi for an angle
+  } s1_t;
 
-    // Earlier chips keep this product's upper 32 bits. Volta forms it with an FP32 multiply, which
-    // keeps 24 from the leading one, and so is less exact for large angles.
-    quarters = 32'((48'({1'b1, fraction}) * TwoOverPi) >> 16);
-    if (mods_i.mode == isa_pkg::SfuSin || mods_i.mode == isa_pkg::SfuCos) begin
-      quarters[7:0] = {quarters[7] & !quarters[31], 7'b0};
-    end
+  s1_t       s1_d, s1_q;
+  sfu_mode_e mode;
 
-    s1_mode_q     <= mods_i.mode;
-    s1_zero_q     <= field == '0;
-    s1_infinite_q <= all_ones && fraction == '0;
-    s1_nan_q      <= all_ones && fraction != '0;
-    s1_sign_q     <= (x_i[31] & !mods_i.abs_a) ^ mods_i.neg_a;
-    s1_exponent_q <= 12'(field) - (fp64 ? 12'd1023 : 12'd127);
-    s1_fraction_q <= fraction;
-    s1_scaled_q   <= mods_i.mode == isa_pkg::SfuEx2 ? {1'b1, fraction, 8'b0} : quarters;
+  assign mode = sfu_mode_e'(mods_i.mode);
+
+  table_e function_table;
+
+  always_comb begin
+    unique case (mode)
+      SfuRcp, SfuRcp64:     function_table = TableRcp;
+      SfuRsqrt, SfuRsqrt64: function_table = TableRsqrt;
+      SfuSqrt:              function_table = TableSqrt;
+      SfuLg2:               function_table = TableLg2;
+      SfuEx2:               function_table = TableEx2;
+      default:              function_table = TableSin;
+    endcase
   end
+
+  logic      fp64, sign;
+  class_e    operand;
+  exponent_t exponent;
+  fraction_t fraction;
+
+  assign fp64 = mode inside {SfuRcp64, SfuRsqrt64};
+  assign sign = (x_i.sign && !mods_i.abs_a) ^ mods_i.neg_a;
+
+  sfu_unpack u_unpack (
+    .x_i({sign, x_i.exponent, x_i.fraction}), .fp64_i(fp64),
+    .class_o(operand), .exponent_o(exponent), .fraction_o(fraction)
+  );
+
+  // An angle is always FP32, so the multiplier need not wait for the choice of format.
+  extended_t quadrants, floating_quadrants, significand;
+  logic [2*Precision-$bits(extended_t)-1:0] unused_product;
+
+  wg_multiplier #(.WidthA(Precision), .WidthB(Precision)) u_to_quadrants (
+    .a_i({1'b1, x_i.fraction}), .b_i(TwoOverPi), .product_o({quadrants, unused_product})
+  );
+
+  // Earlier chips keep all of the guard bits. Volta forms the product with an FP32 multiply, which
+  // keeps Precision bits from the leading one, and so is less exact for large angles.
+  always_comb begin
+    floating_quadrants       = quadrants;
+    floating_quadrants.guard = {quadrants.guard[GuardBits-1] && !quadrants.whole,
+                                (GuardBits - 1)'(0)};
+  end
+
+  always_comb begin
+    unique case (mode)
+      SfuSin, SfuCos:           significand = floating_quadrants;
+      SfuSinFixed, SfuCosFixed: significand = quadrants;
+      default:                  significand = '{whole: 1'b1, fraction: fraction, guard: '0};
+    endcase
+  end
+
+  assign s1_d = '{function_table: function_table, cosine: mode inside {SfuCos, SfuCosFixed},
+                  fp64: fp64, operand: operand, sign: sign, exponent: exponent,
+                  significand: significand};
+
+  always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
 
   // ---- S2: reduce ----
 
-  sfu_pkg::table_e s2_table_q;
-  logic [23:0]     s2_argument_q;
-  sfu_pkg::form_t  s2_form_q;
+  typedef struct packed {
+    table_e    function_table;
+    argument_t argument;
+    form_t     form;
+  } s2_t;
 
-  always_ff @(posedge clk_i) if (s1_valid_q) begin : s2_reduce
-    logic [30:0]        fixed;  // |x|, or the angle, with 23 fraction bits
-    logic [1:0]         quadrant;
-    logic               cosine, sign;
-    logic [23:0]        argument;
-    sfu_pkg::exponent_t exponent, half_exponent;
-    sfu_pkg::kind_e     kind;
+  s2_t s2_d, s2_q;
 
-    // One shifter serves ex2, sin and cos. Whole turns leave at the top, so an exponent above 33
-    // leaves nothing: the count then wraps to a large one, which gives the same.
-    fixed         = 31'({s1_scaled_q, 25'b0} >> (12'd33 - s1_exponent_q));
-    half_exponent = {s1_exponent_q[11], s1_exponent_q[11:1]};
+  // ex2, sin and cos need |x| in fixed point, and share a shifter. The significand starts as far
+  // left as it can matter: any further, it would be a number of whole turns. A larger exponent
+  // wraps the distance around to a huge one, which leaves zero, as it should.
+  localparam int QuadrantBits = 2;
+  localparam int FieldBits    = $bits(extended_t) + QuadrantBits + FracBits;
+  localparam int TopExponent  = FieldBits - 1 - FracBits;
 
-    argument = {1'b0, s1_fraction_q};
-    kind     = sfu_pkg::Scaled;
-    sign     = s1_sign_q;
-    exponent = '0;
+  logic [FieldBits-1:0] shifted;
+  logic [ExpBits-1:0]   whole;  // of |x|
+  fraction_t            part;   // |x| less its whole
+  logic                 unused_sticky;
 
-    case (s1_mode_q)
-      isa_pkg::SfuRcp, isa_pkg::SfuRcp64: begin
-        s2_table_q <= sfu_pkg::TableRcp;
-        exponent = -s1_exponent_q;
-        if      (s1_zero_q)     kind = sfu_pkg::Infinite;
-        else if (s1_infinite_q) kind = sfu_pkg::Zero;
-      end
+  wg_align_shifter #(.Width(FieldBits), .DistanceBits($bits(exponent_t))) u_to_fixed (
+    .value_i({s1_q.significand, QuadrantBits'(0), fraction_t'(0)}),
+    .distance_i(exponent_t'(TopExponent) - s1_q.exponent),
+    .shifted_o(shifted), .sticky_o(unused_sticky)
+  );
 
-      isa_pkg::SfuRsqrt, isa_pkg::SfuRsqrt64: begin
-        s2_table_q <= sfu_pkg::TableRsqrt;
-        argument[23] = s1_exponent_q[0];
-        exponent     = -half_exponent;
-        if      (s1_zero_q)      kind = sfu_pkg::Infinite;
-        else if (s1_sign_q)      kind = sfu_pkg::Nan;
-        else if (s1_infinite_q)  kind = sfu_pkg::Zero;
-        else if (argument == '0) kind = sfu_pkg::Power;
-      end
+  assign {whole, part} = (ExpBits + FracBits)'(shifted);
 
-      isa_pkg::SfuSqrt: begin
-        s2_table_q <= sfu_pkg::TableSqrt;
-        argument[23] = s1_exponent_q[0];
-        exponent     = half_exponent;
-        if      (s1_zero_q)     kind = sfu_pkg::Zero;
-        else if (s1_sign_q)     kind = sfu_pkg::Nan;
-        else if (s1_infinite_q) kind = sfu_pkg::Infinite;
-      end
+  // ex2: inverting the bits negates, to within the last place. Only a whole x is negated exactly.
+  logic      inverted;
+  exponent_t floor_x;
 
-      isa_pkg::SfuLg2: begin
-        s2_table_q <= sfu_pkg::TableLg2;
-        exponent = s1_exponent_q;
-        sign     = s1_zero_q;
-        if      (s1_zero_q)                        kind = sfu_pkg::Infinite;
-        else if (s1_sign_q)                        kind = sfu_pkg::Nan;
-        else if (s1_infinite_q)                    kind = sfu_pkg::Infinite;
-        else if (exponent == '0 && argument == '0) kind = sfu_pkg::Zero;
-        else                                       kind = sfu_pkg::Logarithm;
-      end
+  assign inverted = s1_q.sign && part != '0;
+  assign floor_x  = inverted ? ~exponent_t'(whole)
+                             : s1_q.sign ? -exponent_t'(whole) : exponent_t'(whole);
 
-      isa_pkg::SfuEx2: begin
-        s2_table_q <= sfu_pkg::TableEx2;
-        // Inverting the bits negates, to within the last place. Only a whole x is negated exactly.
-        if (s1_sign_q) fixed = fixed[22:0] == '0 ? -fixed : ~fixed;
-        argument = {1'b0, fixed[22:0]};
-        exponent = {{4{fixed[30]}}, fixed[30:23]};
-        sign     = 1'b0;
-        if (s1_zero_q) kind = sfu_pkg::Power;
-        else if ($signed(s1_exponent_q) >= 7) kind = s1_sign_q ? sfu_pkg::Zero : sfu_pkg::Infinite;
-      end
+  // sin and cos: the table holds the first quadrant. The second is its mirror image, and the other
+  // two are their negatives. The cosine is a quadrant ahead of the sine, and is an even function.
+  logic lower_half, mirrored, sine_sign;
 
-      default: begin
-        s2_table_q <= sfu_pkg::TableSin;
-        // The table holds the first quadrant. The second is its mirror image, and the other two are
-        // their negatives. The cosine is a quadrant ahead of the sine, and is even.
-        cosine   = s1_mode_q == isa_pkg::SfuCos || s1_mode_q == isa_pkg::SfuCosFixed;
-        quadrant = fixed[24:23] + 2'(cosine);
-        argument = {1'b0, quadrant[0] ? ~fixed[22:0] : fixed[22:0]};
-        sign     = (s1_sign_q & !cosine) ^ quadrant[1];
-        if      (s1_zero_q)     kind = cosine ? sfu_pkg::Power : sfu_pkg::Zero;
-        else if (s1_infinite_q) kind = sfu_pkg::Nan;
-      end
+  assign {lower_half, mirrored} = QuadrantBits'(whole) + QuadrantBits'(s1_q.cosine);
+  assign sine_sign              = (s1_q.sign && !s1_q.cosine) ^ lower_half;
+
+  always_comb begin
+    unique case (s1_q.function_table)
+      TableRcp, TableLg2:    s2_d.argument = {1'b0, s1_q.significand.fraction};
+      TableRsqrt, TableSqrt: s2_d.argument = {s1_q.exponent[0], s1_q.significand.fraction};
+      TableEx2:              s2_d.argument = {1'b0, inverted ? ~part : part};
+      default:               s2_d.argument = {1'b0, mirrored ? ~part : part};
     endcase
-
-    s2_argument_q      <= argument;
-    s2_form_q.fp64     <= s1_mode_q == isa_pkg::SfuRcp64 || s1_mode_q == isa_pkg::SfuRsqrt64;
-    s2_form_q.kind     <= s1_nan_q ? sfu_pkg::Nan : kind;
-    s2_form_q.sign     <= sign;
-    s2_form_q.exponent <= exponent;
   end
 
-  assign table_o    = s2_table_q;
-  assign argument_o = s2_argument_q;
-  assign form_o     = s2_form_q;
+  always_comb begin
+    unique case (s1_q.function_table)
+      TableRcp:   {s2_d.form.sign, s2_d.form.exponent} = {s1_q.sign, -s1_q.exponent};
+      TableRsqrt: {s2_d.form.sign, s2_d.form.exponent} = {s1_q.sign, -(s1_q.exponent >>> 1)};
+      TableSqrt:  {s2_d.form.sign, s2_d.form.exponent} = {s1_q.sign, s1_q.exponent >>> 1};
+      TableLg2:   {s2_d.form.sign, s2_d.form.exponent} = {s1_q.operand == IsZero, s1_q.exponent};
+      TableEx2:   {s2_d.form.sign, s2_d.form.exponent} = {1'b0, floor_x};
+      default:    {s2_d.form.sign, s2_d.form.exponent} = {sine_sign, exponent_t'(0)};
+    endcase
+  end
+
+  sfu_special u_special (
+    .table_i(s1_q.function_table), .cosine_i(s1_q.cosine), .class_i(s1_q.operand),
+    .exponent_i(s1_q.exponent), .fraction_i(s1_q.significand.fraction), .kind_o(s2_d.form.kind)
+  );
+
+  assign s2_d.function_table = s1_q.function_table;
+  assign s2_d.form.fp64      = s1_q.fp64;
+
+  always_ff @(posedge clk_i) if (valid_q[1]) s2_q <= s2_d;
+
+  assign valid_o    = valid_q[Stages];
+  assign table_o    = s2_q.function_table;
+  assign argument_o = s2_q.argument;
+  assign form_o     = s2_q.form;
+
+  logic unused_bits;  // modifiers of other datapaths, and whole turns
+  assign unused_bits = ^{mods_i, shifted};
 
 `ifndef SYNTHESIS
-  always @(posedge clk_i) if (rst_ni && valid_o) begin
-    only_roots_span_two_octaves:
-      assert (!argument_o[23] || table_o == sfu_pkg::TableRsqrt || table_o == sfu_pkg::TableSqrt);
-  end
+  // So the shifter's field holds all of floor(x), whenever the table's value is used.
+  ex2_is_scaled_only_within_range: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[1] && s1_q.function_table == TableEx2 && s2_d.form.kind == Scaled |->
+    shifted >> (ExpBits - 1 + FracBits) == '0);
+
+  // So Volta's cut has only two places to choose from.
+  angle_is_at_most_one_place_from_normal: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[1] |-> s1_q.significand.whole || s1_q.significand.fraction[FracBits-1]);
 `endif
 endmodule

@@ -1,24 +1,29 @@
 // One tensor core: D = A * B + C on 4x4 matrices. Sixteen dot products work side by side; the one
 // at (row, column) takes that row of A and that column of B.
 // Latency 4, one product a clock, never stalls. tensor_dot4 has the stages.
-module tensor_core (
-  input  logic             clk_i,
-  input  logic             rst_ni,
-  input  logic             valid_i,
-  input  logic             half_i,  // C and D are FP16, in the low half of each element
-  input  logic [16*16-1:0] a_i,     // row after row
-  input  logic [16*16-1:0] b_i,     // column after column
-  input  logic [16*32-1:0] c_i,     // row after row
-  output logic [16*32-1:0] d_o      // row after row, four clocks after valid_i
+module tensor_core
+  import unit_pkg::*;
+#(
+  localparam int Size       = 4,
+  localparam int FactorBits = WordBits / 2  // FP16
+) (
+  input  logic                                       clk_i,
+  input  logic                                       rst_ni,
+  input  logic                                       valid_i,
+  input  logic                                       half_i,  // C and D are FP16, in low halves
+  input  logic  [Size-1:0][Size-1:0][FactorBits-1:0] a_i,     // [row][k]
+  input  logic  [Size-1:0][Size-1:0][FactorBits-1:0] b_i,     // [column][k]
+  input  word_t [Size-1:0][Size-1:0]                 c_i,     // [row][column]
+  output word_t [Size-1:0][Size-1:0]                 d_o      // the same, four clocks after valid_i
 );
-  for (genvar row = 0; row < 4; row++) begin : g_row
-    for (genvar column = 0; column < 4; column++) begin : g_column
+  for (genvar row = 0; row < Size; row++) begin : g_row
+    for (genvar column = 0; column < Size; column++) begin : g_column
       tensor_dot4 u_dot4 (
         .clk_i, .rst_ni, .valid_i, .half_i,
-        .a_i (a_i[row*64 +: 64]),
-        .b_i (b_i[column*64 +: 64]),
-        .c_i (c_i[(4*row + column)*32 +: 32]),
-        .d_o (d_o[(4*row + column)*32 +: 32])
+        .a_i (a_i[row]),
+        .b_i (b_i[column]),
+        .c_i (c_i[row][column]),
+        .d_o (d_o[row][column])
       );
     end
   end

@@ -4,146 +4,183 @@
 // Latency 4, one operation a clock, never stalls.
 //   S1 multiply:  four exact products; c is a fifth term
 //   S2 align:     shift each term right to the largest exponent, dropping what falls off
-//   S3 add:       one signed sum
+//   S3 add:       one sum, in which a product is subtracted if its sign is not that of c
 //   S4 normalise: move the leading one to the top; truncate to FP32, or round to FP16
-module tensor_dot4 (
-  input  logic        clk_i,
-  input  logic        rst_ni,
-  input  logic        valid_i,
-  input  logic        half_i,    // c and d are FP16, in their low halves
-  input  logic [63:0] a_i, b_i,  // four FP16 values each, the first lowest
-  input  logic [31:0] c_i,
-  output logic [31:0] d_o        // the result, four clocks after valid_i
+module tensor_dot4
+  import tensor_pkg::*;
+#(
+  localparam int Products = 4
+) (
+  input  logic                 clk_i,
+  input  logic                 rst_ni,
+  input  logic                 valid_i,
+  input  logic                 half_i,    // c and d are FP16, in their low halves
+  input  half_t [Products-1:0] a_i, b_i,
+  input  single_t              c_i,
+  output single_t              d_o        // the result, four clocks after valid_i
 );
-  // Five terms below 4 need five bits before the binary point, then 23 after it, and a sign.
-  localparam int SumBits = 29;
+  localparam int Terms = 1 + Products;  // term 0 is c, and term N is product N - 1
 
-  localparam tensor_pkg::exponent_t LeastSingle = 127 - 126;  // exponents of normal numbers
-  localparam tensor_pkg::exponent_t LeastHalf   = 127 - 14;
-  localparam tensor_pkg::exponent_t HalfFloor   = 127 - 19;   // FP16 never aligns below this
+  logic [3:1] valid_q;  // bit N: the registers of stage N hold an operation
 
-  typedef logic [SumBits-1:0] sum_t;
-
-  function automatic tensor_pkg::exponent_t larger(input tensor_pkg::exponent_t x, y);
-    larger = x > y ? x : y;
-  endfunction
-
-  // The magnitude is cut before it is negated, so every term loses towards zero.
-  function automatic sum_t aligned(input logic sign, input logic [24:0] significand,
-                                   input tensor_pkg::exponent_t distance);
-    aligned = ((SumBits'(significand) >> distance) ^ {SumBits{sign}}) + SumBits'(sign);
-  endfunction
-
-  logic s1_valid_q, s2_valid_q, s3_valid_q;
-
-  always_ff @(posedge clk_i) begin
-    {s1_valid_q, s2_valid_q, s3_valid_q} <= rst_ni ? {valid_i, s1_valid_q, s2_valid_q} : '0;
-  end
+  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[2:1], valid_i} : '0;
 
   // ---- S1: multiply ----
 
-  tensor_pkg::term_t       s1_p0_q, s1_p1_q, s1_p2_q, s1_p3_q, s1_c_q;
-  tensor_pkg::infinities_t s1_infinities_q;
-  logic                    s1_half_q;
+  typedef struct packed {
+    term_t [Terms-1:0] term;
+    infinities_t       infinities;
+    logic              half;
+  } s1_t;
 
-  always_ff @(posedge clk_i) if (valid_i) begin : s1_multiply
-    s1_p0_q         <= tensor_pkg::product_term(a_i[15:0],  b_i[15:0]);
-    s1_p1_q         <= tensor_pkg::product_term(a_i[31:16], b_i[31:16]);
-    s1_p2_q         <= tensor_pkg::product_term(a_i[47:32], b_i[47:32]);
-    s1_p3_q         <= tensor_pkg::product_term(a_i[63:48], b_i[63:48]);
-    s1_c_q          <= half_i ? tensor_pkg::half_term(c_i[15:0]) : tensor_pkg::single_term(c_i);
-    s1_infinities_q <= tensor_pkg::product_infinities(a_i[15:0],  b_i[15:0])  |
-                       tensor_pkg::product_infinities(a_i[31:16], b_i[31:16]) |
-                       tensor_pkg::product_infinities(a_i[47:32], b_i[47:32]) |
-                       tensor_pkg::product_infinities(a_i[63:48], b_i[63:48]) |
-                       (half_i ? tensor_pkg::half_infinities(c_i[15:0])
-                               : tensor_pkg::single_infinities(c_i));
-    s1_half_q       <= half_i;
+  s1_t         s1_d, s1_q;
+  half_t       c_half;
+  infinities_t infinities [Terms];
+
+  assign c_half        = half_t'(c_i);
+  assign s1_d.term[0]  = half_i ? half_term(c_half) : single_term(c_i);
+  assign infinities[0] = half_i ? half_infinities(c_half) : single_infinities(c_i);
+
+  for (genvar i = 0; i < Products; i++) begin : g_multiply
+    product_t product;
+
+    wg_multiplier #(.WidthA(HalfPrecision), .WidthB(HalfPrecision)) u_multiplier (
+      .a_i(half_significand(a_i[i].magnitude)), .b_i(half_significand(b_i[i].magnitude)),
+      .product_o(product)
+    );
+
+    assign s1_d.term[i+1]  = term_of(a_i[i], b_i[i], product);
+    assign infinities[i+1] = product_infinities(a_i[i], b_i[i]);
   end
+
+  assign s1_d.infinities = infinities[0] | infinities[1] | infinities[2] | infinities[3] |
+                           infinities[4];
+  assign s1_d.half       = half_i;
+
+  always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
 
   // ---- S2: align ----
 
-  sum_t                    s2_p0_q, s2_p1_q, s2_p2_q, s2_p3_q, s2_c_q;  // two's complement
-  tensor_pkg::exponent_t   s2_exponent_q;
-  tensor_pkg::infinities_t s2_infinities_q;
-  logic                    s2_half_q;
+  // Terms are never aligned to less than this. FP16's is a rule of the V100's.
+  localparam exponent_t SingleFloor = 1;
+  localparam exponent_t HalfFloor   = exponent_t'(SingleBias - 19);
 
-  always_ff @(posedge clk_i) if (s1_valid_q) begin : s2_align
-    tensor_pkg::exponent_t largest;
+  typedef struct packed {
+    significand_t [Terms-1:0] aligned;   // magnitudes, so each is cut towards zero
+    logic         [Terms-1:1] subtract;  // the product's sign is not that of c
+    logic                     sign;      // of c
+    exponent_t                exponent;  // the largest
+    infinities_t              infinities;
+    logic                     half;
+  } s2_t;
 
-    largest = larger(larger(larger(s1_p0_q.exponent, s1_p1_q.exponent),
-                            larger(s1_p2_q.exponent, s1_p3_q.exponent)),
-                     larger(s1_c_q.exponent, s1_half_q ? HalfFloor : LeastSingle));
+  s2_t       s2_d, s2_q;
+  exponent_t floor, largest;
 
-    s2_p0_q         <= aligned(s1_p0_q.sign, s1_p0_q.significand, largest - s1_p0_q.exponent);
-    s2_p1_q         <= aligned(s1_p1_q.sign, s1_p1_q.significand, largest - s1_p1_q.exponent);
-    s2_p2_q         <= aligned(s1_p2_q.sign, s1_p2_q.significand, largest - s1_p2_q.exponent);
-    s2_p3_q         <= aligned(s1_p3_q.sign, s1_p3_q.significand, largest - s1_p3_q.exponent);
-    s2_c_q          <= aligned(s1_c_q.sign,  s1_c_q.significand,  largest - s1_c_q.exponent);
-    s2_exponent_q   <= largest;
-    s2_infinities_q <= s1_infinities_q;
-    s2_half_q       <= s1_half_q;
+  function automatic exponent_t larger(exponent_t x, exponent_t y);
+    return x > y ? x : y;
+  endfunction
+
+  assign floor   = s1_q.half ? HalfFloor : SingleFloor;
+  assign largest = larger(larger(larger(s1_q.term[1].exponent, s1_q.term[2].exponent),
+                                 larger(s1_q.term[3].exponent, s1_q.term[4].exponent)),
+                          larger(s1_q.term[0].exponent, floor));
+
+  for (genvar i = 0; i < Terms; i++) begin : g_align
+    exponent_t distance;
+    logic      unused_sticky;
+
+    assign distance = largest - s1_q.term[i].exponent;
+
+    wg_align_shifter #(.Width(TermBits), .DistanceBits($bits(exponent_t))) u_shifter (
+      .value_i(s1_q.term[i].significand), .distance_i(distance),
+      .shifted_o(s2_d.aligned[i]), .sticky_o(unused_sticky)
+    );
   end
+
+  for (genvar i = 1; i < Terms; i++) begin : g_sign
+    assign s2_d.subtract[i] = s1_q.term[i].sign != s1_q.term[0].sign;
+  end
+
+  assign s2_d.sign       = s1_q.term[0].sign;
+  assign s2_d.exponent   = largest;
+  assign s2_d.infinities = s1_q.infinities;
+  assign s2_d.half       = s1_q.half;
+
+  always_ff @(posedge clk_i) if (valid_q[1]) s2_q <= s2_d;
 
   // ---- S3: add ----
 
-  logic                    s3_sign_q;
-  sum_t                    s3_magnitude_q;
-  tensor_pkg::exponent_t   s3_exponent_q;
-  tensor_pkg::infinities_t s3_infinities_q;
-  logic                    s3_half_q;
+  typedef struct packed {
+    sum_t        sum;   // two's complement: negative if the products outweigh c
+    logic        sign;  // of c
+    exponent_t   exponent;
+    infinities_t infinities;
+    logic        half;
+  } s3_t;
 
-  always_ff @(posedge clk_i) if (s2_valid_q) begin : s3_add
-    sum_t sum;
+  s3_t  s3_d, s3_q;
+  sum_t terms [Terms];
+  sum_t sum;
 
-    sum = s2_p0_q + s2_p1_q + s2_p2_q + s2_p3_q + s2_c_q;
-
-    s3_sign_q       <= sum[SumBits-1];
-    s3_magnitude_q  <= sum[SumBits-1] ? -sum : sum;
-    s3_exponent_q   <= s2_exponent_q;
-    s3_infinities_q <= s2_infinities_q;
-    s3_half_q       <= s2_half_q;
+  for (genvar i = 0; i < Terms; i++) begin : g_widen
+    assign terms[i] = sum_t'(s2_q.aligned[i]);
   end
+
+  wg_multi_operand_adder #(.Width(SumBits), .Terms(Terms)) u_adder (
+    .terms_i(terms), .subtract_i(s2_q.subtract), .sum_o(sum)
+  );
+
+  assign s3_d = '{sum: sum, sign: s2_q.sign, exponent: s2_q.exponent,
+                  infinities: s2_q.infinities, half: s2_q.half};
+
+  always_ff @(posedge clk_i) if (valid_q[2]) s3_q <= s3_d;
 
   // ---- S4: normalise and pack ----
 
-  logic [31:0] s4_result_q;
+  single_t s4_d, s4_q;
+  logic    negative;
+  sum_t    magnitude;
 
-  always_ff @(posedge clk_i) if (s3_valid_q) begin : s4_normalise
-    logic [8:0]  room, zeros, shift, field;
-    logic [31:0] normalised;
-    logic [15:0] rounded;
-    logic        minus_infinity;
+  assign negative  = s3_q.sum[SumBits-1];
+  assign magnitude = negative ? -s3_q.sum : s3_q.sum;
 
-    minus_infinity = s3_infinities_q == tensor_pkg::Minus;
+  tensor_normalise u_normalise (
+    .sign_i(s3_q.sign ^ negative), .magnitude_i(magnitude), .exponent_i(s3_q.exponent),
+    .infinities_i(s3_q.infinities), .half_i(s3_q.half), .result_o(s4_d)
+  );
 
-    // Bit 31 is eight places above the terms' exponent. Each place to the left lowers that, and the
-    // shift stops at the least normal exponent: what then lacks a leading one is subnormal.
-    room       = 9'(s3_exponent_q) + 9'd8 - {1'b0, s3_half_q ? LeastHalf : LeastSingle};
-    zeros      = 9'(lzc_pkg::leading_zeros32(32'(s3_magnitude_q)));
-    shift      = zeros < room ? zeros : room;
-    normalised = 32'(s3_magnitude_q) << shift;
-    field      = normalised[31] ? room - shift + 9'd1 : '0;
+  always_ff @(posedge clk_i) if (valid_q[3]) s4_q <= s4_d;
 
-    if (s3_infinities_q == tensor_pkg::Nan) begin
-      s4_result_q <= s3_half_q ? 32'h7fff : 32'h7fffffff;
-    end else if (s3_infinities_q != tensor_pkg::Finite) begin
-      s4_result_q <= s3_half_q ? {16'b0, minus_infinity, tensor_pkg::HalfInfinity}
-                               : {minus_infinity, tensor_pkg::SingleInfinity};
-    end else if (s3_half_q) begin
-      rounded = {field[5:0], normalised[30:21]} +
-                16'(round_pkg::increments(isa_pkg::RoundNearest, s3_sign_q, normalised[21],
-                                          normalised[20], |normalised[19:0]));
-      if (rounded > 16'(tensor_pkg::HalfInfinity)) rounded = 16'(tensor_pkg::HalfInfinity);
-      s4_result_q <= {16'b0, s3_sign_q && rounded != '0, rounded[14:0]};  // a zero is positive
-    end else begin
-      s4_result_q <= {s3_sign_q, field[7:0], normalised[30:8]};
+  assign d_o = s4_q;
+
 `ifndef SYNTHESIS
-      // Beside a c near the largest FP32 value, every product is shifted away.
-      single_never_overflows: assert (!rst_ni || field < 9'd255);
-`endif
-    end
-  end
+  // The sum never carries into its sign.
+  only_a_difference_is_negative: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[2] && sum[SumBits-1] |-> s2_q.subtract != '0);
 
-  assign d_o = s4_result_q;
+  // tensor_normalise only shifts left, so it counts on this to reach FP16's least normal exponent.
+  half_sum_is_aligned_to_the_floor: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && s3_q.half |-> s3_q.exponent >= HalfFloor);
+
+  // Beside a c near the largest FP32 value, every product is shifted away.
+  single_never_overflows: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && !s3_q.half && s3_q.infinities == Finite |-> s4_d.magnitude < SingleInfinity);
+
+  single_keeps_subnormals: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && !s3_q.half && s3_q.sum != '0 |-> s4_d.magnitude != '0);
+
+  zero_is_positive: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] |-> s3_q.half ? half_t'(s4_d) != {1'b1, half_magnitude_t'(0)}
+                             : s4_d != {1'b1, single_magnitude_t'(0)});
+
+  half_overflows_to_infinity_at_most: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && s3_q.half && s3_q.infinities != Nan |-> half_magnitude_t'(s4_d) <= HalfInfinity);
+
+  half_leaves_the_upper_half_zero: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && s3_q.half |-> s4_d >> $bits(half_t) == '0);
+
+  opposite_infinities_give_nan: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && s3_q.infinities == Nan |-> s4_d == (s3_q.half ? single_t'(HalfNan) : SingleNan));
+`endif
 endmodule

@@ -1,81 +1,125 @@
 // The terms of a tensor core's dot product, and how FP16 and FP32 operands become them.
 package tensor_pkg;
 
-  // Biased by 127, as FP32's is, whatever the operand's format.
-  typedef logic [7:0] exponent_t;
+  // ---- Operands ----
 
-  localparam exponent_t HalfRebias = 8'd112;  // added to an FP16 exponent field
+  localparam int HalfExpBits   = 5, HalfFracBits   = 10;
+  localparam int SingleExpBits = 8, SingleFracBits = 23;
 
-  // A product, or the accumulator. Nothing is normalised: a product's significand may be anything
-  // below 4, and a subnormal's is below 1.
+  localparam int HalfBias   = 2 ** (HalfExpBits - 1) - 1;
+  localparam int SingleBias = 2 ** (SingleExpBits - 1) - 1;
+
+  // Magnitudes are in the order of their bits, so they compare as integers do.
   typedef struct packed {
-    logic        sign;
-    logic [7:0]  exponent;     // 0 for a zero, so that it cannot push the other terms out
-    logic [24:0] significand;  // 23 fraction bits
-  } term_t;
+    logic [HalfExpBits-1:0]  exponent;
+    logic [HalfFracBits-1:0] fraction;
+  } half_magnitude_t;
 
-  localparam int TermBits = 34;
+  typedef struct packed {
+    logic [SingleExpBits-1:0]  exponent;
+    logic [SingleFracBits-1:0] fraction;
+  } single_magnitude_t;
+
+  typedef struct packed {
+    logic            sign;
+    half_magnitude_t magnitude;
+  } half_t;
+
+  typedef struct packed {
+    logic              sign;
+    single_magnitude_t magnitude;
+  } single_t;
+
+  localparam half_magnitude_t   HalfInfinity   = '{exponent: '1, fraction: '0};
+  localparam single_magnitude_t SingleInfinity = '{exponent: '1, fraction: '0};
+
+  localparam half_t   HalfOne   = {1'b0, HalfExpBits'(HalfBias), HalfFracBits'(0)};
+  localparam half_t   HalfNan   = '{sign: 1'b0, magnitude: '1};
+  localparam single_t SingleNan = '{sign: 1'b0, magnitude: '1};
 
   // ---- Finite terms ----
 
-  function automatic logic [10:0] half_significand(input logic [14:0] magnitude);
-    half_significand = {magnitude[14:10] != '0, magnitude[9:0]};
+  localparam int HalfPrecision = HalfFracBits + 1;  // bits in a significand, with the hidden one
+
+  // Nothing is normalised: a product's significand may be anything below 4, and a subnormal's is
+  // below 1. There are as many fraction bits as FP32 has, and no guard bits.
+  localparam int TermBits = 2 + SingleFracBits;
+  localparam int SumBits  = 1 + 5 + SingleFracBits;  // a sign, and five terms' sum, below 32
+
+  typedef logic [SingleExpBits-1:0]   exponent_t;  // biased as FP32's is, whatever the format
+  typedef logic [2*HalfPrecision-1:0] product_t;
+  typedef logic [TermBits-1:0]        significand_t;
+  typedef logic [SumBits-1:0]         sum_t;
+
+  // A product, or the accumulator.
+  typedef struct packed {
+    logic         sign;
+    exponent_t    exponent;  // 0 for a zero, so that it cannot push the other terms out
+    significand_t significand;
+  } term_t;
+
+  function automatic logic [HalfPrecision-1:0] half_significand(half_magnitude_t x);
+    return {x.exponent != '0, x.fraction};
   endfunction
 
   // A subnormal has the exponent of the least normal number.
-  function automatic exponent_t half_field(input logic [4:0] field);
-    half_field = 8'(field) | 8'(field == '0);
+  function automatic exponent_t half_exponent(logic [HalfExpBits-1:0] field);
+    return field == '0 ? exponent_t'(1) : exponent_t'(field);
   endfunction
 
-  // Exact: two 11-bit significands make 22 bits.
-  function automatic logic [TermBits-1:0] product_term(input logic [15:0] a, b);
-    logic [21:0] product;
-    exponent_t   exponent;
-    product      = half_significand(a[14:0]) * half_significand(b[14:0]);
-    exponent     = half_field(a[14:10]) + half_field(b[14:10]) + HalfRebias - 8'd15;
-    product_term = {a[15] ^ b[15], product == '0 ? 8'b0 : exponent, product, 3'b0};
-  endfunction
-
-  function automatic logic [TermBits-1:0] half_term(input logic [15:0] c);
+  // The term a * b, given the product of their significands.
+  function automatic term_t term_of(half_t a, half_t b, product_t product);
     exponent_t exponent;
-    exponent  = c[14:0] == '0 ? '0 : half_field(c[14:10]) + HalfRebias;
-    half_term = {c[15], exponent, 1'b0, half_significand(c[14:0]), 13'b0};
+    exponent = half_exponent(a.magnitude.exponent) + half_exponent(b.magnitude.exponent) +
+               exponent_t'(SingleBias - 2 * HalfBias);
+    return '{sign:        a.sign ^ b.sign,
+             exponent:    a.magnitude == '0 || b.magnitude == '0 ? '0 : exponent,
+             significand: {product, (TermBits - $bits(product_t))'(0)}};
   endfunction
 
-  function automatic logic [TermBits-1:0] single_term(input logic [31:0] c);
+  // The same for a constant b, which needs no wg_multiplier.
+  function automatic term_t product_term(half_t a, half_t b);
+    return term_of(a, b, half_significand(a.magnitude) * half_significand(b.magnitude));
+  endfunction
+
+  function automatic term_t half_term(half_t c);
+    return product_term(c, HalfOne);
+  endfunction
+
+  function automatic term_t single_term(single_t c);
     logic normal;
-    normal      = c[30:23] != '0;
-    single_term = {c[31], normal ? c[30:23] : 8'(c[22:0] != '0), 1'b0, normal, c[22:0]};
+    normal = c.magnitude.exponent != '0;
+    return '{sign:        c.sign,
+             exponent:    normal ? c.magnitude.exponent : exponent_t'(c.magnitude != '0),
+             significand: significand_t'({normal, c.magnitude.fraction})};
   endfunction
 
   // ---- Infinite terms ----
 
-  // Whether a term is {minus, plus} infinity. A NaN counts as both, as their sum would be, so the
-  // OR over the terms describes the result.
-  typedef logic [1:0] infinities_t;
+  // Whether a term is infinite. A NaN counts as both infinities, as their sum would be, so the OR
+  // over the terms describes the result.
+  typedef struct packed {
+    logic minus, plus;
+  } infinities_t;
 
-  localparam infinities_t Finite = 2'b00, Plus = 2'b01, Minus = 2'b10, Nan = 2'b11;
+  localparam infinities_t Finite = '{minus: 1'b0, plus: 1'b0}, Plus = '{minus: 1'b0, plus: 1'b1};
+  localparam infinities_t Minus  = '{minus: 1'b1, plus: 1'b0}, Nan  = '{minus: 1'b1, plus: 1'b1};
 
-  localparam logic [14:0] HalfInfinity   = 15'h7c00;
-  localparam logic [30:0] SingleInfinity = 31'h7f800000;
-
-  function automatic infinities_t product_infinities(input logic [15:0] a, b);
-    if      (a[14:0] < HalfInfinity && b[14:0] < HalfInfinity) product_infinities = Finite;
-    else if (a[14:0] > HalfInfinity || b[14:0] > HalfInfinity) product_infinities = Nan;
-    else if (a[14:0] == '0 || b[14:0] == '0)                   product_infinities = Nan;
-    else                                       product_infinities = a[15] ^ b[15] ? Minus : Plus;
+  function automatic infinities_t product_infinities(half_t a, half_t b);
+    if (a.magnitude < HalfInfinity && b.magnitude < HalfInfinity) return Finite;
+    if (a.magnitude > HalfInfinity || b.magnitude > HalfInfinity) return Nan;
+    if (a.magnitude == '0 || b.magnitude == '0)                   return Nan;
+    return a.sign ^ b.sign ? Minus : Plus;
   endfunction
 
-  function automatic infinities_t half_infinities(input logic [15:0] c);
-    if      (c[14:0] < HalfInfinity) half_infinities = Finite;
-    else if (c[14:0] > HalfInfinity) half_infinities = Nan;
-    else                             half_infinities = c[15] ? Minus : Plus;
+  function automatic infinities_t half_infinities(half_t c);
+    return product_infinities(c, HalfOne);
   endfunction
 
-  function automatic infinities_t single_infinities(input logic [31:0] c);
-    if      (c[30:0] < SingleInfinity) single_infinities = Finite;
-    else if (c[30:0] > SingleInfinity) single_infinities = Nan;
-    else                               single_infinities = c[31] ? Minus : Plus;
+  function automatic infinities_t single_infinities(single_t c);
+    if (c.magnitude < SingleInfinity) return Finite;
+    if (c.magnitude > SingleInfinity) return Nan;
+    return c.sign ? Minus : Plus;
   endfunction
 
 endpackage

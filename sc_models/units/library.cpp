@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/support/errors.h"
+#include "base/support/files.h"
 #include "sc_models/units/dispatch_twin.h"
 #include "sc_models/units/twin_unit.h"
 #include "tb/golden/sfu_tables.h"
@@ -32,7 +33,12 @@ Library::Library(const LibraryOptions& options)
       checker_(options.sfu_tables, options.approximate_units),
       rtl_(std::make_unique<ModuleFactory>(options.rtl_dir, instruments_of(options))) {
   if (options.rtl && !options.sfu_tables.empty()) {
-    rtl_->sources().generate("sfu_rom", golden::sfu_rom_source(datapaths().sfu_tables()));
+    SourceTree& sources = rtl_->sources();
+    sources.generate("sfu_rom_pkg", golden::sfu_rom_source(datapaths().sfu_tables()));
+    // A user's ROM may hold coefficients of its own.
+    if (sources.is_users("sfu_rom")) {
+      sources.generate("sfu_rom", read_file(share_dir() / "rtl" / "sfu" / "sfu_rom.sv"));
+    }
   }
   for (const auto& [name, text] : options.mutated_files) rtl_->sources().edit(name, text);
   if (!options.rtl && !options.rtl_dir.empty()) throw InputError("--rtl needs the rtl engine");

@@ -1,7 +1,8 @@
 // Reads and writes the SFU's coefficients.
 #include "tb/golden/sfu_tables.h"
 
-#include <cctype>
+#include <fmt/ranges.h>
+
 #include <charconv>
 #include <iterator>
 #include <sstream>
@@ -96,42 +97,38 @@ class TableReader {
   std::array<std::array<unsigned, SfuTables::kMostRows>, kSfuTables.size()> lines_{};
 };
 
-constexpr std::string_view kRomHead =
-    R"(// The SFU's coefficient ROM: one row (C0, C1, C2) for each segment of each function.
-// Latency 1. sfu_interpolate says how a row is used.
-// Generated: `sfu_fitter fit rtl/sfu` writes this file and sfu_tables.txt. tools/fitter is its source.
-module sfu_rom (
-  input  logic            clk_i,
-  input  logic            read_i,
-  input  sfu_pkg::table_e table_i,
-  input  logic [6:0]      index_i,
-  output sfu_pkg::row_t   row_o
-);
-  always_ff @(posedge clk_i) if (read_i) begin
-    case (table_i)
+constexpr std::string_view kRomPackage =
+    R"(// The contents of sfu_rom. `sfu_fitter fit rtl/sfu` generates this file and sfu_tables.txt.
+package sfu_rom_pkg;
+
+  localparam int Rows     = {rows};
+  localparam int MostRows = {most_rows};  // in one table
+
+  typedef logic [$clog2(Rows)-1:0] address_t;
+
+  localparam address_t FirstRow [{tables}] = '{{{first_rows}}};  // for each table_e
+
+  localparam sfu_pkg::row_t Coefficients [Rows] = '{{
+{lines}  }};
+
+endpackage
 )";
 
-constexpr std::string_view kRomTail = R"(    endcase
-  end
-endmodule
-)";
-
-// A case statement with every row of one table.
-std::string rom_rows(const SfuTables& tables, SfuTable table) {
+// One table's part of that array.
+std::string rom_lines(const SfuTables& tables, SfuTable table) {
+  constexpr unsigned kRowsInLine = 2;
   const SfuTableShape& shape = shape_of(table);
-  const unsigned index_bits = std::countr_zero(shape.rows);
-  const std::string name =
-      fmt::format("Table{:c}{}", std::toupper(shape.name[0]), shape.name.substr(1));
-  const std::string rows = fmt::format("case (index_i[{}:0])", index_bits - 1);
-  std::string text = table == kSfuTables.back()
-                         ? fmt::format("      default: {}  // {}\n", rows, name)
-                         : fmt::format("      sfu_pkg::{}: {}\n", name, rows);
-  for (unsigned index = 0; index < shape.rows; ++index) {
-    const auto [c0, c1, c2] = tables.row(table, index);
-    text += fmt::format("        {:<7} row_o <= {{26'h{:07x}, 17'h{:05x}, 11'h{:03x}}};\n",
-                        fmt::format("{}'d{}:", index_bits, index), c0, c1, c2);
+  std::string text;
+  for (unsigned first = 0; first < shape.rows; first += kRowsInLine) {
+    text += "   ";
+    for (unsigned index = first; index < first + kRowsInLine; ++index) {
+      const auto [c0, c1, c2] = tables.row(table, index);
+      text += fmt::format(" '{{'h{:07x}, 'h{:05x}, 'h{:03x}}},", c0, c1, c2);
+    }
+    if (table == kSfuTables.back() && first + kRowsInLine == shape.rows) text.back() = ' ';
+    text += fmt::format("  // {} {}\n", shape.name, first);
   }
-  return text + "      endcase\n";
+  return text;
 }
 
 }  // namespace
@@ -153,9 +150,18 @@ std::string sfu_tables_text(const SfuTables& tables) {
 }
 
 std::string sfu_rom_source(const SfuTables& tables) {
-  std::string text(kRomHead);
-  for (const SfuTable table : kSfuTables) text += rom_rows(tables, table);
-  return text.append(kRomTail);
+  std::string lines;
+  std::vector<unsigned> first_rows;
+  unsigned rows = 0;
+  for (const SfuTable table : kSfuTables) {
+    first_rows.push_back(rows);
+    rows += shape_of(table).rows;
+    lines += rom_lines(tables, table);
+  }
+  return fmt::format(kRomPackage, fmt::arg("rows", rows),
+                     fmt::arg("most_rows", SfuTables::kMostRows),
+                     fmt::arg("tables", kSfuTables.size()),
+                     fmt::arg("first_rows", fmt::join(first_rows, ", ")), fmt::arg("lines", lines));
 }
 
 }  // namespace warpglass::golden

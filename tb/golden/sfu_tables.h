@@ -55,7 +55,7 @@ struct SfuTables {
 // The file that load_sfu_tables reads: a line `table row C0 C1 C2` for each row.
 std::string sfu_tables_text(const SfuTables& tables);
 
-// The file sfu_rom.sv with these coefficients.
+// The file sfu_rom_pkg.sv with these coefficients.
 std::string sfu_rom_source(const SfuTables& tables);
 
 }  // namespace warpglass::golden

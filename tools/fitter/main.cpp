@@ -15,7 +15,7 @@ namespace warpglass::fitter {
 namespace {
 
 constexpr std::string_view kUsage = R"(usage:
-  sfu_fitter fit DIR        fit every table, and write DIR/sfu_tables.txt and DIR/sfu_rom.sv
+  sfu_fitter fit DIR        fit every table, and write DIR/sfu_tables.txt and DIR/sfu_rom_pkg.sv
   sfu_fitter errors [FILE]  sweep every function, with the project's tables or those in FILE
 )";
 
@@ -29,7 +29,7 @@ void fit(const std::filesystem::path& folder) {
     for (unsigned row = 0; row < shape.rows; ++row) tables.row(table, row) = fit_row(table, row);
   }
   write_file(folder / "sfu_tables.txt", sfu_tables_text(tables));
-  write_file(folder / "sfu_rom.sv", sfu_rom_source(tables));
+  write_file(folder / "sfu_rom_pkg.sv", sfu_rom_source(tables));
 }
 
 void print_errors(const std::filesystem::path& file) {

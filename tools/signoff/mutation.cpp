@@ -18,8 +18,8 @@
 namespace warpglass::signoff {
 namespace {
 
-// The ROM is generated, and its constants would outnumber all other mutants.
-constexpr std::string_view kGeneratedModule = "sfu_rom";
+// The ROM's rows are generated, and they would outnumber all other mutants.
+constexpr std::string_view kGeneratedModule = "sfu_rom_pkg";
 
 bool is_called(const units::Source& source, const std::string& name) {
   return source.declares(name) || source.path.filename() == std::filesystem::path(name).filename();

@@ -192,7 +192,7 @@ TEST_CASE("IPA sums exact products and truncates once") {
 TEST_CASE("the committed ROM is the committed table") {
   const std::filesystem::path folder = testing::source_dir() / "rtl/sfu";
   CHECK(read_file(folder / "sfu_tables.txt") == sfu_tables_text(own_tables()));
-  CHECK(read_file(folder / "sfu_rom.sv") == sfu_rom_source(own_tables()));
+  CHECK(read_file(folder / "sfu_rom_pkg.sv") == sfu_rom_source(own_tables()));
 }
 
 TEST_CASE("the fitter reproduces the committed table") {
