@@ -29,6 +29,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${WARPGLASS_LIB_DIR})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, g++, verilator")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "yosys, gtkwave, jq, make")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "gtkwave, jq, make, opensta, qflow-tech-osu018, nextpnr-ice40, berkeley-abc, python3-venv")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libsystemc-dev, libtomlplusplus-dev, zlib1g-dev")
 include(CPack)

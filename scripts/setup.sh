@@ -6,7 +6,7 @@ build_packages=(g++ cmake ninja-build make pkg-config verilator libsystemc-dev l
   libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libzstd-dev zlib1g-dev clang-19 libclc-19
   liblz4-dev libomp-19-dev libstb-dev)
 # shellcheck disable=SC2034  # for the scripts that source this one
-test_packages=("${build_packages[@]}" catch2 libmpfr-dev libosmesa6-dev yosys gtkwave jq git)
+test_packages=("${build_packages[@]}" catch2 libmpfr-dev libosmesa6-dev gtkwave jq git)
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 

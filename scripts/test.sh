@@ -5,6 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 install_missing "${test_packages[@]}"
+"$root/scripts/install-tools.sh"
 configure -DWARPGLASS_TESTS=ON
 build all
 ctest --test-dir "$root/build" --parallel "$(job_count)" --output-on-failure "$@"

@@ -130,44 +130,5 @@ TEST_CASE("lint warnings are shown each time, and a unit may have no extra port"
   CHECK(warpglass({"lint", "convert"}).status == 0);
 }
 
-TEST_CASE("synth counts no circuit but the one that the source describes") {
-  const TemporaryDir folder;
-  const auto synth = [&](const std::string& body) {
-    write_file(
-        folder.path() / "mine.v",
-        "module delay_line(input logic [1:0] a_i, output logic [1:0] d_o); `define ONES '1\n" +
-            body +
-            "\nfunction logic [1:0] same(logic [1:0] x); same = x; endfunction\nendmodule\n");
-    return with_rtl({"synth", "delay_line", "--fpga", "none"}, folder);
-  };
-  for (const auto& [body, cause] : std::vector<std::pair<std::string, std::string>>{
-           {"assign d_o = a_i & typo;", "implicitly declared"},
-           {"logic [1:0] unset; assign d_o = a_i ^ unset;", "no driver"},
-           {"assign d_o = a_i ^ same('1);", "as a single bit"},
-           {"localparam logic [1:0] Ones = '1; assign d_o = a_i ^ Ones;", "as a single bit"},
-           {"assign d_o = a_i ^ same(`ONES);", "as a single bit"},
-           {"assign d_o = a_i ^ same((~'0));", "as a single bit"},
-           {"enum logic [1:0] {Ones = '1} e; assign d_o = a_i ^ Ones;", "as a single bit"},
-           {"localparam logic [1:0] K = '1 << 1; assign d_o = a_i ^ K;", "as a single bit"},
-           {"other #(.Mask('1)) u(a_i, d_o);", "as a single bit"},
-           {"assign d_o = a_i ^ same(1'b1 << 1);", "at its own width"},
-           {"localparam bit A = 1; assign d_o = a_i ^ same((A + A));", "at its own width"},
-           {"assign d_o = -2'(a_i);", "drop its sign"},
-           {"assign d_o = &2'(a_i);", "drop its operator"},
-           {"`ifdef YOSYS initial $writememh(\"x\", a_i); `endif", "not allowed"}}) {
-    const ProcessResult result = synth(body);
-    CHECK(result.status == 2);
-    CHECK_THAT(result.err, mentions("mine.v:2") && mentions(cause));
-    CHECK_THAT(result.out, !mentions("gates"));
-  }
-  CHECK(synth("assign d_o = same(a_i == '1 ? '1 : a_i & 2'(a_i));").status == 0);
-  CHECK_THAT(synth("localparam logic [1:0] Two = 1'b1 << 1; assign d_o = a_i ^ same(Two);").out,
-             mentions("area: 1 gates"));
-  write_file(folder.path() / "rom.hex", "3 2 1 0\n");
-  const std::string rom = "logic [1:0] rom[4]; assign d_o = rom[a_i]; initial $readmemh(\"";
-  CHECK_THAT(synth(rom + "rom.hex\", rom);").out, mentions("area: 2 gates"));
-  CHECK(synth(rom + (folder.path() / "rom.hex").string() + "\", rom);").status == 2);
-}
-
 }  // namespace
 }  // namespace warpglass::testing

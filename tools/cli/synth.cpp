@@ -10,7 +10,10 @@
 #include "tb/loader/recipe.h"
 #include "tb/pins/rtl_dispatch.h"
 #include "tools/cli/testbed.h"
-#include "tools/synthesis/cost.h"
+#include "tools/synthesis/flaws.h"
+#include "tools/synthesis/fpga.h"
+#include "tools/synthesis/gates.h"
+#include "tools/synthesis/stages.h"
 
 namespace warpglass::cli {
 namespace {
@@ -80,11 +83,15 @@ int synth(const SynthRequest& request) {
     fmt::print("{}\n", units::Recipe{design}.describe());
     std::fflush(stdout);
     const synthesis::Yosys yosys(tree, library.rtl().sources_of(design, design), design);
+    fmt::print(stderr, "{}", yosys.warnings());
+    const synthesis::Netlist elaborated = elaborate(yosys);
+    refuse_bad_drivers(elaborated, yosys);
+    optimize(yosys);
     const synthesis::Mappings gates = map_to_gates(yosys);
-    fmt::print(stderr, "{}", gates.warnings);
-    print_gates("area", gates.small);
-    print_gates("speed", gates.fast);
-    if (!request.netlist_dir.empty()) write_netlist(gates.netlist, design, request.netlist_dir);
+    refuse_feedback(gates.fast, elaborated, yosys);
+    print_gates("area", count_stages(gates.small));
+    print_gates("speed", count_stages(gates.fast));
+    if (!request.netlist_dir.empty()) write_netlist(gates.verilog, design, request.netlist_dir);
     if (family == synthesis::kFpgaFamilies.end()) continue;
     std::fflush(stdout);
     const synthesis::FpgaCost fpga = map_to_fpga(yosys, *family);

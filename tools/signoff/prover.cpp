@@ -6,10 +6,10 @@
 #include <sstream>
 
 #include "base/support/errors.h"
-#include "base/support/process.h"
 #include "base/support/text.h"
 #include "tb/loader/lane_depth.h"
 #include "tb/loader/module_factory.h"
+#include "tools/synthesis/tools.h"
 #include "tools/synthesis/yosys.h"
 
 namespace warpglass::signoff {
@@ -23,8 +23,8 @@ constexpr const char* kReachability = "scorr; dc2; pdr";
 // To and-gates and flip-flops, with an output for each property. What is undefined is the solver's
 // to choose, but flip-flops start at zero.
 constexpr const char* kToAiger =
-    "proc -norom -noopt; opt_expr -mux_undef; opt_clean; memory_collect; memory_map; flatten; "
-    "techmap -map properties.techmap; expose w:*._TECHMAP_REPLACE_.*; "
+    "opt_expr -mux_undef; opt_clean; memory_collect; memory_map; async2sync; chformal -lower; "
+    "dffunmap; techmap -map properties.techmap; expose w:*._TECHMAP_REPLACE_.*; "
     "opt_expr -mux_undef; wreduce; opt_clean; setundef -undriven -anyseq; "
     "aigmap; techmap; aigmap; setundef -anyseq; write_aiger -map names.map design.aig";
 
@@ -95,8 +95,7 @@ class Properties {
   }
 
   std::string abc(const std::string& script) const {
-    return run_process({.arguments = {"yosys-abc", "-c", script}, .directory = yosys_.folder()})
-        .out;
+    return synthesis::run_tool({"yosys-abc", "-c", script}, yosys_.folder()).out;
   }
 
   const synthesis::Yosys& yosys_;

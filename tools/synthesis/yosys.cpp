@@ -1,86 +1,127 @@
 #include "tools/synthesis/yosys.h"
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
+#include <vector>
 
 #include "base/support/errors.h"
-#include "base/support/process.h"
+#include "base/support/text.h"
 #include "tb/loader/recipe.h"
-#include "tools/synthesis/misreadings.h"
+#include "tools/synthesis/circuit_text.h"
+#include "tools/synthesis/tools.h"
 
 namespace warpglass::synthesis {
+namespace {
 
-// Yosys works on copies, and gets their names as arguments, so that none is taken for a command.
-Yosys::Yosys(const units::SourceTree& tree, units::SourceList sources, const units::Design& design,
-             bool formal)
-    : sources_(std::move(sources)),
-      reader_(formal ? "verilog -sv -defer -formal -DSYNTHESIS" : "verilog -sv -defer") {
-  // The guard must see the text that Yosys will see.
-  std::vector<std::string> macros = {"-UVERILATOR",     "-Uverilator", "-Uverilator3",
-                                     "-USYSTEMVERILOG", "-DYOSYS",     "-DSYNTHESIS",
-                                     "-Wno-fatal"};
-  if (formal) macros.emplace_back("-DFORMAL");
-  const units::Staged staged = units::stage_sources(sources_, folder_.path(), macros);
-  files_ = staged.files;
-  copy_memory_files(tree, staged.expansion);
-  refuse_misreadings(staged.expansion, sources_);
-  // `hierarchy -chparam` can crash Yosys 0.23.
-  std::string values;
-  for (const auto& [name, value] : design.parameters) {
-    values += fmt::format(" -set {} {}", name, value);
+// One thread, as the WebAssembly build has no more. The rest is what Verilator allows too.
+constexpr const char* kReadSlang =
+    "read_slang -j 1 --compat vcs --allow-use-before-declare --relax-enum-conversions "
+    "--allow-dup-initial-drivers --allow-multi-driven-locals --timescale 1ns/1ps --ignore-timing "
+    "--unroll-limit 300000 --max-constexpr-steps 100000000 --max-generate-steps 1000000 circuit.sv";
+
+std::string lines_with(std::string_view log, std::string_view mark) {
+  constexpr int kMostLines = 10;
+  std::string lines;
+  for (int count = 0; const std::string_view line : split(log, '\n')) {
+    if (line.find(mark) == std::string_view::npos || ++count > kMostLines) continue;
+    lines += fmt::format("{} {}", lines.empty() ? "" : "\n", line);
   }
-  if (!values.empty()) elaborate_ = fmt::format("chparam{} $abstract\\{}; ", values, design.top);
-  elaborate_ += fmt::format("hierarchy -check -top {0}; rename -top {0}", design.top);
+  return lines;
 }
 
-// Yosys opens these itself, so their names must be known before it starts.
-void Yosys::copy_memory_files(const units::SourceTree& tree, const std::string& expansion) const {
-  const std::vector<units::Token> tokens = units::tokenize(expansion, true);
-  for (std::size_t at = 0; at + 3 < tokens.size(); ++at) {
-    if (!tokens[at].text.starts_with("$readmem")) continue;
-    const std::string name(unquoted(tokens[at + 2]));
-    if (name.empty() || name.starts_with('/') || name.find("..") != std::string::npos ||
-        name.find('\\') != std::string::npos || tokens[at + 3].text != ",") {
-      throw InputError(
-          "for synthesis, {} needs a file's name in quotes, relative to the RTL's folder",
-          tokens[at].text);
+// slang ties what nothing drives to x. This marks what the source itself ties so, as in
+// `assign name = 'x` or `.name('x)`.
+std::string mark_tied_wires(const std::string& text) {
+  const std::vector<units::Token> tokens = units::tokenize(text, true);
+  std::string commands;
+  std::string_view name;
+  for (std::size_t at = 2; at < tokens.size(); ++at) {
+    const std::string_view word = tokens[at].text, before = tokens[at - 1].text;
+    if (before == "assign") name = word;
+    if (word == "(" && tokens[at - 2].text == ".") name = before;
+    if (word == ";") name = {};
+    if (name.empty() || before != "'" || word.find_first_of("xXzZ") == std::string_view::npos) {
+      continue;
     }
-    const std::string contents = read_file(tree.memory_file(name));
-    std::filesystem::create_directories((folder_.path() / name).parent_path());
-    write_file(folder_.path() / name, contents);
+    if (std::isalpha(name[0]) != 0)
+      commands += fmt::format("setattr -set tied 1 w:{0} w:*.{0}\n", name);
+  }
+  return commands;
+}
+
+}  // namespace
+
+// slang gets the text that the guard has seen, after Verilator's preprocessor.
+Yosys::Yosys(const units::SourceTree& tree, units::SourceList sources, units::Design design,
+             bool proof)
+    : sources_(std::move(sources)), design_(std::move(design)) {
+  std::vector<std::string> flags = {"-UVERILATOR", "-Uverilator", "-Uverilator3", "-USYSTEMVERILOG",
+                                    "-DYOSYS",     "-DSYNTHESIS", "-Wno-fatal",   "--pp-comments"};
+  if (proof) flags.emplace_back("-DFORMAL");
+  const std::string expansion = stage_sources(sources_, TemporaryDir().path(), flags).expansion;
+  const auto copy_table = [&](const std::string& name) {
+    const std::string contents = read_text(tree.memory_file(name));
+    write_file(folder() / digest(name), contents);
+    return digest(name);
+  };
+  const std::string text = circuit_text(expansion, sources_, proof, copy_table);
+  write_file(folder() / "circuit.sv", text);
+  for (const auto& file : std::filesystem::directory_iterator(share_dir() / "synthesis")) {
+    copy_file(file.path(), folder() / file.path().filename());
+  }
+
+  std::string command = fmt::format("{} --top {}", kReadSlang, design_.top);
+  for (const auto& [name, value] : design_.parameters) {
+    command += fmt::format(" -G {}={}", name, value);
+  }
+  const std::string log =
+      run_script(command + '\n' + mark_tied_wires(text) + "write_rtlil design.il");
+  for (const units::Source* source : sources_) {
+    if (!source->is_users) continue;
+    const std::string lines = lines_with(lines_with(log, ": warning: "), ' ' + source->name + ':');
+    for (const std::string_view line : split(lines, '\n')) {
+      warnings_ += fmt::format("warpglass:{}\n", with_paths(std::string(line.substr(1)), sources_));
+    }
   }
 }
 
-// "PATH:LINE: " for "Wire top.\u_lane.sum [3] is used but …" or "Identifier `\sum' is implicitly
-// …", if a file of the user's has that name.
-std::string Yosys::place_of_wire(const std::string& message) const {
-  const std::size_t last = std::min(message.find(" is used but"), message.find("' is implicitly"));
-  if (last == std::string::npos) return "";
-  const std::size_t end = std::min(last, message.find(" ["));
-  const std::size_t start = message.find_last_of(".\\", end) + 1;
-  const std::string wire = message.substr(start, end - start);
-  for (const units::Source* source : sources_) {
-    const auto token = std::ranges::find(source->tokens, wire, &units::Token::text);
-    if (!source->is_users || token == source->tokens.end()) continue;
-    return fmt::format("{}:{}: ", source->path.string(), token->line);
+void Yosys::run(const std::string& commands, const std::string& start) const {
+  run_script(fmt::format("read_rtlil {}\n{}", start, commands));
+}
+
+std::string Yosys::compile_with(const std::string& top, const std::string& text) const {
+  write_file(folder() / (top + ".sv"), text);
+  return run_script(
+      fmt::format("{0} {1}.sv --top {1} --single-unit --ast-compilation-only", kReadSlang, top));
+}
+
+// Names are relative and the log is a file, since the WebAssembly build has a /tmp of its own and
+// loses its standard output.
+std::string Yosys::run_script(const std::string& commands) const {
+  const std::string script = digest(commands) + ".ys", log_file = digest(commands) + ".log";
+  write_file(folder() / script, commands + '\n');
+  const ProcessResult result = run_tool({"yosys", "-q", "-l", log_file, "-s", script}, folder());
+  std::string log = exists(folder() / log_file) ? read(log_file) : result.err;
+  if (result.status == 0) return log;
+  if (log.find("No such command: read_slang") != std::string::npos) {
+    refuse_without("a Yosys that has read_slang");
+  }
+  std::string errors = lines_with(log, "error: ");
+  if (errors.empty()) errors = lines_with(log, "ERROR: ");
+  if (errors.empty()) errors = fmt::format(" it ended with status {}", result.status);
+  throw InputError("Yosys cannot take {}:\n{}", design_.top, with_paths(errors, sources_));
+}
+
+// The attribute is a list, as in "mine.sv:7.24-7.28|techmap.v:12.3-12.9".
+std::string Yosys::place(std::string_view src) const {
+  for (const std::string_view part : split(src, '|')) {
+    const std::size_t colon = part.rfind(':');
+    const auto source = std::ranges::find(sources_, part.substr(0, colon), &units::Source::name);
+    if (source == sources_.end()) continue;
+    return (*source)->path.string().append(part.substr(colon, part.find('.', colon) - colon));
   }
   return "";
-}
-
-std::string Yosys::run(const std::string& commands) const {
-  // In a file, since some versions cut an option's value at its commas.
-  write_file(folder_.path() / "commands.ys", elaborate_ + "\n" + commands + "\n");
-  // After this warning, what is left of the circuit is not what the source describes.
-  Command command = {.arguments = {"yosys", "-q", "-e", "is implicitly declared", "-f", reader_,
-                                   "-s", "commands.ys"},
-                     .directory = folder_.path()};
-  command.arguments.insert(command.arguments.end(), files_.begin(), files_.end());
-  const ProcessResult result = run_process(command);
-  if (result.status == 0) return result.err;
-  const std::size_t error = std::min(result.err.find("ERROR"), result.err.size());
-  const std::string message = result.err.substr(result.err.rfind('\n', error) + 1);
-  throw InputError("{}Yosys: {}", place_of_wire(message),
-                   with_paths(message.substr(0, message.find_last_not_of('\n') + 1)));
 }
 
 }  // namespace warpglass::synthesis

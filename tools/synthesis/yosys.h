@@ -1,10 +1,9 @@
-// Yosys, at work on the very sources that are simulated.
+// Yosys, at work on the very sources that are simulated, which it reads through slang.
 #pragma once
 
-#include <algorithm>
+#include <filesystem>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/support/files.h"
 #include "tb/loader/design.h"
@@ -12,40 +11,42 @@
 
 namespace warpglass::synthesis {
 
+// Its work is in a folder of its own. Any thread may use it.
 class Yosys {
  public:
-  // With `formal`, it keeps the assertions that do not stand under `ifndef SYNTHESIS.
-  Yosys(const units::SourceTree& tree, units::SourceList sources, const units::Design& design,
-        bool formal = false);
+  // Elaborates the design, as one flat module. For a `proof`, it keeps the assertions that are to
+  // be proved. Throws InputError, with the user's file and line, for source that it cannot take.
+  Yosys(const units::SourceTree& tree, units::SourceList sources, units::Design design,
+        bool proof = false);
 
-  // Elaborates the design and runs the commands on it, in a folder of their own. Returns Yosys's
-  // warnings. Throws InputError, with the user's file and line, if Yosys cannot take the source or
-  // finds a name that is not declared.
-  std::string run(const std::string& commands) const;
+  const units::Design& design() const { return design_; }
+  const units::SourceList& sources() const { return sources_; }
+
+  // What slang warned of in the user's files.
+  const std::string& warnings() const { return warnings_; }
+
+  // Runs the commands on the design as it was elaborated, or as `write_rtlil` left it in `start`.
+  // They find share/warpglass/synthesis's files beside them.
+  void run(const std::string& commands, const std::string& start = "design.il") const;
+
+  // The log of slang's compiling the design under the module `top`, which `text` declares.
+  std::string compile_with(const std::string& top, const std::string& text) const;
 
   const std::filesystem::path& folder() const { return folder_.path(); }
-
-  bool has_package(std::string_view name) const {
-    return std::ranges::any_of(sources_,
-                               [&](const auto* source) { return source->declares(name); });
-  }
 
   // A file that the commands wrote.
   std::string read(const std::string& name) const { return read_file(folder_.path() / name); }
 
-  // `text` with each source's path in place of its name.
-  std::string with_paths(const std::string& text) const {
-    return units::with_paths(text, sources_);
-  }
+  // "PATH:LINE" for a cell's `src` attribute; empty if that names none of the sources.
+  std::string place(std::string_view src) const;
 
  private:
-  void copy_memory_files(const units::SourceTree& tree, const std::string& expansion) const;
-  std::string place_of_wire(const std::string& message) const;
+  std::string run_script(const std::string& commands) const;
 
   units::SourceList sources_;
+  units::Design design_;
   TemporaryDir folder_;
-  std::vector<std::string> files_;
-  std::string reader_, elaborate_;
+  std::string warnings_;
 };
 
 }  // namespace warpglass::synthesis

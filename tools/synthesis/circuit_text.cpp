@@ -1,0 +1,215 @@
+#include "tools/synthesis/circuit_text.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/support/errors.h"
+#include "base/support/files.h"
+#include "tb/loader/guard.h"
+
+namespace warpglass::synthesis {
+namespace {
+
+// Each word of a list has a space on either side.
+bool is_in(std::string_view list, std::string_view word) {
+  return list.find(fmt::format(" {} ", word)) != std::string_view::npos;
+}
+
+constexpr std::string_view kAssertions = " assert assume cover restrict ";
+constexpr std::string_view kCases = " case casez casex ";
+constexpr std::string_view kNothing = " begin end ";
+
+bool only_simulates(std::string_view task) {
+  return task.starts_with("$display") || task.starts_with("$write") ||
+         task.starts_with("$strobe") || task.starts_with("$monitor") ||
+         is_in(" $info $warning $error $fatal $stop $finish $fflush $timeformat $printtimescale ",
+               task);
+}
+
+class Editor {
+ public:
+  Editor(std::string_view text, const units::SourceList& sources)
+      : text_(text), all_(units::expand(text, sources)) {
+    for (const units::Token& token : all_.tokens) words_.emplace_back(token.text);
+  }
+
+  // What slang lacks, in words that it has. A circuit has no time, no plusargs and no unknown bit.
+  void spell_out_functions() {
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      const std::string_view name = word(at);
+      if (!name.starts_with('$')) continue;
+      const std::size_t end = after_brackets(at + 1);
+      if (name == "$onehot" || name == "$onehot0") {
+        words_[at] = "($countones";
+        words_[end - 1] += name == "$onehot" ? " == 1)" : " <= 1)";
+      } else if (is_in(" $time $stime $realtime $isunknown $test$plusargs $value$plusargs ",
+                       name)) {
+        erase(at, end);
+        words_[at] = "1'b0";
+      }
+    }
+  }
+
+  // A name that is not simply in quotes may be that of any table which the text names somewhere.
+  void rename_tables(const std::function<std::string(const std::string&)>& table) {
+    for (std::size_t at = 0; at + 3 < words_.size(); ++at) {
+      if (!word(at).starts_with("$readmem")) continue;
+      std::string name, choice;
+      std::size_t end = at + 2;
+      for (; end < words_.size() && word(end) != ","; ++end) name += word(end);
+      const bool is_quoted = end == at + 3 && name.starts_with('"');
+      for (std::size_t other = 0; other < words_.size(); ++other) {
+        const std::string file(unquoted(all_.tokens[other]));
+        if (is_quoted ? other != at + 2 : file.empty()) continue;
+        try {
+          choice += fmt::format("({}) == {} ? \"{}\" : ", name, word(other), table(file));
+        } catch (const InputError& error) {
+          if (is_quoted) throw InputError("{} {}", all_.place(at), error.what());
+        }
+      }
+      erase(at + 2, end);
+      words_[at + 2] = choice + "\"a table whose whole name is in quotes somewhere\"";
+    }
+  }
+
+  void drop_statements(bool proof) {
+    for (std::size_t at = 0; at < words_.size();) {
+      if (word(at) == "`verilator_config") {
+        const std::size_t first = at;
+        while (at < words_.size() && all_.files[at] == all_.files[first] && word(at) != "`verilog")
+          ++at;
+        erase(first, at);
+      } else if (word(at) == "`verilog") {
+        words_[at++].clear();
+      } else if (is_in(kAssertions, word(at)) && !(proof && is_proved(at))) {
+        at = drop(at, after_assertion(at));
+      } else if (only_simulates(word(at)) || (word(at) == "final" && !is_in(kAssertions, last()))) {
+        at = drop(at, after_statement(word(at) == "final" ? at + 1 : at));
+      } else {
+        kept_.push_back(at++);
+      }
+    }
+  }
+
+  std::string text() const {
+    std::string text;
+    const char* done = text_.data();
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      text.append(done, word(at).data()).append(words_[at]);
+      done = word(at).data() + word(at).size();
+    }
+    return text.append(done, text_.data() + text_.size());
+  }
+
+ private:
+  std::string_view word(std::size_t at) const {
+    return at < words_.size() ? all_.tokens[at].text : ";";
+  }
+
+  // Of the words that have been kept so far, counting back.
+  std::string_view last(std::size_t back = 0) const {
+    if (back >= kept_.size()) return ";";
+    const std::size_t at = kept_[kept_.size() - 1 - back];
+    return words_[at] == kNothing ? kNothing : word(at);
+  }
+
+  static int nesting(std::string_view word) {
+    if (word == "(" || word == "begin" || is_in(kCases, word)) return 1;
+    return word == ")" || word == "end" || word == "endcase" ? -1 : 0;
+  }
+
+  std::size_t after_brackets(std::size_t at) const {
+    if (word(at) != "(") return at;
+    int depth = 1;
+    while (++at < words_.size() && depth != 0) depth += nesting(word(at));
+    return at;
+  }
+
+  std::size_t after_statement(std::size_t at) const {
+    if (word(at) == "if") {
+      at = after_statement(after_brackets(at + 1));
+      return word(at) == "else" ? after_statement(at + 1) : at;
+    }
+    for (int depth = 0; at < words_.size(); ++at) {
+      depth += nesting(word(at));
+      if (depth > 0 || !is_in(" ; end endcase ", word(at))) continue;
+      return word(at) == "end" && word(at + 1) == ":" ? at + 3 : at + 1;
+    }
+    return at;
+  }
+
+  std::size_t after_assertion(std::size_t at) const {
+    while (at < words_.size() && word(at) != "(") ++at;
+    at = after_brackets(at);
+    if (word(at) == ";") return at + 1;
+    if (word(at) != "else") at = after_statement(at);
+    return word(at) == "else" ? after_statement(at + 1) : at;
+  }
+
+  bool is_proved(std::size_t at) const {
+    return word(at + 1) != "property" ||
+           all_.files[at]->path.parent_path() == share_dir() / "formal";
+  }
+
+  // How far back the innermost bracket, block or case opens, as seen from `back` words ago.
+  std::size_t opening(std::size_t back) const {
+    for (int depth = 0; back < kept_.size() && (depth += nesting(last(back))) <= 0;) ++back;
+    return back;
+  }
+
+  void erase(std::size_t first, std::size_t end) {
+    for (; first < std::min(end, words_.size()); ++first) words_[first].clear();
+  }
+
+  void take_back(std::size_t count) {
+    for (; count != 0 && !kept_.empty(); --count) {
+      words_[kept_.back()].clear();
+      kept_.pop_back();
+    }
+  }
+
+  // With it go its label and whatever held nothing else, since slang allows a block with an
+  // asynchronous reset only one statement. Returns where the text goes on.
+  std::size_t drop(std::size_t first, std::size_t end) {
+    for (;;) {
+      const bool else_follows = word(end) == "else";
+      if (last() == ":" && !is_in(kCases, last(opening(0)))) {
+        take_back(2);
+      } else if (last() == ")" && last(opening(1) + 1) == "if" && !else_follows) {
+        take_back(opening(1) + 2);
+        if (is_in(" unique unique0 priority ", last())) take_back(1);
+      } else if (last() == "else" && last(1) == kNothing && !else_follows) {
+        take_back(2);
+      } else if (last() == "begin" && word(end) == "end" && word(end + 1) != ":") {
+        take_back(1);
+        ++end;
+      } else {
+        break;
+      }
+    }
+    erase(first, end);
+    if (is_in(" ) : * else default initial always_comb ", last()) || is_in(" @ # ", last(1))) {
+      words_[first] = kNothing;
+      kept_.push_back(first);
+    }
+    return end;
+  }
+
+  std::string_view text_;
+  units::Expansion all_;
+  std::vector<std::string> words_;  // what stands in the place of each token
+  std::vector<std::size_t> kept_;
+};
+
+}  // namespace
+
+std::string circuit_text(std::string_view expansion, const units::SourceList& sources, bool proof,
+                         const std::function<std::string(const std::string&)>& table) {
+  Editor editor(expansion, sources);
+  editor.spell_out_functions();
+  editor.rename_tables(table);
+  editor.drop_statements(proof);
+  return editor.text();
+}
+
+}  // namespace warpglass::synthesis

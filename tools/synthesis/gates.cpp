@@ -1,0 +1,39 @@
+#include "tools/synthesis/gates.h"
+
+#include <fmt/core.h>
+
+namespace warpglass::synthesis {
+
+Netlist elaborate(const Yosys& yosys) {
+  yosys.run(
+      "techmap -map undriven.techmap a:tied %ci1 %n\n"
+      "opt_expr -keepdc; opt_clean; tribuf -logic; memory_collect; wreduce -keepdc\n"
+      "techmap -max_iter 1 -map unknowns.techmap; techmap; opt_expr -keepdc; opt_clean\n"
+      "write_json elaborated.json");
+  return {yosys, "elaborated.json"};
+}
+
+// This is `synth -flatten -noabc`, but for the RAMs, and for `share`, which runs after the ports of
+// each array are gathered: it tries them in pairs, and a scoreboard has too many. A reset of an
+// array shows as further write ports.
+void optimize(const Yosys& yosys) {
+  yosys.run(
+      fmt::format("tribuf -logic; synth -flatten -noshare -run :fine; share; opt -fast -full\n"
+                  "select -set rams r:RD_CLK_ENABLE=1'b1 r:RD_PORTS=1 %i r:RD_CLK_ENABLE=2'b11 "
+                  "r:RD_PORTS=2 %i %u "
+                  "r:WR_PORTS=1 %i\n"
+                  "memory_map @rams %n; opt -full; techmap; opt -fast; write_rtlil {}",
+                  kLogic));
+}
+
+// The first script of ABC's is the one that `synth` ran up to Yosys 0.23, as `abc -fast`.
+Mappings map_to_gates(const Yosys& yosys) {
+  yosys.run(
+      "abc -script +strash;dretime;map; opt -fast; write_json fast.json\n"
+      "abc -g AND,NAND,OR,NOR,XOR,XNOR,ANDNOT,ORNOT,MUX; opt_clean; write_json small.json\n"
+      "opt_clean -purge; splitnets; write_verilog -noattr small.v",
+      kLogic);
+  return {{yosys, "fast.json"}, {yosys, "small.json"}, yosys.read("small.v")};
+}
+
+}  // namespace warpglass::synthesis
