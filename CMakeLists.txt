@@ -41,7 +41,7 @@ warpglass_share(rtl rtl)
 # Each folder is one target. The top-level ones are floors, and each uses only those below it.
 include(cmake/Floors.cmake)
 warpglass_floor(base support isa sass simt)
-warpglass_floor(tb golden monitor lockstep loader pins waves benches)
+warpglass_floor(tb golden monitor lockstep schedule loader pins waves benches)
 warpglass_floor(sc_models trace units memory sm graphics chip)
 warpglass_floor(sw ptx shader scene debug report mps cudart)
 warpglass_floor(tools isa_tables fitter eval synthesis signoff claims sweep cli)
@@ -50,7 +50,7 @@ add_subdirectory(examples/own_dram)
 # No run spends much time in these, and they build sooner when they are less optimised.
 foreach(target warpglass cudart_common warpglass_chip warpglass_debug warpglass_eval
         warpglass_handover warpglass_loader warpglass_mps warpglass_ptx warpglass_report
-        warpglass_sass warpglass_scene warpglass_shader warpglass_signoff warpglass_support
+        warpglass_sass warpglass_scene warpglass_schedule warpglass_shader warpglass_signoff warpglass_support
         warpglass_synthesis warpglass_waves)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

@@ -9,7 +9,7 @@ install(DIRECTORY examples docs DESTINATION share/warpglass USE_SOURCE_PERMISSIO
         PATTERN solution EXCLUDE)
 install(FILES README.md CONTRIBUTING.md LICENSE warpglass.core DESTINATION share/warpglass)
 
-foreach(name benches chip fst golden graphics isa loader lockstep memory models monitor pins policies
+foreach(name benches chip fst golden graphics isa loader lockstep memory models monitor pins policies schedule
         ptx sass simt sm support trace units waves)
   set_target_properties(warpglass_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS warpglass_${name} EXPORT WarpglassTargets ARCHIVE DESTINATION lib/warpglass)

@@ -20,13 +20,14 @@ set_target_properties(warpglass_verilated PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${
                       EXPORT_COMPILE_COMMANDS OFF)
 warpglass_share(shim shim)
 
-warpglass_library(loader warpglass::isa Threads::Threads)
+warpglass_library(loader warpglass::isa warpglass::schedule Threads::Threads)
 add_dependencies(warpglass_loader warpglass_verilated)
 
 # A cached design also depends on the code that checked and built it, and on the runtime.
 set(loader_digest "")
-foreach(part diagnostics.cpp guard.cpp recipe.cpp tokens.cpp
-             shim/runtime.cpp.in)
+file(GLOB schedule RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../schedule/*.cpp)
+foreach(part assertions.cpp diagnostics.cpp guard.cpp recipe.cpp tokens.cpp shim/runtime.cpp.in
+             ${schedule})
   file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${part} part_digest)
   string(SHA256 loader_digest "${loader_digest}${part_digest}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})

@@ -10,8 +10,10 @@
 #include "base/support/files.h"
 #include "base/support/process.h"
 #include "base/support/text.h"
+#include "tb/loader/assertions.h"
 #include "tb/loader/diagnostics.h"
 #include "tb/loader/guard.h"
+#include "tb/schedule/schedule.h"
 
 namespace warpglass::units {
 namespace {
@@ -110,8 +112,11 @@ ProcessResult verilate(const Recipe& recipe, const Arguments& flags, const std::
                        const fs::path& folder) {
   const Arguments files = stage_sources(recipe.sources, folder, flags).files;
   for (const Source* source : recipe.sources) {
-    if (recipe.instruments != Instruments::kCoverage) break;
-    write_file(folder / source->name, with_counters_kept(*source));
+    if (recipe.instruments == Instruments::kCoverage) {
+      write_file(folder / source->name, with_counters_kept(*source));
+    } else if (mode == "--cc") {
+      write_file(folder / source->name, with_immediate_assertions(source->text));
+    }
   }
   write_file(folder / "verilator.vlt", directives());
   const ProcessResult run = run_verilator(Arguments{mode, "verilator.vlt"} + flags + files, folder);
@@ -119,17 +124,25 @@ ProcessResult verilate(const Recipe& recipe, const Arguments& flags, const std::
   return run;
 }
 
-// All of Verilator's output as one text, which compiles in less time than its parts.
-std::string design_code(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const fs::path& file : fs::directory_iterator(folder)) {
-    if (file.extension() == ".cpp") files.push_back(file);
+// Returns whether it could. Probes and counters watch every wire on every clock.
+bool schedule_on_demand(const Recipe& recipe, schedule::Files& files) try {
+  if (recipe.probes || recipe.instruments == Instruments::kCoverage) return false;
+  files = schedule::on_demand(files);
+  return true;
+} catch (const schedule::LeftAsItIs& left) {
+  if (!left.reason.empty()) {
+    fmt::print(stderr, "warpglass: {} will simulate more slowly, because of {}\n",
+               recipe.describe(), left.reason);
   }
-  std::ranges::sort(files);
+  return false;
+}
 
+// All of Verilator's output as one text, which compiles in less time than its parts.
+std::string design_code(const schedule::Files& files) {
   std::string code;
-  for (const fs::path& file : files) {
-    std::istringstream lines(read_file(file));
+  for (const auto& [name, text] : files) {
+    if (!name.ends_with(".cpp")) continue;
+    std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
       const std::size_t loop = line.find("while (");
       if (loop != std::string::npos && loop == line.find_first_not_of(' ')) {
@@ -162,10 +175,15 @@ std::string port_list(const fs::path& header) {
 }
 
 void compile(const Recipe& recipe, const fs::path& folder, shim::Place loop) {
+  schedule::Files files;
   for (const fs::path& file : fs::directory_iterator(folder)) {
-    guard_generated(read_file(file), recipe.sources);
+    guard_generated(files[file.filename()] = read_file(file), recipe.sources);
   }
-  const std::string code = design_code(folder);
+  const bool is_scheduled = schedule_on_demand(recipe, files);
+  for (const auto& [name, text] : files) {
+    if (name.ends_with(".h")) write_file(folder / name, text);
+  }
+  const std::string code = design_code(files);
   write_file(folder / "design.inc", code);
   write_file(folder / "ports.inc", port_list(folder / "Vtop.h"));
   write_file(folder / "model.h", shim_header());
@@ -181,6 +199,7 @@ void compile(const Recipe& recipe, const fs::path& folder, shim::Place loop) {
   run(Arguments{WARPGLASS_COMPILE_COMMAND} + compiler_flags(recipe) +
       Arguments{"-I", include, "-I", include / "vltstd",
                 fmt::format("-DRUNTIME_VERSION={}", WARPGLASS_VERILATOR_VERSION),
+                fmt::format("-DIS_SCHEDULED={:d}", is_scheduled),
                 fmt::format("-DHAS_UNKNOWNS={}", code.find("__Vxrand") != std::string::npos),
                 fmt::format("-DCIRCULAR_LOGIC={{{},{}}}", loop.source, loop.line), "-c",
                 "model.cpp"});

@@ -65,6 +65,7 @@ inline constexpr std::int32_t kAllZeros = 0, kAllOnes = -1;
 struct Design {
   Model* (*make_model)(std::int32_t seed, Host& host);
   bool has_unknowns;  // an 'x, or a select that could be out of range
+  bool is_scheduled;  // on demand: see tb/schedule
 };
 inline constexpr const char* kDesignSymbol = "warpglass_design";
 

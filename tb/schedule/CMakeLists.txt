@@ -1,0 +1,1 @@
+warpglass_library(schedule warpglass::support)

@@ -1,0 +1,160 @@
+#include "tb/schedule/edge.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "tb/schedule/wires.h"
+
+namespace warpglass::schedule {
+namespace {
+
+// Puts the gate at the start of the innermost branch of `text` that holds all of its readers: a
+// block, or an arm of a ?:, which Verilator always writes in brackets. Returns whether one does.
+bool put_in_branch(std::string& text, const Gate& gate) {
+  if (text.find("while ") != std::string::npos) return false;  // the gate would run on each trip
+  std::size_t first = text.size(), last = 0;
+  for (const Variable wire : gate.writes) {
+    const std::size_t at = text.find(mention_of(wire));
+    if (at == std::string::npos) continue;
+    first = std::min(first, at);
+    last = std::max(last, text.rfind(mention_of(wire)));
+  }
+
+  std::vector<std::size_t> open;  // where each bracket and arm starts
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    const char inside = open.empty() ? ' ' : text[open.back()];
+    const bool ends_arm = (letter == ':' && inside == '?') || (letter == ')' && inside == ':');
+    if (ends_arm || letter == '}') {
+      const std::size_t start = open.back() + 1;
+      open.pop_back();
+      if (start <= first && at > last && (ends_arm || text[start] == '\n')) {
+        if (ends_arm) text.insert(at, ")");
+        text.insert(start, ends_arm ? " (({\n" + gate.text + "})," : '\n' + gate.text);
+        return true;
+      }
+    }
+    if (letter == ')') open.pop_back();
+    if (letter == '(' || letter == '{' || letter == '?' || (letter == ':' && ends_arm)) {
+      open.push_back(at);
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void append(std::vector<Run>& runs, const std::string& scope, const std::string& text) {
+  if (runs.empty() || runs.back().scope != scope) runs.push_back({scope});
+  runs.back().text += text;
+}
+
+Edge::Edge(const std::vector<Logic>& flip_flops) {
+  std::vector<std::pair<Gate, Block>> checks;
+  for (const auto& [scope, statement] : flip_flops) {
+    if (stretches_.empty() || stretches_.back().scope != scope) stretches_.push_back({scope});
+    std::deque<Block>& blocks = stretches_.back().blocks;
+    Block block{stretches_.size() - 1, int(blocks.size()), statement.text()};
+    const Variables mentions = mentions_in(block.text), writes = written_by(statement);
+
+    // An enable can be asked ahead of its turn, if nothing has changed it by then.
+    const bool is_guarded = statement.kind == Statement::Kind::kIf && statement.otherwise.empty();
+    if (is_guarded && deadline_of(mentions_in(statement.line)) == kNever) {
+      block.enables = {statement.line};
+      needed_early_.merge(mentions_in(statement.line));
+    }
+
+    // An assertion joins the flip-flops that have its enable, and so shares their wires.
+    if (!block.enables.empty() && writes.empty() && deadline_of(mentions) == kNever &&
+        block.text.find("VL_STOP") != std::string::npos) {
+      Gate check{
+          scope, Statement{Statement::Kind::kBlock, "", statement.body}.text(), {}, mentions};
+      checks.emplace_back(std::move(check), std::move(block));
+      continue;
+    }
+    blocks.push_back(std::move(block));
+    for (const Variable read : mentions) readers_[read].insert(&blocks.back());
+    for (const Variable changed : writes) first_change_.emplace(changed, blocks.back().moment());
+  }
+  for (const auto& [check, block] : checks | std::views::reverse) {
+    Block& home = put_before(deadline_of(check.mentions), block.stretch, block.enables, check.text);
+    for (const Variable read : check.mentions) readers_[read].insert(&home);
+  }
+}
+
+// The logic must see the registers as they were before the edge.
+Edge::Moment Edge::deadline_of(const Variables& reads) const {
+  Moment deadline = kNever;
+  for (const Variable read : reads) {
+    const auto change = first_change_.find(read);
+    if (change != first_change_.end()) deadline = std::min(deadline, change->second);
+  }
+  return deadline;
+}
+
+void Edge::place(const Gate& gate, bool must_run) {
+  std::set<Block*> readers;
+  bool is_early = must_run;
+  for (const Variable wire : gate.writes) {
+    readers.insert(readers_[wire].begin(), readers_[wire].end());
+    is_early |= needed_early_.contains(wire);
+  }
+  if (readers.empty() && !is_early) return;
+
+  if (Block* const home = is_early ? nullptr : place_late(gate, readers)) {
+    for (const Variable read : gate.mentions) readers_[read].insert(home);
+  } else {
+    early_gates_.push_back(&gate);
+    needed_early_.insert(gate.mentions.begin(), gate.mentions.end());
+  }
+}
+
+Edge::Block* Edge::place_late(const Gate& gate, const std::set<Block*>& readers) {
+  const Moment deadline = deadline_of(gate.mentions);
+  Block& first = **std::ranges::min_element(readers, {}, &Block::moment);
+  const auto is_elsewhere = [&](const Block* block) { return block->stretch != first.stretch; };
+  if (stretches_[first.stretch].scope != gate.scope || deadline.first < first.stretch ||
+      std::ranges::any_of(readers, is_elsewhere)) {
+    return nullptr;
+  }
+  if (readers.size() == 1 && first.moment() < deadline && put_in_branch(first.text, gate)) {
+    return &first;
+  }
+  Enables enables;
+  if (std::ranges::none_of(readers, [](const Block* block) { return block->enables.empty(); })) {
+    for (const Block* block : readers) enables.insert(block->enables.begin(), block->enables.end());
+  }
+  return &put_before(std::min(deadline, first.moment()), first.stretch, enables, gate.text);
+}
+
+// At the head of the last block with just those enables that starts in time, or else in a new one.
+Edge::Block& Edge::put_before(Moment deadline, std::size_t stretch, const Enables& enables,
+                              const std::string& text) {
+  std::deque<Block>& blocks = stretches_[stretch].blocks;
+  for (Block& block : blocks | std::views::reverse) {
+    if (block.moment() > deadline || block.enables != enables) continue;
+    block.text.insert(enables.empty() ? 0 : block.text.find('\n') + 1, text);
+    return block;
+  }
+  const int time = blocks.empty() ? 0 : blocks.front().time - 1;
+  const std::string head =
+      enables.empty() ? "" : fmt::format("if ({}) ", fmt::join(enables, " || "));
+  return blocks.emplace_front(Block{stretch, time, head + "{\n" + text + "}\n", enables});
+}
+
+std::vector<Run> Edge::runs() const {
+  std::vector<Run> runs;
+  for (auto gate = early_gates_.rbegin(); gate != early_gates_.rend(); ++gate) {
+    append(runs, (*gate)->scope, (*gate)->text);
+  }
+  for (const Stretch& stretch : stretches_) {
+    runs.push_back({stretch.scope});
+    for (const Block& block : stretch.blocks) runs.back().text += block.text;
+  }
+  return runs;
+}
+
+}  // namespace warpglass::schedule

@@ -1,0 +1,66 @@
+// The code of one rising edge: the flip-flops, with each wire computed as late as it can be.
+#pragma once
+
+#include <deque>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "tb/schedule/code.h"
+
+namespace warpglass::schedule {
+
+// A statement of combinational logic.
+struct Gate {
+  std::string scope, text;
+  Variables writes, mentions;
+};
+
+class Edge {
+ public:
+  explicit Edge(const std::vector<Logic>& flip_flops);
+
+  // Takes the gates last first, so that all the readers of each are in place. It leaves out one
+  // that nothing reads, unless that `must_run`.
+  void place(const Gate& gate, bool must_run);
+
+  std::vector<Run> runs() const;
+
+ private:
+  using Moment = std::pair<std::size_t, int>;  // a stretch, and a time in it
+  using Enables = std::set<std::string>;       // conditions, as text
+
+  static constexpr Moment kNever{std::numeric_limits<std::size_t>::max(), 0};
+
+  // A statement of flip-flops, with the gates that have been put into it; or gates alone.
+  struct Block {
+    std::size_t stretch;
+    int time;
+    std::string text;
+    Enables enables;  // it does nothing unless one holds; none if it always may
+
+    Moment moment() const { return {stretch, time}; }
+  };
+
+  // Blocks of one instance that follow each other.
+  struct Stretch {
+    std::string scope;
+    std::deque<Block> blocks;
+  };
+
+  Moment deadline_of(const Variables& reads) const;
+  Block* place_late(const Gate& gate, const std::set<Block*>& readers);
+  Block& put_before(Moment deadline, std::size_t stretch, const Enables& enables,
+                    const std::string& text);
+
+  std::deque<Stretch> stretches_;
+  std::map<Variable, std::set<Block*>> readers_;
+  std::map<Variable, Moment> first_change_;  // of each register
+  Variables needed_early_;
+  std::vector<const Gate*> early_gates_;  // they run before any flip-flop; last first
+};
+
+// Adds a statement to the last run, or to a new one if that is of another instance.
+void append(std::vector<Run>& runs, const std::string& scope, const std::string& text);
+
+}  // namespace warpglass::schedule

@@ -1,0 +1,30 @@
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "tb/schedule/code.h"
+
+namespace warpglass::schedule {
+
+std::string mention_of(Variable variable) { return fmt::format("@{}#", variable); }
+
+Variables mentions_in(std::string_view text) {
+  Variables variables;
+  for (std::size_t at = 0; (at = text.find('@', at)) != std::string_view::npos;) {
+    variables.insert(std::atoi(&text[++at]));
+  }
+  return variables;
+}
+
+std::string Statement::text() const {
+  if (kind == Kind::kSimple) return line + '\n';
+  std::string all = kind == Kind::kBlock ? "{\n"
+                    : kind == Kind::kIf  ? "if " + line + " {\n"
+                                         : "while " + line + " {\n";
+  for (const Statement& inner : body) all += inner.text();
+  if (!otherwise.empty()) all += "} else {\n";
+  for (const Statement& inner : otherwise) all += inner.text();
+  return all + "}\n";
+}
+
+}  // namespace warpglass::schedule

@@ -1,0 +1,144 @@
+// How Code writes a schedule back as C++.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "base/support/text.h"
+#include "tb/schedule/code.h"
+
+namespace warpglass::schedule {
+namespace {
+
+// The functions of Verilator's own schedule.
+constexpr std::array kScheduleJobs = {"___ico_",       "___act_",         "___nba_",
+                                      "___stl_",       "___eval_ico",     "___eval_act",
+                                      "___eval_nba",   "___eval_stl",     "___eval_triggers",
+                                      "___eval_phase", "___dump_triggers"};
+
+}  // namespace
+
+// Makes a function of each run. Runs that differ only in their instance share one.
+class Code::Writer {
+ public:
+  Writer(const Code& code, const Variables& transient) : code_(code), transient_(transient) {}
+
+  void count_mentions(const std::vector<Run>& runs) {
+    for (const Run& run : runs) {
+      for (const Variable variable : mentions_in(run.text)) ++runs_mentioning_[variable];
+    }
+  }
+
+  std::string calls_of(const std::vector<Run>& runs) {
+    std::string calls;
+    for (const Run& run : runs) {
+      calls += fmt::format("  run_{}(&vlSelf->vlSymsp->{});\n", function_of(run), run.scope);
+    }
+    return calls;
+  }
+
+  const std::string& functions() const { return functions_; }
+
+  // Verilator's locals that one run computes for another, as members of each class.
+  const std::map<std::string, std::set<std::string>>& new_members() const { return new_members_; }
+
+ private:
+  unsigned function_of(const Run& run) {
+    locals_.clear();
+    declarations_.clear();
+    identity_.clear();
+    std::string body;
+    for (std::string_view rest = run.text;;) {
+      const std::size_t at = rest.find('@');
+      body += rest.substr(0, at);
+      if (at == std::string_view::npos) break;
+      body += spelling(std::atoi(&rest[at + 1]), run.scope);
+      rest.remove_prefix(rest.find('#', at) + 1);
+    }
+    const std::string& module = code_.modules_.at(run.scope);
+    identity_ += module + body;
+    std::erase(identity_, ' ');  // Verilator breaks its lines by the lengths of names
+    const auto [entry, is_new] = numbers_.emplace(identity_, numbers_.size());
+    if (is_new) {
+      functions_ += fmt::format(
+          "static void run_{}({}* vlSelf) {{\n"
+          "Vtop__Syms* const __restrict vlSymsp = vlSelf->vlSymsp;\n{}{}}}\n\n",
+          entry->second, module, declarations_, body);
+    }
+    return entry->second;
+  }
+
+  // A variable that lives in one run is a local, so that the compiler can keep it in a register.
+  // It starts with the member's value, for the sake of bits that nothing drives.
+  std::string spelling(Variable variable, const std::string& scope) {
+    const Name& name = code_.names_[variable];
+    if (name.kind == Name::Kind::kText) return name.name;
+    const std::string member = name.scope == scope
+                                   ? "vlSelf->" + name.name
+                                   : fmt::format("vlSymsp->{}.{}", name.scope, name.name);
+    const bool is_local = name.kind == Name::Kind::kLabel ||
+                          (runs_mentioning_[variable] == 1 &&
+                           (code_.is_temporary(variable) || transient_.contains(variable)));
+    if (!is_local) {
+      if (name.kind == Name::Kind::kLocal) {
+        new_members_[code_.modules_.at(name.scope)].insert(name.type + name.name + "{};\n");
+      }
+      return member;
+    }
+    const auto [entry, is_new] = locals_.emplace(variable, fmt::format("v{}", locals_.size()));
+    if (!is_new || name.kind == Name::Kind::kLabel) return entry->second;
+    declarations_ += name.kind == Name::Kind::kLocal
+                         ? fmt::format("{}{}{{}};\n", name.type, entry->second)
+                         : fmt::format("auto {} = {};\n", entry->second, member);
+    // Verilator numbers the temporaries of each instance apart, which must not part their code.
+    identity_ += code_.is_temporary(variable) ? name.type : member;
+    return entry->second;
+  }
+
+  const Code& code_;
+  const Variables& transient_;
+  std::map<Variable, unsigned> runs_mentioning_;
+  std::map<std::string, unsigned> numbers_;  // of the functions, by what they do
+  std::string functions_;
+  std::map<std::string, std::set<std::string>> new_members_;
+
+  // Of the function that is being written
+  std::map<Variable, std::string> locals_;
+  std::string declarations_, identity_;
+};
+
+Files Code::with_schedule(const std::vector<Run>& edge, const std::vector<Run>& settle,
+                          const Variables& transient) const {
+  Writer writer(*this, transient);
+  writer.count_mentions(edge);
+  writer.count_mentions(settle);
+  const std::string settle_calls = writer.calls_of(settle), edge_calls = writer.calls_of(edge);
+
+  Files files = files_;
+  std::string schedule = "#include \"Vtop__Syms.h\"\n\n" + writer.functions();
+  for (const auto& [name, function] : functions_) {
+    const std::string_view job = std::string_view(name).substr(function.module.size());
+    const bool settles = job == "___eval" || job == "___eval_settle";
+    if (settles) {
+      schedule += fmt::format("void {}(Vtop___024root* vlSelf) {{\n{}}}\n", name, settle_calls);
+    }
+    if (settles ||
+        std::ranges::any_of(kScheduleJobs, [&](auto old) { return job.starts_with(old); })) {
+      std::fill_n(&files[function.file][function.start], function.end - function.start, '\n');
+    }
+  }
+  files["Vtop__schedule.cpp"] =
+      schedule + fmt::format("static void rising_edge(Vtop___024root* vlSelf) {{\n{}{}}}\n",
+                             edge_calls, settle_calls);
+
+  for (const auto& [module, members] : writer.new_members()) {
+    constexpr std::string_view kPlace = "// INTERNAL VARIABLES\n";
+    std::string& header = files.at(module + ".h");
+    header = replace_all(header, kPlace, fmt::format("{}{}", kPlace, fmt::join(members, "")));
+  }
+  return files;
+}
+
+}  // namespace warpglass::schedule

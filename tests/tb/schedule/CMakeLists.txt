@@ -1,0 +1,1 @@
+warpglass_test(schedule warpglass::loader)
