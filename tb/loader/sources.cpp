@@ -165,19 +165,26 @@ SourceTree::SourceTree(const fs::path& users_dir) : users_dir_(users_dir) {
       users_dir.string(), name, nearest(name, names));
 }
 
+// A file of the project's is named after what it declares, so a run reads only those that it uses.
 void SourceTree::add_folder(const fs::path& folder) {
   for (const fs::path& path : rtl_files_in(weakly_canonical(folder))) {
-    Source& source = sources_.emplace_back(Source{.path = path});
-    set_text(source, read_source(path));
-    source.roles = source.declared;
+    Source& source = sources_.emplace_back(Source{.name = path.filename(), .path = path});
     source.is_header = has_header_name(path);
-    name_copy(source, source.is_header);
-    by_file_name_[path.filename()].push_back(&source);
-    for (const Token& unit : source.declared) {
-      originals_[std::string(unit.text)] = &source;
-      homes_[std::string(unit.text)] = {&source};
-    }
+    unread_[&source] = &source;
+    by_file_name_[source.name].push_back(&source);
+    if (source.is_header) continue;
+    const auto& [unit, original] = *originals_.insert_or_assign(path.stem(), &source).first;
+    source.declared = {{unit, 1}};
+    homes_[unit] = {original};
   }
+}
+
+const Source& SourceTree::with_text(const Source& source) const {
+  if (const auto unread = unread_.extract(&source)) {
+    set_text(*unread.mapped(), read_source(source.path));
+    unread.mapped()->roles = source.declared;
+  }
+  return source;
 }
 
 void SourceTree::add_users(const std::vector<fs::path>& files) {
@@ -213,7 +220,7 @@ void SourceTree::replace_with(Source& source) {
     if (original == originals_.end()) continue;
     only_one(homes, unit.text);
     source.roles.push_back(unit);
-    source.is_users = source.text != original->second->text;
+    source.is_users = source.text != with_text(*original->second).text;
   }
 }
 
@@ -259,13 +266,16 @@ void SourceTree::name_copy(Source& source, bool is_included) {
 }
 
 void SourceTree::generate(const std::string& module, std::string text) {
-  homes_[module] = {variant(*originals_.at(module), std::move(text))};
+  homes_[module] = {variant(with_text(*originals_.at(module)), std::move(text))};
+  designs_.clear();
 }
 
 void SourceTree::edit(const std::string& name, std::string text) {
   // The latest of a name is the one in use.
-  set_text(*std::ranges::find(sources_.rbegin(), sources_.rend(), name, &Source::name),
-           std::move(text));
+  Source& source = *std::ranges::find(sources_.rbegin(), sources_.rend(), name, &Source::name);
+  with_text(source);
+  set_text(source, std::move(text));
+  designs_.clear();
 }
 
 const Source* SourceTree::variant(const Source& original, std::string text) {
@@ -293,9 +303,10 @@ fs::path SourceTree::memory_file(const std::string& name) const {
 
 SourceList SourceTree::used_by(const std::string& top) const {
   if (!homes_.contains(top)) throw InputError("the RTL has no module {}", top);
+  if (const auto known = designs_.find(top); known != designs_.end()) return known->second;
   SourceList seen, ordered;
   collect(*only_one(homes_.at(top), top), seen, ordered);
-  return ordered;
+  return designs_[top] = ordered;
 }
 
 // The file that declares what the word names, if that is another.
@@ -305,7 +316,8 @@ const Source* SourceTree::needed_by(const Source& source, const Token& token) co
   // A variable may be spelled like a module that its file cannot be using.
   if (!source.is_users && !originals_.contains(token.text)) return nullptr;
   const auto is_package = [](const Source& file) { return has_word(file, "endpackage"); };
-  if (is_package(source) && !has_word(source, "endmodule") && !is_package(*homes->second.front())) {
+  if (!token.text.ends_with("_pkg") && is_package(source) && !has_word(source, "endmodule") &&
+      !is_package(with_text(*homes->second.front()))) {
     return nullptr;
   }
   return only_one(homes->second, token.text);
@@ -315,7 +327,7 @@ void SourceTree::collect(const Source& source, SourceList& seen, SourceList& ord
   if (std::ranges::count(seen, &source) != 0) return;
   seen.push_back(&source);
   bool included = false;
-  for (const Token& token : source.tokens) {
+  for (const Token& token : with_text(source).tokens) {
     if (!std::exchange(included, token.text == "`include")) {
       if (const Source* const home = needed_by(source, token)) collect(*home, seen, ordered);
       continue;

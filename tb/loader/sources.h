@@ -77,6 +77,7 @@ class SourceTree {
  private:
   using Index = std::map<std::string, SourceList, std::less<>>;
 
+  const Source& with_text(const Source& source) const;
   void add_users(const std::vector<std::filesystem::path>& files);
   void replace_with(Source& source);
   void refuse_near_miss(const Source& source) const;
@@ -90,6 +91,8 @@ class SourceTree {
   std::map<std::string, const Source*, std::less<>> originals_;  // the project's, by module
   Index homes_;                                                  // what declares each module now
   Index by_file_name_;
+  mutable std::map<const Source*, Source*> unread_;  // of the project's
+  mutable Index designs_;                            // by top module
 };
 
 }  // namespace warpglass::units
