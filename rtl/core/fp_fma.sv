@@ -26,7 +26,8 @@ module fp_fma
 
   localparam int Precision = FracBits + 1;  // bits in a significand, with the hidden one
   localparam int Bias      = 2 ** (ExpBits - 1) - 1;
-  localparam bit HasMad    = Width == unit_pkg::WordBits;  // GT200's multiply-add is for FP32 only
+
+  localparam bit HasMad = Width == unit_pkg::WordBits;  // GT200's multiply-add is for FP32 only
 
   typedef logic [ExpBits-1:0]     field_t;     // a biased exponent, as it is stored
   typedef logic [ExpBits:0]       exponent_t;  // a product's needs one more bit
@@ -312,6 +313,8 @@ module fp_fma
   assign unused_control = ^{op_i, mods_i};
 
 `ifndef SYNTHESIS
+  localparam bit KeepsPayload = keeps_nan_payload(Width);
+
   zero_product_never_leads: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_q[1] && s1_q.product == '0 |-> s1_q.addend_leads);
 
@@ -330,7 +333,8 @@ module fp_fma
   sat_stays_between_zero_and_one: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_q[3] && s3_q.finish.sat |-> s4_d <= One);
 
-  nan_result_is_quiet: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_q[3] && magnitude > Infinity |-> magnitude[FracBits-1]);
+  nan_result_is_quiet_or_canonical: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && magnitude > Infinity |->
+      KeepsPayload ? magnitude[FracBits-1] : fraction_t'(magnitude) == '1 && !sign);
 `endif
 endmodule

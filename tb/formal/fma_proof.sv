@@ -44,17 +44,17 @@ module fma_proof #(
 
   localparam magnitude_t Infinity = {{ExpBits{1'b1}}, FracBits'(0)};
 
-  function automatic exact_t significand(input magnitude_t x);
-    significand = Bits'({x[Sign-1:FracBits] != '0, x[FracBits-1:0]});
+  function automatic exact_t significand(magnitude_t x);
+    return Bits'({x[Sign-1:FracBits] != '0, x[FracBits-1:0]});
   endfunction
 
-  function automatic logic [ExpBits:0] scale(input magnitude_t x);
-    scale = {1'b0, x[Sign-1:FracBits]} - (ExpBits + 1)'(x[Sign-1:FracBits] != '0);
+  function automatic logic [ExpBits:0] scale(magnitude_t x);
+    return {1'b0, x[Sign-1:FracBits]} - (ExpBits + 1)'(x[Sign-1:FracBits] != '0);
   endfunction
 
   // Infinity gets the value that its bits would have, which is where IEEE 754 has overflow begin.
-  function automatic exact_t value(input magnitude_t x);
-    value = significand(x) << scale(x) << Places;
+  function automatic exact_t value(magnitude_t x);
+    return significand(x) << scale(x) << Places;
   endfunction
 
   magnitude_t a_size, b_size, c_size, d_size;
