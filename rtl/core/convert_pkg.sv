@@ -1,108 +1,157 @@
-// The types that convert_lane converts among. Each argument `t` is an isa_pkg::type_e.
+// The types that convert_lane converts among, and the one form in which it holds them all.
 package convert_pkg;
+  import isa_pkg::*;
+  import unit_pkg::*;
+
+  typedef logic [$bits(type_e)-1:0] type_t;  // a type_e, as mods_t holds it
+
+  // The widest integer and the widest float set the datapath's widths.
+  localparam int MagnitudeBits = $bits(dword_t);
+  localparam int FieldBits     = 11;  // FP64's exponent
+  localparam int FractionBits  = 52;
+
+  typedef logic [MagnitudeBits-1:0]        magnitude_t;
+  typedef logic [FieldBits-1:0]            field_t;     // a biased exponent
+  typedef logic [FractionBits-1:0]         fraction_t;
+  typedef logic [$clog2(FractionBits)-1:0] places_t;    // how many bits follow a binary point
 
   // Unbiased. FP64 reaches from -1074 to 1024, and differences of two exponents twice as far.
-  typedef logic signed [12:0] exponent_t;
+  typedef logic signed [FieldBits+1:0] exponent_t;
+
+  // That of an integer's top bit, when its bottom bit is worth 1.
+  localparam exponent_t TopBit = exponent_t'(MagnitudeBits - 1);
+
+  // A float of any format, in FP64's places. The field keeps its own bias, and a shorter fraction
+  // is padded on the right.
+  typedef struct packed {
+    logic      sign;
+    field_t    field;
+    fraction_t fraction;
+  } float_t;
 
   // What S1 of convert_lane tells the later stages.
   typedef struct packed {
-    logic       special;  // an infinity or a NaN
-    logic       sign;
-    logic       sat;      // clamp an integer to its range, or a float to [+0, 1]
-    logic       ftz;      // flush a subnormal result to zero
-    logic [1:0] round;    // isa_pkg::round_e
-    logic [3:0] to_type;  // isa_pkg::type_e
+    logic             special;  // an infinity or a NaN
+    logic             sign;
+    logic             sat;      // clamp an integer to its range, or a float to [+0, 1]
+    logic             ftz;      // flush a subnormal result to zero
+    round_pkg::mode_t round;
+    type_t            to_type;
   } control_t;
 
-  function automatic logic is_float(input logic [3:0] t);
-    is_float = t >= isa_pkg::TypeF16;
+  function automatic logic is_float(type_t t);
+    return t >= TypeF16;
   endfunction
 
-  function automatic logic is_wide(input logic [3:0] t);
-    is_wide = t == isa_pkg::TypeU64 || t == isa_pkg::TypeS64 || t == isa_pkg::TypeF64;
+  function automatic logic is_wide(type_t t);
+    return t inside {TypeU64, TypeS64, TypeF64};
   endfunction
 
   // ---- Integers ----
 
-  function automatic logic is_signed(input logic [3:0] t);
-    is_signed = t == isa_pkg::TypeS8 || t == isa_pkg::TypeS16 || t == isa_pkg::TypeS32 ||
-                t == isa_pkg::TypeS64;
+  function automatic logic is_signed(type_t t);
+    return t inside {TypeS8, TypeS16, TypeS32, TypeS64};
   endfunction
 
-  function automatic logic [63:0] integer_ones(input logic [3:0] t);
+  // The greatest unsigned integer of t's width.
+  function automatic magnitude_t integer_ones(type_t t);
     case (t)
-      isa_pkg::TypeU8,  isa_pkg::TypeS8:  integer_ones = 64'h0000_0000_0000_00ff;
-      isa_pkg::TypeU16, isa_pkg::TypeS16: integer_ones = 64'h0000_0000_0000_ffff;
-      isa_pkg::TypeU32, isa_pkg::TypeS32: integer_ones = 64'h0000_0000_ffff_ffff;
-      default:                            integer_ones = 64'hffff_ffff_ffff_ffff;
+      TypeU8,  TypeS8:  return magnitude_t'({8{1'b1}});
+      TypeU16, TypeS16: return magnitude_t'({16{1'b1}});
+      TypeU32, TypeS32: return magnitude_t'({32{1'b1}});
+      default:          return '1;
     endcase
   endfunction
 
-  function automatic logic [63:0] top_bit(input logic [3:0] t);
-    top_bit = integer_ones(t) ^ (integer_ones(t) >> 1);
-  endfunction
-
-  // The low bits of x as an integer of type t, extended to 64 bits.
-  function automatic logic [63:0] extend(input logic [3:0] t, input logic [63:0] x);
+  function automatic magnitude_t top_bit(type_t t);
     case (t)
-      isa_pkg::TypeU8:  extend = 64'(x[7:0]);
-      isa_pkg::TypeU16: extend = 64'(x[15:0]);
-      isa_pkg::TypeU32: extend = 64'(x[31:0]);
-      isa_pkg::TypeS8:  extend = {{56{x[7]}}, x[7:0]};
-      isa_pkg::TypeS16: extend = {{48{x[15]}}, x[15:0]};
-      isa_pkg::TypeS32: extend = {{32{x[31]}}, x[31:0]};
-      default:          extend = x;
+      TypeU8,  TypeS8:  return magnitude_t'(1) << 7;
+      TypeU16, TypeS16: return magnitude_t'(1) << 15;
+      TypeU32, TypeS32: return magnitude_t'(1) << 31;
+      default:          return magnitude_t'(1) << 63;
     endcase
   endfunction
 
   // The greatest magnitude that an integer of this type and sign can have.
-  function automatic logic [63:0] integer_limit(input logic [3:0] t, input logic sign);
-    if (is_signed(t)) integer_limit = sign ? top_bit(t) : integer_ones(t) >> 1;
-    else              integer_limit = sign ? '0 : integer_ones(t);
+  function automatic magnitude_t integer_limit(type_t t, logic sign);
+    if (is_signed(t)) return sign ? top_bit(t) : integer_ones(t) >> 1;
+    return sign ? '0 : integer_ones(t);
+  endfunction
+
+  // The low bits of x as an integer of type t, extended to 64 bits.
+  function automatic dword_t extend(type_t t, dword_t x);
+    case (t)
+      TypeU8:  return dword_t'(x[7:0]);
+      TypeU16: return dword_t'(x[15:0]);
+      TypeU32: return dword_t'(x[31:0]);
+      TypeS8:  return dword_t'(signed'(x[7:0]));
+      TypeS16: return dword_t'(signed'(x[15:0]));
+      TypeS32: return dword_t'(signed'(x[31:0]));
+      default: return x;
+    endcase
   endfunction
 
   // ---- Floats ----
 
-  function automatic logic [5:0] fraction_bits(input logic [3:0] t);
-    fraction_bits = t == isa_pkg::TypeF16 ? 6'd10 : t == isa_pkg::TypeF32 ? 6'd23 : 6'd52;
-  endfunction
+  localparam int HalfFieldBits   = 5, HalfFractionBits   = 10;
+  localparam int SingleFieldBits = 8, SingleFractionBits = 23;
 
-  function automatic logic [10:0] bias(input logic [3:0] t);
-    bias = t == isa_pkg::TypeF16 ? 11'd15 : t == isa_pkg::TypeF32 ? 11'd127 : 11'd1023;
-  endfunction
+  typedef struct packed {
+    logic                        sign;
+    logic [HalfFieldBits-1:0]    field;
+    logic [HalfFractionBits-1:0] fraction;
+  } half_t;
 
-  // The exponent field of an infinity or a NaN: all ones.
-  function automatic logic [10:0] special_field(input logic [3:0] t);
-    special_field = bias(t) << 1 | 11'd1;
-  endfunction
+  typedef struct packed {
+    logic                          sign;
+    logic [SingleFieldBits-1:0]    field;
+    logic [SingleFractionBits-1:0] fraction;
+  } single_t;
 
-  // The fields of any format, in FP64's places: {sign, 11 bits of exponent, 52 of fraction}.
-  // The exponent keeps its own bias, and a shorter fraction is padded on the right.
-  function automatic logic [63:0] spread(input logic [3:0] t, input logic [63:0] x);
+  function automatic places_t fraction_bits(type_t t);
     case (t)
-      isa_pkg::TypeF16: spread = {x[15], 6'b0, x[14:10], x[9:0], 42'b0};
-      isa_pkg::TypeF32: spread = {x[31], 3'b0, x[30:23], x[22:0], 29'b0};
-      default:          spread = x;
+      TypeF16: return places_t'(HalfFractionBits);
+      TypeF32: return places_t'(SingleFractionBits);
+      default: return places_t'(FractionBits);
+    endcase
+  endfunction
+
+  // The field of an infinity or a NaN.
+  function automatic field_t special_field(type_t t);
+    case (t)
+      TypeF16: return field_t'({HalfFieldBits{1'b1}});
+      TypeF32: return field_t'({SingleFieldBits{1'b1}});
+      default: return '1;
+    endcase
+  endfunction
+
+  // The field of 1.0.
+  function automatic field_t bias(type_t t);
+    return special_field(t) >> 1;
+  endfunction
+
+  // The low bits of x as a float of type t.
+  function automatic float_t spread(type_t t, dword_t x);
+    half_t   half   = half_t'(x);
+    single_t single = single_t'(x);
+    case (t)
+      TypeF16: return {half.sign, field_t'(half.field),
+                       half.fraction, {FractionBits - HalfFractionBits{1'b0}}};
+      TypeF32: return {single.sign, field_t'(single.field),
+                       single.fraction, {FractionBits - SingleFractionBits{1'b0}}};
+      default: return x;
     endcase
   endfunction
 
   // The inverse of `spread`.
-  function automatic logic [63:0] gather(input logic [3:0] t, input logic [63:0] x);
+  function automatic dword_t gather(type_t t, float_t x);
     case (t)
-      isa_pkg::TypeF16: gather = {48'b0, x[63], x[56:52], x[51:42]};
-      isa_pkg::TypeF32: gather = {32'b0, x[63], x[59:52], x[51:29]};
-      default:          gather = x;
+      TypeF16: return dword_t'({x.sign, x.field[HalfFieldBits-1:0],
+                                x.fraction[FractionBits-1 -: HalfFractionBits]});
+      TypeF32: return dword_t'({x.sign, x.field[SingleFieldBits-1:0],
+                                x.fraction[FractionBits-1 -: SingleFractionBits]});
+      default: return x;
     endcase
   endfunction
 
 endpackage
-
-// Only for speed. A lane that is not inlined, and keeps its own copy of the inputs that differ by
-// lane, verilates to the same C++ as every other lane, and the compiler then keeps one of them.
-`ifdef VERILATOR
-`verilator_config
-no_inline -module "convert_lane"
-public_flat_rd -module "convert_lane" -var "valid_i"
-public_flat_rd -module "convert_lane" -var "a_i"
-`verilog
-`endif

@@ -1,22 +1,25 @@
 // The conversion unit: I2I, I2F, F2I, F2F and FRND.
 // Latency 5, one operation a clock, never stalls. convert_lane has the stages.
-module convert_unit #(
+module convert_unit
+  import isa_pkg::*;
+  import unit_pkg::*;
+#(
   parameter int Lanes = 16
 ) (
-  input  logic                clk_i, rst_ni,
-  input  logic                valid_i,
-  input  isa_pkg::op_e        op_i,
-  input  isa_pkg::mods_t      mods_i,
-  input  logic [7:0]          tag_i,
-  input  logic [Lanes-1:0]    active_i,
-  input  logic [Lanes*64-1:0] a_i,
-  output logic                valid_o,
-  output logic [7:0]          tag_o,
-  output logic [Lanes*64-1:0] d_o
+  input  logic               clk_i, rst_ni,
+  input  logic               valid_i,
+  input  op_e                op_i,
+  input  mods_t              mods_i,
+  input  tag_t               tag_i,
+  input  logic   [Lanes-1:0] active_i,
+  input  dword_t [Lanes-1:0] a_i,
+  output logic               valid_o,
+  output tag_t               tag_o,
+  output dword_t [Lanes-1:0] d_o
 );
   localparam int Depth = 5;  // that of convert_lane
 
-  delay_line #(.Depth(Depth), .Width(8)) u_tags (
+  delay_line #(.Depth(Depth), .Width($bits(tag_t))) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
   );
 
@@ -25,17 +28,41 @@ module convert_unit #(
   for (genvar i = 0; i < Lanes; i++) begin : g_lane
     convert_lane u_lane (
       .clk_i, .rst_ni, .op_i, .mods_i,
-      .valid_i (valid_i && active_i[i]),  // an inactive lane stays still
-      .a_i     (a_i[i*64 +: 64]),
+      .valid_i (valid_i && active_i[i]),  // an inactive lane stays still, to save power
+      .a_i     (a_i[i]),
       .valid_o (lane_valid[i]),
-      .d_o     (d_o[i*64 +: 64])
+      .d_o     (d_o[i])
     );
   end
 
+  wg_unit_checks #(.Depth(Depth)) u_checks (
+    .clk_i, .rst_ni,
+    .beat_valid_i(valid_i), .beat_tag_i(tag_i), .result_valid_i(valid_o), .result_tag_i(tag_o)
+  );
+
+  // The tag says when a result is due, so the lanes' own valid bits are only checked.
+  logic unused_lane_valid;
+  assign unused_lane_valid = ^lane_valid;
+
 `ifndef SYNTHESIS
   // This fails if convert_lane gives its valid bit another depth than its data.
-  always @(posedge clk_i) if (rst_ni) begin
-    lanes_keep_step_with_their_tag: assert (lane_valid == '0 || valid_o);
-  end
+  lanes_keep_step_with_their_tag: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    lane_valid != '0 |-> valid_o);
+
+  // What the lanes take for granted. They go by the types, and hardly look at the opcode.
+  opcode_is_a_conversion: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i |-> op_i inside {[OpI2i:OpFrnd]});
+
+  types_are_scalars: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i |-> mods_i.from_type <= TypeF64 && mods_i.to_type <= TypeF64);
+
+  source_type_fits_the_opcode: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i |-> (mods_i.from_type < TypeF16) == (op_i inside {OpI2i, OpI2f}));
+
+  result_type_fits_the_opcode: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i |-> (mods_i.to_type < TypeF16) == (op_i inside {OpI2i, OpF2i}));
+
+  whole_number_keeps_its_type: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && op_i == OpFrnd |-> mods_i.from_type == mods_i.to_type);
 `endif
 endmodule

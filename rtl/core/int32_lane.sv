@@ -1,134 +1,226 @@
 // One lane of the INT32 unit. Latency 2, one operation a clock, never stalls.
-//   S1 operate: multiply, shift, compare or rearrange bits. That leaves either the result, or two
-//               terms and a carry whose sum is the result.
+//   S1 operate: multiply, shift, compare or rearrange bits. That leaves either the results, in x
+//               and p, or two terms and a carry whose sum x + y + p is the result.
 //   S2 add:     one adder serves IADD, ISCADD, IMAD and IABS; other results pass it by.
-// All lanes run the same operation, so int32_unit keeps the control state once for all of them.
-module int32_lane (
-  input  logic               clk_i,
+//
+//   op, mods --> decoder --> the selects of S1
+//
+//   a, b ----> comparator --.
+//   a, b ----> logic unit <-'-+------->|\          .----------------------->|\
+//                             '- FLO ->| |         |                        | |
+//   a, b ----> multiplier ------------>| |         |    .-------.           | |--> [d]
+//   a, b, c -> funnel shifter -> mask >| |-> [x] --+--->|       |--+------->| |
+//   a, b, c -> byte crossbar --------->| |              |       |  '-clamp->|/
+//   a -------> reverse; count ones --->|/               | adder |
+//   b, ~b, c or 0 -------------------------> [y] ------>|       |
+//   a carry, or a comparison's outcome ----> [p] --+--->|       |--carry--->|\
+//                                                  |    '-------'           | |--> [p]
+//                                                  '----------------------->|/
+//
+// All lanes run the same operation, so int32_unit keeps S2's control once for all of them.
+module int32_lane
+  import isa_pkg::*;
+  import unit_pkg::*;
+  import int32_pkg::*;
+(
+  input  logic    clk_i,
   // For S1
-  input  logic               valid_i,
-  input  isa_pkg::op_e       op_i,
-  /* verilator lint_off UNUSEDSIGNAL */  // the other modifiers concern other datapaths
-  input  isa_pkg::mods_t     mods_i,
-  /* verilator lint_on UNUSEDSIGNAL */
-  input  logic [31:0]        a_i, b_i,
-  input  logic [63:0]        c_i,        // only IMAD.WIDE reads the high word
-  input  logic               p_i,
+  input  logic    valid_i,
+  input  op_e     op_i,
+  input  mods_t   mods_i,
+  input  word_t   a_i, b_i,
+  input  dword_t  c_i,          // only IMAD.WIDE reads the high word
+  input  logic    p_i,
   // For S2, one clock later
-  input  logic               s1_valid_i,
-  input  int32_pkg::finish_e s1_finish_i,
+  input  logic    s1_valid_i,
+  input  finish_e s1_finish_i,
   // One clock after that
-  output logic [63:0]        d_o,        // only IMAD.WIDE writes the high word
-  output logic               p_o         // a comparison's outcome, or the carry out
+  output dword_t  d_o,          // only IMAD.WIDE writes the high word
+  output logic    p_o           // a comparison's outcome, or the carry out
 );
   // ---- S1: operate ----
 
-  logic [63:0] s1_x_q;  // the result, or the first term
-  logic [63:0] s1_y_q;  // the second term
-  logic        s1_p_q;  // the predicate result, or the carry in
+  typedef struct packed {
+    logic  p;  // the predicate result, or the carry in
+    word_t x;  // the result, or the first term
+    word_t y;  // the second term
+  } s1_t;
 
-  always_ff @(posedge clk_i) if (valid_i) begin : s1_operate
-    case (op_i)
-      // Two terms and a carry. To subtract is to add the inverse and one.
-      isa_pkg::OpIadd: begin
-        s1_x_q[31:0] <= int32_pkg::invert_if(mods_i.neg_a, a_i);
-        s1_y_q[31:0] <= int32_pkg::invert_if(mods_i.neg_b, b_i);
-        s1_p_q       <= mods_i.carry ? p_i : mods_i.neg_a | mods_i.neg_b;
-      end
-      isa_pkg::OpImad: begin
-        s1_x_q       <= int32_pkg::multiply(mods_i.mode, mods_i.is_signed, a_i, b_i);
-        s1_y_q       <= c_i;
-        s1_p_q       <= mods_i.carry & p_i;
-      end
-      isa_pkg::OpIscadd: begin
-        s1_x_q[31:0] <= a_i << mods_i.mode;
-        s1_y_q[31:0] <= b_i;
-        s1_p_q       <= 1'b0;
-      end
-      isa_pkg::OpIabs: begin
-        s1_x_q[31:0] <= int32_pkg::invert_if(a_i[31], a_i);
-        s1_y_q[31:0] <= '0;
-        s1_p_q       <= a_i[31];
-      end
+  // The terms' high words have a clock enable of their own, and rest unless the sum is wide.
+  typedef struct packed {
+    word_t x, y;
+  } s1_high_t;
 
-      // A predicate
-      isa_pkg::OpIsetp:
-        s1_p_q <= int32_pkg::compare(a_i, b_i, mods_i.is_signed, mods_i.compare,
-                                     mods_i.combine, p_i);
-      isa_pkg::OpPsetp:
-        s1_p_q <= compare_pkg::combine(mods_i.combine, a_i[0] ^ mods_i.neg_a, p_i);
+  control_t   control;
+  field_t     field;
+  logic       less, equal, holds, condition;
+  word_t      c, bitwise, product, shifted, masked, permuted, leading_one;
+  bit_count_t population;
+  s1_t        s1_d, s1_q;
+  s1_high_t   s1_high_d, s1_high_q;
 
-      // A finished word
-      isa_pkg::OpSel:
-        s1_x_q[31:0] <= p_i ? a_i : b_i;
-      isa_pkg::OpImin:
-        s1_x_q[31:0] <= int32_pkg::less_than(a_i, b_i, mods_i.is_signed) ? a_i : b_i;
-      isa_pkg::OpImax:
-        s1_x_q[31:0] <= int32_pkg::less_than(a_i, b_i, mods_i.is_signed) ? b_i : a_i;
-      isa_pkg::OpLop:
-        s1_x_q[31:0] <= int32_pkg::bitwise(mods_i.mode, int32_pkg::invert_if(mods_i.neg_a, a_i),
-                                                        int32_pkg::invert_if(mods_i.neg_b, b_i));
-      isa_pkg::OpShl:
-        s1_x_q[31:0] <= a_i << b_i;
-      isa_pkg::OpShr:
-        s1_x_q[31:0] <= int32_pkg::shift_right(a_i, b_i, mods_i.is_signed);
-      isa_pkg::OpShf:
-        s1_x_q[31:0] <= int32_pkg::funnel_shift(mods_i.mode, mods_i.is_signed, {b_i, a_i},
-                                                c_i[31:0]);
-      isa_pkg::OpBfe:
-        s1_x_q[31:0] <= int32_pkg::extract_field(a_i, mods_i.is_signed, b_i[7:0], b_i[15:8]);
-      isa_pkg::OpBfi:
-        s1_x_q[31:0] <= int32_pkg::insert_field(a_i, c_i[31:0], b_i[7:0], b_i[15:8]);
-      isa_pkg::OpPrmt:
-        s1_x_q[31:0] <= int32_pkg::permute(mods_i.mode, {b_i, a_i}, c_i[15:0]);
-      isa_pkg::OpBrev:
-        s1_x_q[31:0] <= int32_pkg::reverse_bits(a_i);
-      isa_pkg::OpPopc:
-        s1_x_q[31:0] <= int32_pkg::count_ones(a_i);
-      isa_pkg::OpFlo:
-        s1_x_q[31:0] <= int32_pkg::find_leading_one(mods_i.mode, mods_i.is_signed, a_i);
-      default:  // OpMov
-        s1_x_q[31:0] <= a_i;
+  assign field            = field_t'(b_i);
+  assign {s1_high_d.y, c} = c_i;
+
+  int32_decoder u_decoder (.op_i, .mods_i, .control_o(control));
+
+  int32_comparator u_comparator (
+    .signed_i(mods_i.is_signed), .a_i, .b_i, .true_if_i(mods_i.compare),
+    .less_o(less), .equal_o(equal), .holds_o(holds)
+  );
+
+  assign condition = control.condition == IfPredicate && p_i ||
+                     control.condition == IfLess      && less ||
+                     control.condition == IfNegative  && a_i[Sign];
+
+  int32_logic u_logic (
+    .table_i(condition ? control.other : control.usual), .a_i, .b_i, .result_o(bitwise)
+  );
+
+  int32_multiplier u_multiplier (
+    .enable_i(control.x == XProduct), .mode_i(multiply_mode_e'(mods_i.mode)),
+    .signed_i(mods_i.is_signed), .a_i, .b_i, .part_o(product), .high_o(s1_high_d.x)
+  );
+
+  int32_shifter u_shifter (
+    .shift_i(control.shift), .count_i(control.count), .signed_i(mods_i.is_signed),
+    .scale_i(bit_index_t'(mods_i.mode)), .field_i(field), .a_i, .b_i, .c_i(c), .shifted_o(shifted)
+  );
+
+  int32_field_mask u_field_mask (
+    .op_i(control.field), .signed_i(mods_i.is_signed), .field_i(field), .a_i, .c_i(c),
+    .shifted_i(shifted), .result_o(masked)
+  );
+
+  int32_permute u_permute (
+    .mode_i(permute_mode_e'(mods_i.mode)), .a_i, .b_i, .c_i(c), .result_o(permuted)
+  );
+
+  int32_popcount u_popcount (.value_i(a_i), .count_o(population));
+
+  int32_leading_one u_leading_one (
+    .mode_i(find_mode_e'(mods_i.mode)), .value_i(bitwise), .result_o(leading_one)
+  );
+
+  always_comb begin
+    case (control.x)
+      XLogic:      s1_d.x = bitwise;
+      XProduct:    s1_d.x = product;
+      XShifted:    s1_d.x = masked;
+      XPermuted:   s1_d.x = permuted;
+      XReversed:   s1_d.x = {<<{a_i}};
+      XPopulation: s1_d.x = word_t'(population);
+      default:     s1_d.x = leading_one;
     endcase
   end
 
-  // ---- S2: add ----
-
-  logic [63:0] s2_result_q;
-  logic        s2_p_q;
-
-  // Terms of one sign have overflowed if their sum has the other.
-  function automatic logic [31:0] saturate(input logic x_sign, y_sign, input logic [31:0] sum);
-    if (x_sign != y_sign || sum[31] == x_sign) saturate = sum;
-    else                                       saturate = x_sign ? 32'h8000_0000 : 32'h7fff_ffff;
-  endfunction
-
-  always_ff @(posedge clk_i) if (s1_valid_i) begin : s2_add
-    logic [32:0] low, high;  // the words of the sum, each with its carry out
-
-    if (s1_finish_i == int32_pkg::Pass) begin
-      s2_result_q[31:0] <= s1_x_q[31:0];
-      s2_p_q            <= s1_p_q;
-    end else begin
-      low = 33'(s1_x_q[31:0]) + 33'(s1_y_q[31:0]) + 33'(s1_p_q);
-      case (s1_finish_i)
-        int32_pkg::AddWide: begin
-          high = 33'(s1_x_q[63:32]) + 33'(s1_y_q[63:32]) + 33'(low[32]);
-          s2_result_q       <= {high[31:0], low[31:0]};
-          s2_p_q            <= high[32];
-        end
-        int32_pkg::AddSaturated: begin
-          s2_result_q[31:0] <= saturate(s1_x_q[31], s1_y_q[31], low[31:0]);
-          s2_p_q            <= low[32];
-        end
-        default: begin
-          s2_result_q[31:0] <= low[31:0];
-          s2_p_q            <= low[32];
-        end
-      endcase
-    end
+  always_comb begin
+    case (control.y)
+      YZero:      s1_d.y = '0;
+      YOperandB:  s1_d.y = b_i;
+      YInvertedB: s1_d.y = ~b_i;
+      default:    s1_d.y = c;
+    endcase
   end
 
-  assign d_o = s2_result_q;
-  assign p_o = s2_p_q;
+  always_comb begin
+    case (control.p)
+      PZero:       s1_d.p = 1'b0;
+      POne:        s1_d.p = 1'b1;
+      PInput:      s1_d.p = p_i;
+      PSignOfA:    s1_d.p = a_i[Sign];
+      PComparison: s1_d.p = compare_pkg::combine(mods_i.combine, holds, p_i);
+      PChain:      s1_d.p = equal ? p_i : holds;  // equal high words leave it to the low ones
+      default:     s1_d.p = compare_pkg::combine(mods_i.combine, bitwise[0], p_i);
+    endcase
+  end
+
+  always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
+  always_ff @(posedge clk_i) if (valid_i && control.wide) s1_high_q <= s1_high_d;
+
+  // ---- S2: add ----
+
+  typedef struct packed {
+    logic  p;
+    word_t word;
+  } s2_t;
+
+  word_t sum, limit, s2_high_d, s2_high_q;
+  logic  carry, high_carry, overflow;
+  s2_t   s2_d, s2_q;
+
+  wg_adder #(.Width(WordBits)) u_adder (
+    .a_i(s1_q.x), .b_i(s1_q.y), .carry_i(s1_q.p), .sum_o(sum), .carry_o(carry)
+  );
+
+  wg_adder #(.Width(WordBits)) u_high_adder (
+    .a_i(s1_high_q.x), .b_i(s1_high_q.y), .carry_i(carry), .sum_o(s2_high_d), .carry_o(high_carry)
+  );
+
+  // Terms of one sign have overflowed if their sum has the other.
+  assign overflow = s1_q.x[Sign] == s1_q.y[Sign] && sum[Sign] != s1_q.x[Sign];
+  assign limit    = {s1_q.x[Sign], {Sign{!s1_q.x[Sign]}}};
+
+  always_comb begin
+    case (s1_finish_i)
+      Pass:         s2_d = '{p: s1_q.p,     word: s1_q.x};
+      Add:          s2_d = '{p: carry,      word: sum};
+      AddSaturated: s2_d = '{p: carry,      word: overflow ? limit : sum};
+      default:      s2_d = '{p: high_carry, word: sum};
+    endcase
+  end
+
+  always_ff @(posedge clk_i) if (s1_valid_i) s2_q <= s2_d;
+  always_ff @(posedge clk_i) if (s1_valid_i && s1_finish_i == AddWide) s2_high_q <= s2_high_d;
+
+  assign d_o = {s2_high_q, s2_q.word};
+  assign p_o = s2_q.p;
+
+`ifndef SYNTHESIS
+  // The rules at the edges, from docs/units/int32.md. An arm checks only its own instruction.
+  localparam word_t Least = {1'b1, {Sign{1'b0}}};
+  localparam word_t Ones  = '1;
+
+  word_t a_sign;  // copies of it, if a is signed
+  logic  will_carry;
+
+  assign a_sign     = {WordBits{mods_i.is_signed && a_i[Sign]}};
+  assign will_carry = dword_t'(s1_d.x) + dword_t'(s1_d.y) + dword_t'(s1_d.p) > dword_t'(Ones);
+
+  always @(posedge clk_i) if (valid_i) begin
+    case (op_i)
+      OpIabs: if (a_i == Least)
+        least_integer_is_its_own_magnitude: assert (s1_d.x + s1_d.y + word_t'(s1_d.p) == Least);
+      OpIadd: if (mods_i.neg_b && !mods_i.neg_a && !mods_i.carry)
+        carry_means_no_borrow: assert (will_carry == (a_i >= b_i));
+      OpImad: if (mods_i.mode == MulHigh24 && !mods_i.is_signed)
+        high_24_leaves_out_no_top_bit: assert (s1_high_d.x == s1_d.x >> WordBits / 2);
+      OpShl: if (b_i >= WordBits)
+        long_left_shift_gives_zero: assert (s1_d.x == '0);
+      OpShr: if (b_i >= WordBits)
+        long_right_shift_gives_the_sign: assert (s1_d.x == a_sign);
+      OpShf: if (c == WordBits && mods_i.mode inside {FunnelLeftWrap, FunnelRightWrap})
+        wrapped_count_is_modulo_32: assert (s1_d.x == (mods_i.mode == FunnelLeftWrap ? b_i : a_i));
+      OpBfe: begin
+        if (field.length == '0) begin
+          empty_field_extracts_zero: assert (s1_d.x == '0);
+        end else if (mods_i.is_signed && int'(field.position) + int'(field.length) > WordBits) begin
+          field_past_the_top_takes_the_sign: assert (s1_d.x[Sign] == a_i[Sign]);
+        end
+      end
+      OpBfi: if (field.length == '0 || int'(field.position) >= WordBits)
+        empty_field_inserts_nothing: assert (s1_d.x == c);
+      OpPrmt: if (mods_i.mode == PermuteRc8)
+        replicated_bytes_are_equal: assert (s1_d.x == {4{s1_d.x[7:0]}});
+      OpFlo: if (a_i == a_sign)
+        nothing_to_find: assert (s1_d.x == (mods_i.mode == FindLeadingZeros ? WordBits : Ones));
+      default: ;
+    endcase
+  end
+
+  always @(posedge clk_i) if (s1_valid_i && s1_finish_i == AddSaturated) begin
+    if (s1_q.x[Sign] == s1_q.y[Sign])
+      clamped_sum_keeps_the_sign: assert (s2_d.word[Sign] == s1_q.x[Sign]);
+  end
+`endif
 endmodule

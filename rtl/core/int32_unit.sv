@@ -1,67 +1,96 @@
 // The INT32 unit: integer addition, multiplication, comparison, logic, shifts and bit fields.
 // Latency 2, one operation a clock, never stalls. int32_lane has the stages; here is the control
 // that all lanes share.
-module int32_unit #(
+module int32_unit
+  import isa_pkg::*;
+  import unit_pkg::*;
+  import int32_pkg::*;
+#(
   parameter int Lanes = 16
 ) (
-  input  logic                clk_i, rst_ni,
-  input  logic                valid_i,
-  input  isa_pkg::op_e        op_i,
-  input  isa_pkg::mods_t      mods_i,
-  input  logic [7:0]          tag_i,
-  /* verilator lint_off UNUSEDSIGNAL */  // an inactive lane computes too, and nobody looks
-  input  logic [Lanes-1:0]    active_i,
-  /* verilator lint_on UNUSEDSIGNAL */
-  input  logic [Lanes*32-1:0] a_i, b_i,
-  input  logic [Lanes*64-1:0] c_i,
-  input  logic [Lanes-1:0]    p_i,
-  output logic                valid_o,
-  output logic [7:0]          tag_o,
-  output logic [Lanes*64-1:0] d_o,
-  output logic [Lanes-1:0]    p_o
+  input  logic               clk_i, rst_ni,
+  input  logic               valid_i,
+  input  op_e                op_i,
+  input  mods_t              mods_i,
+  input  tag_t               tag_i,
+  input  logic   [Lanes-1:0] active_i,
+  input  word_t  [Lanes-1:0] a_i, b_i,
+  input  dword_t [Lanes-1:0] c_i,
+  input  logic   [Lanes-1:0] p_i,
+  output logic               valid_o,
+  output tag_t               tag_o,
+  output dword_t [Lanes-1:0] d_o,
+  output logic   [Lanes-1:0] p_o
 );
   localparam int Depth = 2;  // that of int32_lane
 
-  delay_line #(.Depth(Depth), .Width(8)) u_tags (
+  delay_line #(.Depth(Depth), .Width($bits(tag_t))) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
   );
 
-  logic               s1_valid_q;
-  int32_pkg::finish_e s1_finish_q;
+  // ---- S1: decide what every lane's S2 will do ----
+
+  logic    s1_valid_q;
+  finish_e s1_finish_d, s1_finish_q;
+
+  always_comb begin
+    case (op_i)
+      OpImad:           s1_finish_d = mods_i.mode == MulWide ? AddWide :
+                                      mods_i.sat             ? AddSaturated : Add;
+      OpIadd:           s1_finish_d = mods_i.sat ? AddSaturated : Add;
+      OpIscadd, OpIabs: s1_finish_d = Add;
+      default:          s1_finish_d = Pass;
+    endcase
+  end
 
   always_ff @(posedge clk_i) s1_valid_q <= rst_ni && valid_i;
+  always_ff @(posedge clk_i) if (valid_i) s1_finish_q <= s1_finish_d;
 
-  always_ff @(posedge clk_i) if (valid_i) begin
-    if (op_i == isa_pkg::OpImad && mods_i.mode == isa_pkg::MulWide) begin
-      s1_finish_q <= int32_pkg::AddWide;
-    end else if (op_i == isa_pkg::OpIadd || op_i == isa_pkg::OpImad) begin
-      s1_finish_q <= mods_i.sat ? int32_pkg::AddSaturated : int32_pkg::Add;
-    end else if (op_i == isa_pkg::OpIscadd || op_i == isa_pkg::OpIabs) begin
-      s1_finish_q <= int32_pkg::Add;
-    end else begin
-      s1_finish_q <= int32_pkg::Pass;
-    end
-  end
+  // ---- The lanes ----
 
   for (genvar i = 0; i < Lanes; i++) begin : g_lane
     int32_lane u_lane (
       .clk_i, .valid_i, .op_i, .mods_i,
-      .a_i         (a_i[i*32 +: 32]),
-      .b_i         (b_i[i*32 +: 32]),
-      .c_i         (c_i[i*64 +: 64]),
+      .a_i         (a_i[i]),
+      .b_i         (b_i[i]),
+      .c_i         (c_i[i]),
       .p_i         (p_i[i]),
       .s1_valid_i  (s1_valid_q),
       .s1_finish_i (s1_finish_q),
-      .d_o         (d_o[i*64 +: 64]),
+      .d_o         (d_o[i]),
       .p_o         (p_o[i])
     );
   end
 
+  wg_unit_checks #(.Depth(Depth)) u_checks (
+    .clk_i, .rst_ni,
+    .beat_valid_i(valid_i), .beat_tag_i(tag_i), .result_valid_i(valid_o), .result_tag_i(tag_o)
+  );
+
+  logic unused_active;  // an inactive lane computes too, and nobody looks
+  assign unused_active = ^active_i;
+
 `ifndef SYNTHESIS
-  always @(posedge clk_i) if (rst_ni && valid_i) begin
-    opcode_is_integer: assert (op_i <= isa_pkg::OpFlo);
-    // There is one carry in, so there is a 1 for only one negation.
-    one_source_negated_at_most: assert (op_i != isa_pkg::OpIadd || !(mods_i.neg_a && mods_i.neg_b));
-  end
+  // What the lanes take for granted about an instruction.
+  opcode_is_integer: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i |-> op_i <= OpFlo);
+
+  // There is one carry in, so there is a 1 for only one negation.
+  one_source_negated_at_most: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && op_i == OpIadd |-> !(mods_i.neg_a && mods_i.neg_b));
+
+  // S2 clamps one word, to the signed range.
+  only_a_signed_high_product_saturates: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && op_i == OpImad && mods_i.sat |->
+      mods_i.is_signed && mods_i.mode inside {MulHigh, MulHigh24});
+
+  only_a_64_bit_right_funnel_is_signed: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && op_i == OpShf && mods_i.is_signed |-> mods_i.mode == FunnelRight64);
+
+  leading_zeros_are_unsigned: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && op_i == OpFlo && mods_i.is_signed |-> mods_i.mode != FindLeadingZeros);
+
+  only_a_comparison_is_chained: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && op_i == OpPsetp |-> mods_i.combine != CombineChain);
 `endif
 endmodule

@@ -95,8 +95,8 @@ TEST_CASE("a lane of another depth is measured, and its $display costs nothing")
 }
 
 TEST_CASE("one bit of 'x on a live path fails under every seed") {
-  const PlantedFault folder("core/int32_lane.sv", "assign p_o = s2_p_q;",
-                            "assign p_o = s2_result_q[3:0] == 4'd9 && !s2_p_q ? 1'bx : s2_p_q;");
+  const PlantedFault folder("core/int32_lane.sv", "assign p_o = s2_q.p;",
+                            "assign p_o = s2_q.word[3:0] == 4'd9 && !s2_q.p ? 1'bx : s2_q.p;");
   for (const char* seed : {"1", "20", "40", "60", "80", "100"}) {
     const ProcessResult result = with_rtl(
         {"verify", "int32", "--set", "int32.lanes=1", "--count", "50000", "--seed", seed}, folder);
@@ -114,9 +114,9 @@ TEST_CASE("a failure that depends on the start is put down to a missing reset") 
 }
 
 TEST_CASE("lint warnings are shown each time, and a unit may have no extra port") {
-  const PlantedFault folder("core/convert_unit.sv", "output logic                valid_o,",
-                            "output logic                valid_o, ready_o,");
-  const std::string place = (folder.path() / "convert_unit.sv:13").string();
+  const PlantedFault folder("core/convert_unit.sv", "output logic               valid_o,",
+                            "output logic               valid_o, ready_o,");
+  const std::string place = (folder.path() / "convert_unit.sv:16").string();
   for (int time = 0; time < 2; ++time) {
     const ProcessResult result =
         with_rtl({"verify", "convert", "--set", "convert.lanes=1"}, folder);
