@@ -20,6 +20,9 @@ for top in rtl/*/*_unit.sv; do
   verilator --lint-only -Wall --assert -y rtl/common -y "$folder" rtl/verilator.vlt \
     rtl/common/*_pkg.sv "$folder"/*_pkg.sv "$top"
 done
+for block in multiplier adder align_shifter leading_zeros magnitude_adder; do
+  verilator --lint-only -Wall --assert -y examples/structural "examples/structural/wg_$block.sv"
+done
 
 echo "each file alone" >&2
 scripts/compile-alone.sh
