@@ -14,6 +14,16 @@ benches::DatapathDut datapath_dut(Library& library, isa::Unit unit, unsigned lan
   return {unit, lanes, power_up, library.checker(), library.has_unknowns(design), library.waves()};
 }
 
+benches::BlockDut block_dut(Library& library, const ArithmeticBlock& block) {
+  const Design design = block.harness();
+  library.prepare({&design, 1});
+  const auto power_up = [&library, &block](std::uint64_t seed) {
+    library.set_random_state(seed);
+    return library.load(block.harness(), block.module);
+  };
+  return {block, power_up, library.has_unknowns(design), library.waves()};
+}
+
 benches::DispatchDut dispatch_dut(Library& library, const isa::DispatchShape& shape) {
   const Design design = dispatch_design(shape);
   library.prepare({&design, 1});

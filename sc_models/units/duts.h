@@ -3,11 +3,14 @@
 #pragma once
 
 #include "sc_models/units/library.h"
+#include "tb/benches/block_bench.h"
 #include "tb/benches/dut.h"
 
 namespace warpglass::units {
 
 benches::DatapathDut datapath_dut(Library& library, isa::Unit unit, unsigned lanes);
+
+benches::BlockDut block_dut(Library& library, const ArithmeticBlock& block);
 
 // The library must check.
 benches::DispatchDut dispatch_dut(Library& library, const isa::DispatchShape& shape);

@@ -10,6 +10,7 @@
 #include "sc_models/units/twin_unit.h"
 #include "tb/golden/sfu_tables.h"
 #include "tb/loader/module_factory.h"
+#include "tb/pins/blocks.h"
 #include "tb/pins/rtl_dispatch.h"
 
 namespace warpglass::units {
@@ -39,6 +40,9 @@ Library::Library(const LibraryOptions& options)
     if (sources.is_users("sfu_rom")) {
       sources.generate("sfu_rom", read_file(share_dir() / "rtl" / "sfu" / "sfu_rom.sv"));
     }
+  }
+  for (const ArithmeticBlock& block : blocks()) {
+    rtl_->sources().generate(block.harness().top, block.harness_text());
   }
   for (const auto& [name, text] : options.mutated_files) rtl_->sources().edit(name, text);
   if (!options.rtl && !options.rtl_dir.empty()) throw InputError("--rtl needs the rtl engine");

@@ -266,7 +266,10 @@ void SourceTree::name_copy(Source& source, bool is_included) {
 }
 
 void SourceTree::generate(const std::string& module, std::string text) {
-  homes_[module] = {variant(with_text(*originals_.at(module)), std::move(text))};
+  const auto original = originals_.find(module);
+  const Source added{.name = module + ".sv", .path = module + ".sv"};
+  homes_[module] = {variant(original != originals_.end() ? with_text(*original->second) : added,
+                            std::move(text))};
   designs_.clear();
 }
 

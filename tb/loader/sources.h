@@ -52,7 +52,7 @@ class SourceTree {
   // Further modules of the project's.
   void add_folder(const std::filesystem::path& folder);
 
-  // Puts generated text in place of a module, be it the user's or the project's.
+  // Puts generated text in place of a module, be it the user's or the project's, or adds one.
   void generate(const std::string& module, std::string text);
 
   // Changes the text of the source that has this name.

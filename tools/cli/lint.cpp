@@ -12,7 +12,7 @@ namespace warpglass::cli {
 int lint(const LintRequest& request) {
   const Testbed testbed = load_testbed(request.gpu, request.settings, request.rtl_dir);
   units::Library library(testbed.options);
-  const std::vector<units::Design> designs = testbed.designs(named_units(request.units, testbed));
+  const std::vector<units::Design> designs = testbed.designs(named_benches(request.units, testbed));
   announce_users_files(library, designs);
 
   const auto is_asked_for = [&](const units::Source* source) {

@@ -304,8 +304,10 @@ void add_eval(CLI::App& app, Action& action, const std::vector<std::string>& aft
 void add_verify(CLI::App& app, Action& action) {
   auto [command, request] =
       add_command(app, action, "verify", "Check the RTL against its golden models", verify);
-  command.add_option("UNIT", request.units,
-                     "int32, fp32, fp64, fp16, convert, sfu, tensor or dispatch (default: all)");
+  command.add_option(
+      "UNIT", request.units,
+      "int32, fp32, fp64, fp16, convert, sfu, tensor or dispatch; or a block: multiplier, adder, "
+      "align_shifter, leading_zeros or magnitude_adder (default: all)");
   add_chip_options(command, request.gpu, request.settings);
   add_rtl_option(command, request.rtl_dir);
   add_approximate_option(command, request.approximate_units);

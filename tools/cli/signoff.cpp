@@ -7,6 +7,8 @@
 #include <tuple>
 
 #include "base/support/parallel.h"
+#include "tb/loader/module_factory.h"
+#include "tb/pins/blocks.h"
 #include "tools/cli/testbed.h"
 #include "tools/signoff/code_coverage.h"
 #include "tools/signoff/mutation.h"
@@ -39,6 +41,20 @@ units::LibraryOptions options_for(const SignoffRequest& request, const auto& sub
   return options;
 }
 
+// No unit uses all that a block can do, so the block's own bench stands by it.
+std::vector<std::string> with_their_blocks(const SignoffRequest& request) {
+  std::vector<std::string> names = named_benches(request.names);
+  units::Library library({.rtl_dir = request.rtl_dir});
+  for (const units::Source* source :
+       sources_of(signoff::suite(names, 1, {}), library.rtl().sources())) {
+    for (const units::ArithmeticBlock& block : units::blocks()) {
+      if (!source->declares(block.module) || std::ranges::count(names, block.module) != 0) continue;
+      names.push_back(block.module);
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 int prove(const SignoffRequest& request) {
@@ -61,7 +77,7 @@ int prove(const SignoffRequest& request) {
 int mutate(const SignoffRequest& request) {
   constexpr unsigned kLanes = 2;  // so that one lane can be mistaken for another
   const std::vector<signoff::Bench> suite =
-      signoff::suite(named_units(request.names), kLanes, {1, request.cases});
+      signoff::suite(with_their_blocks(request), kLanes, {1, request.cases});
   const std::size_t usual = request.only.empty() ? kUsualMutants : kMostMutants;
   auto [fates, stale] =
       try_mutants(suite, options_for(request, suite),
@@ -99,7 +115,7 @@ int coverage(const SignoffRequest& request) {
   const benches::Plan plan = {request.seed, request.cases != 0 ? request.cases : kCases};
   std::map<std::string, std::array<Score, 2>> scores;  // of lines and of toggles
   std::array<Score, 2> total;
-  const std::vector<signoff::Bench> suite = signoff::suite(named_units(request.names), 1, plan);
+  const std::vector<signoff::Bench> suite = signoff::suite(named_benches(request.names), 1, plan);
   for (const auto& [point, hits] : measure_coverage(suite, options_for(request, suite))) {
     scores[point.file][point.is_toggle ? 1 : 0].add(hits != 0);
     total[point.is_toggle ? 1 : 0].add(hits != 0);

@@ -105,7 +105,7 @@ Dimension unit_points(const SweepRequest& request) {
   Dimension points;
   for (const std::string& unit : request.units) {
     points.push_back({{{"program", "verify " + unit}}, {"verify"}});
-    if (unit != "all") points.back().arguments.push_back(named_units({unit}).front());
+    if (unit != "all") points.back().arguments.push_back(named_benches({unit}).front());
   }
   return points;
 }

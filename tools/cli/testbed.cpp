@@ -9,6 +9,7 @@
 #include "tb/benches/operations.h"
 #include "tb/loader/module_factory.h"
 #include "tb/loader/sources.h"
+#include "tb/pins/blocks.h"
 #include "tb/pins/rtl_dispatch.h"
 
 namespace warpglass::cli {
@@ -46,6 +47,10 @@ Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& set
 std::vector<units::Design> Testbed::designs(const std::vector<std::string>& names) const {
   std::vector<units::Design> all;
   for (const std::string& name : names) {
+    if (const units::ArithmeticBlock* const block = units::block_named(name)) {
+      all.push_back(block->harness());
+      continue;
+    }
     const isa::Unit unit = benches::unit_named(name);
     all.push_back(name == kDispatch ? units::dispatch_design(dispatch)
                                     : units::unit_design(unit, chip.lanes_of(unit)));
@@ -62,25 +67,35 @@ std::vector<units::Design> Testbed::designs(const eval::Program& program) const 
   return designs(names);
 }
 
-std::vector<std::string> named_units(const std::vector<std::string>& names) {
-  std::vector<std::string> all(isa::kUnitNames.begin(), isa::kUnitNames.end());
+std::vector<std::string> named_benches(const std::vector<std::string>& names) {
+  std::vector<std::string> all(isa::kUnitNames.begin(), isa::kUnitNames.end()), named;
   all.emplace_back(kDispatch);
+  for (const units::ArithmeticBlock& block : units::blocks()) all.push_back(block.module);
   for (const std::string& name : names) {
-    if (std::ranges::count(all, name) != 0) continue;
+    const units::ArithmeticBlock* const block = units::block_named(name);
+    named.push_back(block != nullptr ? block->module : name);
+    if (std::ranges::count(all, named.back()) != 0) continue;
     throw InputError("unknown unit {:?}; the nearest is {}", name, nearest(name, all));
   }
-  return names.empty() ? all : names;
+  return names.empty() ? all : named;
+}
+
+std::vector<std::string> named_benches(const std::vector<std::string>& names,
+                                       const Testbed& testbed) {
+  std::vector<std::string> named = named_benches(names);
+  std::erase_if(named, [&](const std::string& name) {
+    const isa::Unit unit = benches::unit_named(name);
+    if (unit == isa::Unit::kNone) return false;
+    return (names.empty() ? testbed.chip.lanes[isa::mode(unit)] : testbed.chip.lanes_of(unit)) == 0;
+  });
+  return named;
 }
 
 std::vector<std::string> named_units(const std::vector<std::string>& names,
                                      const Testbed& testbed) {
-  std::vector<std::string> units = named_units(names);
-  std::erase_if(units, [&](const std::string& name) {
-    if (name == kDispatch) return false;
-    const isa::Unit unit = benches::unit_named(name);
-    return (names.empty() ? testbed.chip.lanes[isa::mode(unit)] : testbed.chip.lanes_of(unit)) == 0;
-  });
-  return units;
+  std::vector<std::string> named = named_benches(names, testbed);
+  std::erase_if(named, [](const std::string& name) { return units::block_named(name) != nullptr; });
+  return named;
 }
 
 void announce_users_files(units::Library& library, const std::vector<units::Design>& designs) {

@@ -14,7 +14,7 @@ struct Testbed {
   isa::DispatchShape dispatch;
   units::LibraryOptions options;
 
-  // Of the units with these names, and of those that the program can use.
+  // Of the benches with these names, and of those that the program can use.
   std::vector<units::Design> designs(const std::vector<std::string>& names) const;
   std::vector<units::Design> designs(const eval::Program& program) const;
 };
@@ -25,11 +25,16 @@ Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& set
 
 inline constexpr std::string_view kDispatch = "dispatch";
 
-// The names, or with none those of all the units. Throws InputError for one that is unknown.
-std::vector<std::string> named_units(const std::vector<std::string>& names);
-
-// The same, of the units that this chip has.
+// The names, or with none those of all the units that this chip has. Throws InputError.
 std::vector<std::string> named_units(const std::vector<std::string>& names, const Testbed& testbed);
+
+// A bench is named after its unit, or after its block's module, whose "wg_" may be left out. Gives
+// the full names, or with none those of all. Throws InputError for one that is unknown.
+std::vector<std::string> named_benches(const std::vector<std::string>& names);
+
+// The same, less the units that this chip lacks.
+std::vector<std::string> named_benches(const std::vector<std::string>& names,
+                                       const Testbed& testbed);
 
 // Says on standard error which of the user's files are part of these designs, and which are not.
 // Throws InputError if none is.

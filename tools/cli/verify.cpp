@@ -9,6 +9,7 @@
 #include "base/support/progress.h"
 #include "tb/loader/module_factory.h"
 #include "tb/loader/used_files.h"
+#include "tb/pins/blocks.h"
 #include "tools/cli/verify_report.h"
 
 namespace warpglass::cli {
@@ -26,7 +27,8 @@ std::string progress_text(const Task& task, std::uint64_t done, Seconds elapsed)
                      100 * share, elapsed.count() * (1 - share) / share);
 }
 
-std::string module_name(isa::Unit unit) {
+std::string module_name(const Task& task, isa::Unit unit) {
+  if (units::block_named(task.name) != nullptr) return task.name;
   return fmt::format("{}_unit", unit == isa::Unit::kNone ? "dispatch" : isa::name(unit));
 }
 
@@ -76,7 +78,7 @@ class Watchdog {
       if (!rtl_.is_preparing()) used_ += std::chrono::steady_clock::now() - start;
       if (ended) return std::nullopt;
       if (limit_.count() != 0 && used_ > limit_) {
-        return fmt::format("{}: timeout: not done after {} s", module_name(result.unit),
+        return fmt::format("{}: timeout: not done after {} s", module_name(task, result.unit),
                            limit_.count());
       }
       if (progress.due() && !rtl_.is_preparing()) {

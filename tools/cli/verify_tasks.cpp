@@ -32,15 +32,17 @@ class Planner {
       : request_(request), testbed_(testbed) {}
 
   std::vector<Task> plan() const {
-    const std::vector<std::string> units = named_units(request_.units, testbed_);
+    const std::vector<std::string> units = named_benches(request_.units, testbed_);
     if (!request_.vectors.empty()) return {vectors_task()};
     if (!request_.op.empty()) return {op_task()};
 
     std::vector<Task> tasks;
     if (!request_.exhaustive) {
       for (const std::string& unit : units) {
+        const units::ArithmeticBlock* const block = units::block_named(unit);
         tasks.push_back(
-            unit == kDispatch
+            block != nullptr ? block_task(*block)
+            : unit == kDispatch
                 ? dispatch_task()
                 : bench_task(unit, {unit}, benches::legal_operations(unit_named(unit))));
       }
@@ -93,6 +95,17 @@ class Planner {
             testbed_.designs(std::vector{name}),
             [plan, shape = testbed_.dispatch](Library& library, Result& result) {
               run_dispatch_bench(dispatch_dut(library, shape), plan, result);
+            }};
+  }
+
+  Task block_task(const units::ArithmeticBlock& block) const {
+    const benches::Plan plan = plan_with(benches::kBlockCases);
+    return {block.module,
+            {block.module},
+            plan.count,
+            {block.harness()},
+            [plan, &block](Library& library, Result& result) {
+              run_block_bench(block_dut(library, block), plan, result);
             }};
   }
 

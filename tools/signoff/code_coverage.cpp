@@ -40,6 +40,7 @@ void add_records(std::string_view text, const units::SourceList& sources, const 
     };
     const auto source = std::ranges::find(sources, field("f"), &units::Source::name);
     if (source == sources.end()) continue;  // it is one of Verilator's own
+    if ((*source)->name.ends_with("_harness.sv")) continue;
     const CodePoint point = {(*source)->path.filename(), unsigned(std::stoul(field("l"))),
                              unsigned(std::stoul(field("n"))),
                              field("page").starts_with("v_toggle"), field("o")};

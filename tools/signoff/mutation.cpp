@@ -29,7 +29,9 @@ bool is_called(const units::Source& source, const std::string& name) {
 units::SourceList chosen_files(const std::vector<Bench>& suite, const units::SourceTree& tree,
                                const std::vector<std::string>& names) {
   units::SourceList all = sources_of(suite, tree);
-  std::erase_if(all, [](const units::Source* each) { return each->declares(kGeneratedModule); });
+  std::erase_if(all, [](const units::Source* each) {
+    return each->declares(kGeneratedModule) || each->name.ends_with("_harness.sv");
+  });
   if (names.empty()) return all;
   units::SourceList chosen;
   std::vector<std::string> known;

@@ -24,6 +24,14 @@ Bench datapath_bench(isa::Unit unit, unsigned lanes, benches::Plan plan) {
           }};
 }
 
+Bench block_bench(const units::ArithmeticBlock& block, benches::Plan plan) {
+  if (plan.count == 0) plan.count = benches::kBlockCases;
+  return {block.harness(), [plan, &block](units::Library& library) {
+            benches::Result result;
+            run_block_bench(block_dut(library, block), plan, result);
+          }};
+}
+
 Bench dispatch_bench(const isa::DispatchShape& shape, benches::Plan plan) {
   if (plan.count == 0) plan.count = benches::kDispatchCases;
   return {units::dispatch_design(shape), [=](units::Library& library) {
@@ -38,6 +46,10 @@ std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes,
                          benches::Plan plan) {
   std::vector<Bench> all;
   for (const std::string& name : units) {
+    if (const units::ArithmeticBlock* const block = units::block_named(name)) {
+      all.insert(all.begin(), block_bench(*block, plan));  // it is the quickest to kill a mutant
+      continue;
+    }
     if (const isa::Unit unit = benches::unit_named(name); unit != isa::Unit::kNone) {
       all.push_back(datapath_bench(unit, lanes, plan));
       continue;

@@ -1,4 +1,5 @@
-// A step of the build: verilates the units of every preset into lib/warpglass/units.
+// A step of the build: verilates the units of every preset, and the blocks, into
+// lib/warpglass/units.
 #include <cstdio>
 
 #include "base/support/errors.h"
@@ -6,6 +7,7 @@
 #include "sc_models/chip/config.h"
 #include "sc_models/units/library.h"
 #include "tb/loader/module_factory.h"
+#include "tb/pins/blocks.h"
 
 int main() {
   using namespace warpglass;
@@ -16,6 +18,7 @@ int main() {
         designs.push_back(std::move(design));
       }
     }
+    for (const units::ArithmeticBlock& block : units::blocks()) designs.push_back(block.harness());
     units::Library({}).rtl().prebuild(designs, install_dir() / "lib" / "warpglass" / "units");
   } catch (const Error& error) {
     std::fprintf(stderr, "%s\n", error.what());
