@@ -1,32 +1,31 @@
 // The decisions of IEEE 754 rounding, for a number held as a sign and a magnitude.
 package round_pkg;
+  import isa_pkg::*;
 
-  function automatic logic points_outward(input logic [1:0] mode, input logic sign);
-    case (mode)
-      isa_pkg::RoundUp:   points_outward = !sign;
-      isa_pkg::RoundDown: points_outward = sign;
-      default:            points_outward = 1'b0;
-    endcase
+  typedef logic [$bits(round_e)-1:0] mode_t;  // a round_e, as mods_t holds it
+
+  // Whether a directed mode points away from zero for this sign.
+  function automatic logic points_outward(mode_t mode, logic sign);
+    return mode == (sign ? RoundDown : RoundUp);
   endfunction
 
   // Whether the magnitude grows by one in its last place. `last` is the lowest bit that is kept,
-  // `guard` the bit below it, and `sticky` the OR of all the rest.
-  function automatic logic increments(input logic [1:0] mode,
-                                      input logic sign, last, guard, sticky);
+  // `guard` the bit below it, worth half as much, and `sticky` the OR of all the rest.
+  function automatic logic increments(mode_t mode, logic sign, last, guard, sticky);
     logic nearest, outward;
-    nearest = mode == isa_pkg::RoundNearest;
+    nearest = mode == RoundNearest;
     outward = points_outward(mode, sign);
-    case ({guard, sticky})
-      2'b00: increments = 1'b0;
-      2'b01: increments = outward;
-      2'b10: increments = nearest ? last : outward;
-      2'b11: increments = nearest || outward;
+    unique case ({guard, sticky})
+      2'b00: return 1'b0;
+      2'b01: return outward;
+      2'b10: return nearest ? last : outward;
+      2'b11: return nearest || outward;
     endcase
   endfunction
 
   // Whether too large a result becomes infinity. Otherwise it is the largest finite number.
-  function automatic logic overflows_to_infinity(input logic [1:0] mode, input logic sign);
-    overflows_to_infinity = mode == isa_pkg::RoundNearest || points_outward(mode, sign);
+  function automatic logic overflows_to_infinity(mode_t mode, logic sign);
+    return mode == RoundNearest || points_outward(mode, sign);
   endfunction
 
 endpackage
