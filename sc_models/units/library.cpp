@@ -106,7 +106,9 @@ std::unique_ptr<Module> Library::load(const Design& design, const std::string& i
   }
   const bool is_recorded = waves_of(instance) != nullptr;
   auto module = rtl_->make(design, options_.probes || is_recorded, instance, start);
-  return is_recorded ? waves_->record(std::move(module), instance) : std::move(module);
+  if (!is_recorded) return module;
+  return waves_->record(std::move(module), instance, rtl_->sources().used_by(design.top),
+                        design.top);
 }
 
 void Library::prepare(std::span<const Design> designs) {

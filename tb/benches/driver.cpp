@@ -32,7 +32,6 @@ void Driver::idle(unsigned clocks) {
 void Driver::clock() {
   if (waves_ != nullptr) waves_->set_cycle(result_.cycles);
   const units::Exit exit = unit_->clock();
-  if (after_clock) after_clock();
   if (exit.last) {
     exit.job->widths = isa::widths(exit.job->operation);
     monitor_(*exit.job);

@@ -31,9 +31,6 @@ class Driver {
   // Clocks until the last job has left.
   void drain() { idle(unit_->depth() - 1); }
 
-  // Called after every clock, if set.
-  std::function<void()> after_clock;
-
  private:
   void clock();
 

@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
-#include <cstdio>
+#include <set>
+#include <utility>
 
 namespace warpglass::units {
 namespace {
+
+using Kind = SignalRole::Kind;
 
 // GTKWave's flags for the lines that follow them.
 constexpr std::string_view kHex = "@22", kDecimal = "@24", kText = "@20", kBit = "@28";
@@ -24,72 +28,111 @@ std::string group(std::string_view title, const std::string& entries, bool open)
                      open ? kOpenGroupEnd : kClosedGroupEnd);
 }
 
-// N for a name with a part that starts with "sN_", or else 0.
-unsigned stage_of(const std::string& name) {
-  const std::string dotted = '.' + name;
-  for (auto at = dotted.find(".s"); at != std::string::npos; at = dotted.find(".s", at + 1)) {
-    unsigned stage = 0;
-    char next = 0;
-    if (std::sscanf(&dotted[at], ".s%3u%c", &stage, &next) == 2 && next == '_') return stage;
-  }
-  return 0;
-}
+// A signal, and its name within the recorded instance.
+struct Trace {
+  const WaveSignal* signal;
+  std::string name;
+  SignalRole role;
+};
 
-bool is_in_a_later_copy(const std::string& name) {
+// Lanes, and the elements of a port, are all alike, so only the first is shown. Within a stage, so
+// are those of a long array; a short one, such as a sum's terms, is shown whole.
+bool is_a_later_copy(const Trace& trace, const std::set<std::string>& long_arrays) {
+  const std::string& name = trace.name;
   for (auto at = name.find('['); at != std::string::npos; at = name.find('[', at + 1)) {
-    if (name.compare(at, 3, "[0]") != 0) return true;
+    const bool is_whole = trace.role.stage != 0 && at >= trace.role.pipeline_end &&
+                          !long_arrays.contains(name.substr(0, at));
+    if (!is_whole && name.compare(at, 3, "[0]") != 0) return true;
   }
   return false;
 }
 
-bool is_register(const std::string& name) {
-  return name.ends_with("_q") || name.find("_q.") != std::string::npos ||
-         name.find("_q[") != std::string::npos;
+std::vector<Trace> traces_of(const std::vector<WaveSignal>& signals,
+                             const RecordedInstance& instance) {
+  std::vector<Trace> traces;
+  std::set<std::string> long_arrays;
+  for (const WaveSignal& signal : signals) {
+    if (!signal.name.starts_with(instance.name + '.')) continue;
+    const std::string name = signal.name.substr(instance.name.size() + 1);
+    for (auto at = name.find("[8]"); at != std::string::npos; at = name.find("[8]", at + 1)) {
+      long_arrays.insert(name.substr(0, at));
+    }
+    traces.push_back({&signal, name, instance.outline.role_of(name)});
+  }
+  std::erase_if(traces, [&](const Trace& trace) { return is_a_later_copy(trace, long_arrays); });
+  std::ranges::stable_sort(traces, {}, [](const Trace& trace) { return trace.role.order; });
+  return traces;
 }
 
-// Signals that are shown together, in a group for each scope below the instance's.
+// Signals that are shown together, in the order of the RTL's text. Those of a submodule or a struct
+// make a group, which is folded away unless it is the struct of a stage's registers.
 class Section {
  public:
-  void add(const WaveSignal& signal, const std::string& name) {
-    const std::size_t dot = name.rfind('.');
-    std::string& entries = scopes_[dot == std::string::npos ? "" : name.substr(0, dot)];
-    entries.insert(signal.bits == 0 || name == "clk_i" ? 0 : entries.size(), entry(signal));
+  void add(const Trace& trace) {
+    const auto& [signal, name, role] = trace;
+    const std::size_t start = role.stage != 0 ? role.pipeline_end : 0;
+    const std::size_t end = role.instance_end > start         ? role.instance_end - 1
+                            : role.variable_end < name.size() ? role.variable_end
+                                                              : 0;
+    const std::string title = end != 0 ? name.substr(start, end - start) : "";
+    if (groups_.empty() || groups_.back().title != title) {
+      groups_.push_back({title, "", role.stage != 0 && role.kind == Kind::kRegister});
+    }
+    groups_.back().entries += entry(*signal);
   }
 
-  // A submodule's signals are in view; the members of a struct or a block are folded away.
   std::string entries() const {
     std::string all;
-    for (const auto& [scope, entries] : scopes_) {
-      const std::string title = scope.substr(scope.rfind('.') + 1);
-      all += scope.empty() ? entries : group(title, entries, title.starts_with("u_"));
+    for (const auto& [title, entries, is_open] : groups_) {
+      all += title.empty() ? entries : group(title, entries, is_open);
     }
     return all;
   }
 
  private:
-  std::map<std::string, std::string> scopes_;
+  struct Group {
+    std::string title, entries;
+    bool is_open;
+  };
+
+  std::vector<Group> groups_;
 };
 
-std::string instance_entries(const std::vector<WaveSignal>& signals, const std::string& instance,
-                             bool open) {
+struct Stage {
+  std::string instruction;
+  std::map<std::string, std::pair<Section, Section>> pipelines;  // the wires and registers of each
+
+  std::string entries() const {
+    std::string all = instruction;
+    for (const auto& [pipeline, sections] : pipelines) {
+      const std::string entries =
+          group("wires", sections.first.entries(), false) + sections.second.entries();
+      const bool is_titled = pipelines.size() > 1 && !pipeline.empty();
+      all += is_titled ? group(pipeline.substr(0, pipeline.size() - 1), entries, true) : entries;
+    }
+    return all;
+  }
+};
+
+std::string instance_entries(const std::vector<WaveSignal>& signals,
+                             const RecordedInstance& instance, bool open) {
   std::string instruction;
   Section inputs, outputs, registers;
-  std::map<unsigned, Section> stages;
-  for (const WaveSignal& signal : signals) {
-    if (!signal.name.starts_with(instance + '.')) continue;
-    const std::string name = signal.name.substr(instance.size() + 1);
-    if (is_in_a_later_copy(name)) continue;
+  std::map<unsigned, Stage> stages;
+  for (const Trace& trace : traces_of(signals, instance)) {
+    const auto& [signal, name, role] = trace;
     const std::string outermost = name.substr(0, name.find_first_of(".["));
-    if (const unsigned stage = stage_of(name); stage != 0) {
-      stages[stage].add(signal, name);
-    } else if (signal.bits == 0) {
-      instruction += entry(signal);
+    if (signal->bits == 0 && role.names == nullptr) {
+      (role.stage != 0 ? stages[role.stage].instruction : instruction) += entry(*signal);
     } else if (outermost.ends_with("_i") || outermost.ends_with("_ni")) {
-      inputs.add(signal, name);
+      inputs.add(trace);
     } else if (outermost.ends_with("_o")) {
-      outputs.add(signal, name);
-    } else if (is_register(name)) {
-      registers.add(signal, name);
+      outputs.add(trace);
+    } else if (role.stage == 0) {
+      if (role.kind == Kind::kRegister) registers.add(trace);
+    } else if (role.kind == Kind::kRegister || (role.kind == Kind::kWire && role.nesting <= 1)) {
+      auto& [wires, flip_flops] = stages[role.stage].pipelines[name.substr(0, role.pipeline_end)];
+      (role.kind == Kind::kWire ? wires : flip_flops).add(trace);
     }
   }
   std::string all = group("inputs", inputs.entries(), true);
@@ -99,21 +142,21 @@ std::string instance_entries(const std::vector<WaveSignal>& signals, const std::
   all += group("outputs", outputs.entries(), true);
   all += group("other registers", registers.entries(), false);
   // A folded instance still shows what enters it.
-  return open ? group(instance, instruction + all, true)
-              : group(instance, all, false) + instruction;
+  return open ? group(instance.name, instruction + all, true)
+              : group(instance.name, all, false) + instruction;
 }
 
 }  // namespace
 
 std::string gtkwave_save_file(const std::filesystem::path& fst,
                               const std::vector<WaveSignal>& signals,
-                              const std::vector<std::string>& instances, std::uint64_t start_ps,
-                              unsigned cycle_ps) {
+                              const std::vector<RecordedInstance>& instances,
+                              std::uint64_t start_ps, unsigned cycle_ps) {
   // GTKWave draws 2^-zoom time units in 200 pixels: this gives each cycle room for an instruction.
   const double zoom = -std::log2(cycle_ps);
   std::string text = fmt::format("[dumpfile] \"{}\"\n[timestart] {}\n*{:.2f} {}\n{}\ncycle[63:0]\n",
                                  fst.filename().string(), start_ps, zoom, start_ps, kDecimal);
-  for (const std::string& instance : instances) {
+  for (const RecordedInstance& instance : instances) {
     text += instance_entries(signals, instance, instances.size() == 1);
   }
   return text;

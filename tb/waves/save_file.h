@@ -2,15 +2,21 @@
 #pragma once
 
 #include "tb/waves/fst_writer.h"
+#include "tb/waves/outline.h"
 
 namespace warpglass::units {
 
-// Each instance is a group: its instruction, its inputs, one group for each stage prefix (s1_, s2_,
-// ...), its outputs and its other registers. Of lanes and other repeated blocks, it shows the
+struct RecordedInstance {
+  std::string name;
+  Outline outline;
+};
+
+// Each instance is a group: its instruction, its inputs, one group for each stage with its wires
+// and its registers, its outputs and its other registers. Of lanes and long arrays, it shows the
 // first.
 std::string gtkwave_save_file(const std::filesystem::path& fst,
                               const std::vector<WaveSignal>& signals,
-                              const std::vector<std::string>& instances, std::uint64_t start_ps,
-                              unsigned cycle_ps);
+                              const std::vector<RecordedInstance>& instances,
+                              std::uint64_t start_ps, unsigned cycle_ps);
 
 }  // namespace warpglass::units

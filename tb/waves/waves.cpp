@@ -50,10 +50,12 @@ class Waves::Tracks {
 // In each cycle, the inputs arrive with the clock low, and the edge comes half way through.
 class Waves::RecordedModule final : public Module {
  public:
-  RecordedModule(Waves& waves, std::unique_ptr<Module> module, const std::string& instance)
+  RecordedModule(Waves& waves, std::unique_ptr<Module> module, const RecordedInstance& instance)
       : waves_(waves), module_(std::move(module)) {
-    for (const Signal& signal : module_->probe()) {
-      tracks_.declare(waves_, instance + '.' + signal.name, unsigned(signal.value.size()));
+    for (const auto& [name, value] : module_->probe()) {
+      const EnumNames* names = instance.outline.role_of(name).names;
+      enumerations_.push_back(names != nullptr ? *names : EnumNames());
+      tracks_.declare(waves_, instance.name + '.' + name, names != nullptr ? 0 : value.size());
     }
     waves_.modules_.push_back(this);
   }
@@ -77,13 +79,16 @@ class Waves::RecordedModule final : public Module {
   void sample(std::uint64_t time) {
     const std::vector<Signal>& signals = module_->probe();
     for (std::size_t i = 0; i < signals.size(); ++i) {
-      tracks_.update(*waves_.fst_, time, i, signals[i].value);
+      const std::string& value = signals[i].value;
+      const EnumNames& names = enumerations_[i];
+      tracks_.update(*waves_.fst_, time, i, names.empty() ? value : name_of(value, names));
     }
   }
 
  private:
   Waves& waves_;
   std::unique_ptr<Module> module_;
+  std::vector<EnumNames> enumerations_;  // for each signal; one that has any is recorded as text
   Tracks tracks_;
 };
 
@@ -173,10 +178,12 @@ bool Waves::covers(const std::string& instance) const {
   return options_.scope.empty() || instance.starts_with(options_.scope + '.');
 }
 
-std::unique_ptr<Module> Waves::record(std::unique_ptr<Module> module, const std::string& instance) {
+std::unique_ptr<Module> Waves::record(std::unique_ptr<Module> module, const std::string& instance,
+                                      const SourceList& sources, const std::string& top) {
   if (!fst_ || !taken_.insert(instance).second) return module;
-  if (std::ranges::count(instances_, instance) == 0) instances_.push_back(instance);
-  return std::make_unique<RecordedModule>(*this, std::move(module), instance);
+  auto known = std::ranges::find(instances_, instance, &RecordedInstance::name);
+  if (known == instances_.end()) known = instances_.insert(known, {instance, {sources, top}});
+  return std::make_unique<RecordedModule>(*this, std::move(module), *known);
 }
 
 std::unique_ptr<ExecutionUnit> Waves::record(std::unique_ptr<ExecutionUnit> unit,

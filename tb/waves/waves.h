@@ -11,11 +11,13 @@
 #include <vector>
 
 #include "tb/loader/module.h"
+#include "tb/loader/sources.h"
 #include "tb/pins/execution_unit.h"
 
 namespace warpglass::units {
 
 class FstWriter;
+struct RecordedInstance;
 class Waves;
 
 struct WaveOptions {
@@ -58,8 +60,9 @@ class Waves {
   void show(std::size_t track, const Origin& origin, unsigned cycles);
 
   // Each returns the same thing, recorded unless its name is taken. A module needs probes, and a
-  // unit a recorded module.
-  std::unique_ptr<Module> record(std::unique_ptr<Module> module, const std::string& instance);
+  // unit a recorded module. The module's sources give the layout, and the names of enums' values.
+  std::unique_ptr<Module> record(std::unique_ptr<Module> module, const std::string& instance,
+                                 const SourceList& sources, const std::string& top);
   std::unique_ptr<ExecutionUnit> record(std::unique_ptr<ExecutionUnit> unit,
                                         const std::string& instance);
 
@@ -77,7 +80,7 @@ class Waves {
 
   WaveOptions options_;
   std::unique_ptr<FstWriter> fst_;  // null once finished
-  std::vector<std::string> instances_;
+  std::vector<RecordedInstance> instances_;
   std::set<std::string> taken_;  // by the present chip
   std::vector<RecordedModule*> modules_;
   std::size_t cycle_signal_;

@@ -59,8 +59,9 @@ std::string explain(Machine& machine, const Program& program, const Inputs& inpu
     const units::Job& job = trace.front().job;
     const unsigned values = form.operands.front().kind == ValueType::Kind::kHalfPair ? 2 : 1;
     const isa::Unit unit = isa::info(job.operation.opcode).unit();
+    const std::string top = units::unit_design(unit, 1).top;
     text += stages_text(machine.driver(unit), job, values,
-                        machine.library().rtl().sources().used_by(units::unit_design(unit, 1).top));
+                        {machine.library().rtl().sources().used_by(top), top});
   }
   return text + fmt::format("result {}\n", describe(result, form.result)) +
          error_text(form, inputs, result);

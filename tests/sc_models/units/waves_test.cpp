@@ -83,6 +83,28 @@ TEST_CASE("waves hold the instances of one scope on the caller's time axis") {
   CHECK(std::distance(fs::directory_iterator(dir.path()), {}) == 2);
 }
 
+TEST_CASE("the layout has each stage's wires and registers, and enumerations are shown by name") {
+  const TemporaryDir dir;
+  const fs::path fst = dir.path() / "waves.fst";
+  Library library({.waves = {.file = fst}});
+  run(library, *library.make_unit(isa::Unit::kConvert, 2, "unit"), 0);
+  library.waves()->finish();
+
+  CHECK(changes_of(fst, "unit.op_i").back().second == "OpI2f");
+  const std::string layout = read_file(dir.path() / "waves.gtkw");
+  std::size_t at = 0;
+  for (const char* line : {"-s1", "-wires", "-u_unpack", "-s2", "unit.s2_instruction", "-wires",
+                           "unit.g_lane[0].u_lane.zeros[6:0]", "-s2_q",
+                           "unit.g_lane[0].u_lane.s2_q.normalised[63:0]", "-s3", "-outputs"}) {
+    CAPTURE(line);
+    at = layout.find('\n' + std::string(line) + '\n', at);
+    REQUIRE(at != std::string::npos);
+  }
+  for (const char* noise : {"g_lane[1]", "s2_d", "u_checks", "u_zeros"}) {
+    CHECK_THAT(layout, !mentions(noise));
+  }
+}
+
 TEST_CASE("waves that cannot be made are refused at once") {
   const TemporaryDir dir;
   CHECK_THROWS_WITH(Library({.waves = {dir.path() / "absent/w.fst"}}), mentions("cannot write"));

@@ -89,14 +89,63 @@ TEST_CASE("eval refuses bad input and says where") {
   check_refused(warpglass("eval --gpu gf100 dot4.f16 0 0 0 0 0 0 0 0 0"), "no tensor unit");
 }
 
-TEST_CASE("eval explains a result by stage or by instruction") {
-  const ProcessResult fma = warpglass("eval --explain add.rn.f32 3f800001 33800000");
-  CHECK(fma.out.starts_with("3f800002"));
-  for (const char* part : {"S1 multiply: unpack", "s1_product_q", "aligned", "s3_guard_q",
-                           "S4 round", "exact  0x1.000003p+0", "error  0.5 ulp"}) {
-    CHECK_THAT(fma.out, mentions(part));
+// The parts must come in this order. Any run of blanks in the text counts as one.
+void check_in_order(std::string text, const std::vector<std::string>& parts) {
+  const auto are_blanks = [](char a, char b) { return a == ' ' && b == ' '; };
+  text.erase(std::unique(text.begin(), text.end(), are_blanks), text.end());
+  for (const std::string& part : parts) {
+    REQUIRE_THAT(text, mentions(part));
+    text.erase(0, text.find(part) + part.size());
   }
+}
+
+TEST_CASE("eval explains a result by stage or by instruction") {
+  check_in_order(
+      warpglass("eval --explain add.rn.f32 3f800001 33800000").out,
+      {"3f800002", "S1 multiply: unpack", "operation Add\n", "s1_q.product 48'h400000800000",
+       "S2 add", "aligned 52'h0000002000000", "S3 normalise", "zeros 6'h02",
+       "s3_q.guard 1'h1 the next bit", "S4 round", "increment 1'h1",
+       "s4_q 32'h3f800002 sign 0, exponent 7f", "exact 0x1.000003p+0", "error 0.5 ulp"});
   CHECK_THAT(warpglass("eval --explain div.rn.f32 1 3").out, mentions("MUFU.RCP"));
+}
+
+TEST_CASE("eval explains only the path that an operation takes, through every module on it") {
+  const std::string text = warpglass("eval --explain rcp.approx.ftz.f32 40490fdb").out;
+  check_in_order(text,
+                 {"S1 unpack", "u_reduce", "u_unpack:", "S2 reduce", "s2_q.function_table TableRcp",
+                  "S3 look up", "offset 17'h00fdb", "S4 interpolate", "s4_q.y 42'h0517cc1d",
+                  "S5 rebuild", "y_negative 1'h0", "S6 normalise", "s6_q 32'h3ea2f983"});
+  for (const char* noise : {"u_plane", "u_checks", "s1_d", "unused", "majority"}) {
+    CHECK_THAT(text, !mentions(noise));
+  }
+}
+
+TEST_CASE("eval explains a pipeline whose logic is inside its clocked blocks") {
+  const TemporaryDir dir;
+  write_file(dir.path() / "mine.sv", R"(//   S1 double: twice the operand
+//   S2 finish: one more
+module convert_unit #(parameter int Lanes = 1) (
+  input logic clk_i, rst_ni, valid_i, input logic [7:0] op_i, tag_i, input logic [31:0] mods_i,
+  input logic [Lanes-1:0] active_i, input logic [64*Lanes-1:0] a_i,
+  output logic valid_o, output logic [7:0] tag_o, output logic [64*Lanes-1:0] d_o);
+  delay_line #(.Depth(2), .Width(8)) u_tags (.*, .data_i(tag_i), .data_o(tag_o));
+  logic        s1_valid_q;
+  logic [15:0] s1_product_q;  // even
+  logic [15:0] s2_isolated, s2_sum_q;
+  always_ff @(posedge clk_i) s1_valid_q <= valid_i;
+  always_ff @(posedge clk_i) if (valid_i) begin : s1_double
+    logic [15:0] low;
+    low = a_i[15:0];
+    s1_product_q <= low + low;
+  end
+  assign s2_isolated = s1_valid_q ? s1_product_q : '0;
+  always_ff @(posedge clk_i) s2_sum_q <= s2_isolated + 1'b1;
+  assign d_o = (64 * Lanes)'(s2_sum_q);
+endmodule
+)");
+  check_in_order(warpglass("eval --explain cvt.rn.f32.s32 5", {"--rtl", dir.path()}).out,
+                 {"S1 double: twice the operand", "low 16'h0005\n s1_product_q 16'h000a even\n",
+                  "S2 finish: one more", "s2_isolated 16'h000a\n s2_sum_q 16'h000b\n"});
 }
 
 TEST_CASE("A planted fault shows in eval and fails verify in a way that can be replayed") {
