@@ -16,7 +16,9 @@ module delay_line #(
 
   assign {valid_o, valid_d} = {valid_q, valid_i};
 
-  always_ff @(posedge clk_i) valid_q <= rst_ni ? valid_d : '0;
+  always_ff @(posedge clk_i)
+    if (!rst_ni) valid_q <= '0;
+    else         valid_q <= valid_d;
 
   for (genvar stage = 0; stage < Depth; stage++) begin : g_stage
     logic [Width-1:0] data_q;

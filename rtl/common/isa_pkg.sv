@@ -74,22 +74,22 @@ package isa_pkg;
   // END values
 
   typedef struct packed {
-    logic [2:0] space;      // memory instructions only
-    logic [3:0] from_type;  // type_e of a conversion's source
-    logic [3:0] to_type;    // type_e of the result
-    logic [3:0] mode;
-    logic [1:0] combine;    // combine_e
-    logic [3:0] compare;    // true if: {unordered, greater, equal, less}
+    logic [2:0] space;      // of a memory instruction: decode_pkg's space_e
+    type_e      from_type;  // of a conversion's source
+    type_e      to_type;    // of the result
+    logic [3:0] mode;       // one of the *_mode_e above, as the opcode says; ISCADD's shift
+    combine_e   combine;
+    compare_e   compare;    // true if: {unordered, greater, equal, less}
     logic       carry;      // the predicate input is the carry in
     logic       is_signed;
-    logic       abs_b;
+    logic       abs_b;      // the source loses its sign,
     logic       abs_a;
-    logic       neg_c;
+    logic       neg_c;      // and is then negated
     logic       neg_b;
     logic       neg_a;
-    logic       sat;
-    logic       ftz;
-    logic [1:0] round;      // round_e
+    logic       sat;        // clamp the result
+    logic       ftz;        // flush subnormals to zero
+    round_e     round;
   } mods_t;
 
 endpackage

@@ -1,5 +1,5 @@
-// Leading-zero counts as functions, for RTL that wants one inside an expression. They make the
-// same tree as the module wg_leading_zeros, which has the picture and takes any width.
+// Leading-zero counts as functions, for RTL of yours that wants one inside an expression. They make
+// the same tree as the module wg_leading_zeros, which our units use, and which has the picture.
 package lzc_pkg;
 
   // 0 to 4.

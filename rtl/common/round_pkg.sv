@@ -2,7 +2,7 @@
 package round_pkg;
   import isa_pkg::*;
 
-  typedef logic [$bits(round_e)-1:0] mode_t;  // a round_e, as mods_t holds it
+  typedef logic [$bits(round_e)-1:0] mode_t;  // a round_e, or just its bits
 
   // Whether a directed mode points away from zero for this sign.
   function automatic logic points_outward(mode_t mode, logic sign);
@@ -10,7 +10,7 @@ package round_pkg;
   endfunction
 
   // Whether the magnitude grows by one in its last place. `last` is the lowest bit that is kept,
-  // `guard` the bit below it, worth half as much, and `sticky` the OR of all the rest.
+  // `guard` the bit below it (some books' round bit), and `sticky` the OR of all the rest.
   function automatic logic increments(mode_t mode, logic sign, last, guard, sticky);
     if (mode == RoundNearest) return guard & (sticky | last);  // a tie goes to even
     return points_outward(mode, sign) & (guard | sticky);

@@ -7,7 +7,8 @@
 //                \            /
 //                 multiplexer  <---- is the upper part all zeros?
 //
-// The upper part is a power of two wide, so that addition only sets a bit.
+// The upper part is a power of two wide, so the addition is no carry chain: it sets one bit, or the
+// next if both parts are zero. Synthesis makes one OR tree of all the levels' tests for zero.
 module wg_leading_zeros #(
   parameter  int Width     = 32,
   localparam int CountBits = $clog2(Width + 1)

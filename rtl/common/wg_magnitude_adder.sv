@@ -41,4 +41,9 @@ module wg_magnitude_adder #(
   end
 
   wg_leading_zeros #(.Width(Width)) u_zeros (.value_i(magnitude_o), .count_o(zeros_o));
+
+`ifndef SYNTHESIS
+  terms_leave_room_for_a_carry: assert property (@(posedge clk_i)
+    valid_i |-> !a_i[Width-1] && !b_i[Width-1]);
+`endif
 endmodule

@@ -1,4 +1,5 @@
 // The protocol that every execution unit keeps, as assertions. It makes no hardware.
+// It watches the valid bit and the tag. Each unit asserts that its lanes keep step with those.
 module wg_unit_checks
   import unit_pkg::*;
 #(

@@ -8,7 +8,8 @@ package compare_pkg;
     Less = CompareLt, Equal = CompareEq, Greater = CompareGt, Unordered = CompareNan
   } relation_e;
 
-  // Joins a comparison's outcome with the predicate that the instruction reads.
+  // Joins a comparison's outcome with the predicate that the instruction reads. CombineChain is not
+  // done here, but by the integer comparator.
   function automatic logic combine(logic [$bits(combine_e)-1:0] how, logic outcome, p);
     case (how)
       CombineAnd: return outcome & p;

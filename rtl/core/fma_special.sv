@@ -37,6 +37,7 @@ module fma_special #(
       sign_o     = 1'b0;
       fraction_o = '1;
     end else begin
+      // The first NaN of y, z and x, made quiet. An invalid operation gives a negative quiet NaN.
       sign_o     = y_nan ? y_i[Sign] : z_nan ? z_i[Sign] : x_nan ? x_i[Sign] : 1'b1;
       fraction_o = Quiet | FracBits'(y_nan ? y_i : z_nan ? z_i : x_nan ? x_i : '0);
     end

@@ -11,6 +11,7 @@ module fma_unpack #(
   input  logic [ExpBits-1:0]  exponent_i,
   input  logic [FracBits-1:0] fraction_i,
   input  logic                ftz_i,          // a subnormal counts as zero
+  input  logic                enable_i,       // without it the significand is held at zero
   output logic [ExpBits-1:0]  exponent_o,
   output logic [FracBits:0]   significand_o,
   output logic                special_o
@@ -20,5 +21,5 @@ module fma_unpack #(
   assign subnormal     = exponent_i == '0;
   assign special_o     = exponent_i == '1;
   assign exponent_o    = subnormal ? ExpBits'(1) : exponent_i;
-  assign significand_o = subnormal && ftz_i ? '0 : {!subnormal, fraction_i};
+  assign significand_o = !enable_i || (subnormal && ftz_i) ? '0 : {!subnormal, fraction_i};
 endmodule

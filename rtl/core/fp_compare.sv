@@ -62,7 +62,7 @@ module fp_compare
   assign relation       = a_nan || b_nan ? Unordered : equal ? Equal : a_below ? Less : Greater;
   assign s1_d.predicate = combine(mods_i.combine, |(relation & mods_i.compare), p_i);
 
-  // One NaN is passed over.
+  // With one NaN the result is the other operand. With two, no modifier changes b's sign.
   assign wants_least = function_e'(op_i) == Min;
   assign s1_d.chosen = a_nan && b_nan         ? (KeepsPayload ? b_i | QuietBit : OnlyNan)
                      : a_nan                  ? b
@@ -74,14 +74,17 @@ module fp_compare
   assign d_o = s1_q.chosen;
   assign p_o = s1_q.predicate;
 
-  logic unused_control;  // the other bits concern other datapaths
-  assign unused_control = ^{op_i, mods_i};
+  logic unused_control;  // the opcode's upper bits name the format; the rest is for other datapaths
+  assign unused_control = ^{op_i[$left(op_i):$bits(function_e)], mods_i.space, mods_i.from_type,
+                            mods_i.to_type, mods_i.mode, mods_i.carry, mods_i.is_signed,
+                            mods_i.neg_c, mods_i.sat, mods_i.round};
 
 `ifndef SYNTHESIS
   nan_is_chosen_only_from_two: assert property (@(posedge clk_i)
     valid_i && s1_d.chosen.magnitude > Infinity |-> a_nan && b_nan);
 
-  number_equals_itself: assert property (@(posedge clk_i)
-    valid_i && a == b |-> relation inside {Equal, Unordered});
+  minus_zero_is_the_lesser_zero: assert property (@(posedge clk_i)
+    valid_i && a.magnitude == '0 && b.magnitude == '0 && a.sign != b.sign |->
+      s1_d.chosen.sign == wants_least && relation == Equal);
 `endif
 endmodule

@@ -30,7 +30,7 @@ module fp_datapath
   output logic [Values-1:0][Width-1:0] d_o,
   output logic [Lanes-1:0]             p_o
 );
-  localparam int Depth = 4;  // that of fp_fma; under --rtl, it is measured
+  localparam int Depth = 4;  // that of fp_fma; the loader fits it to a replaced one
 
   delay_line #(.Depth(Depth), .Width($bits(tag_t))) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
@@ -38,23 +38,25 @@ module fp_datapath
 
   // ---- The lanes ----
 
-  logic             is_comparison, comparing;
-  logic [Lanes-1:0] computing;  // an inactive lane's multiply-add stays still, to save power
+  logic is_comparison, comparing, computing;
 
   assign is_comparison = function_e'(op_i) inside {Min, Max, Setp};
   assign comparing     = valid_i && is_comparison;
-  assign computing     = valid_i && !is_comparison ? active_i : '0;
+  assign computing     = valid_i && !is_comparison;
 
-  logic [Values-1:0]             fma_valid;
+  logic [Values-1:0]             fma_starts, fma_valid;
   logic [Values-1:0][Width-1:0]  fma_results, chosen;
   logic [PerLane-1:0][Lanes-1:0] outcomes;
 
   for (genvar i = 0; i < Values; i++) begin : g_lane
     localparam int Lane = i / PerLane;
 
+    // An inactive lane's multiply-add gets no operation, to save power.
+    assign fma_starts[i] = computing && active_i[Lane];
+
     fp_fma #(.ExpBits(ExpBits), .FracBits(FracBits)) u_fma (
       .clk_i, .rst_ni, .op_i, .mods_i,
-      .valid_i (computing[Lane]),
+      .valid_i (fma_starts[i]),
       .a_i     (a_i[i]),
       .b_i     (b_i[i]),
       .c_i     (c_i[i]),
@@ -74,17 +76,23 @@ module fp_datapath
   end
 
   // ---- A comparison is done after S1, and waits out the other stages ----
+  // A chip would send it down the multiply-add's registers. Apart, fp_fma is simpler to replace.
 
   typedef struct packed {
     logic [Lanes-1:0]             predicates;
     logic [Values-1:0][Width-1:0] chosen;
   } comparison_t;
 
-  logic        comparing_q, high_half_q, waited_valid;
+  logic        comparing_q, high_half_d, high_half_q, waited_valid;
   comparison_t compared, waited;
 
-  always_ff @(posedge clk_i) comparing_q <= rst_ni && comparing;
-  always_ff @(posedge clk_i) if (comparing) high_half_q <= mods_i.mode == HalfHigh;
+  assign high_half_d = mods_i.mode == HalfHigh;
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni) comparing_q <= 1'b0;
+    else         comparing_q <= comparing;
+
+  always_ff @(posedge clk_i) if (comparing) high_half_q <= high_half_d;
 
   assign compared = '{predicates: high_half_q ? outcomes[PerLane-1] : outcomes[0], chosen: chosen};
 
@@ -111,20 +119,15 @@ module fp_datapath
   assign unused_fma_valid = ^fma_valid;
 
 `ifndef SYNTHESIS
-  // This fails if fp_fma drops a result, or its valid bit and its data differ in depth. It waits
-  // for no clock, so that it speaks before a scoreboard sees the wrong d_o.
-  logic [Depth-1:0] active_q;  // of lane 0
-  logic             fma_due;
-
-  always_ff @(posedge clk_i) active_q <= Depth'({active_q, active_i[0]});
-  assign fma_due = valid_o && !waited_valid && active_q[Depth-1];
-
-  always_comb if (rst_ni) begin
-    fma_keeps_step_with_its_tag: assert (fma_valid[0] == fma_due) else
-      $error("valid_o of fp_fma must follow its valid_i by Depth = %0d clocks", Depth);
-  end
+  // It fails if fp_fma drops a result, or its valid bit and its data differ in depth.
+  fma_keeps_step_with_its_tag: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    fma_valid == (valid_o ? $past(fma_starts, Depth) : '0))
+  else $error("valid_o of fp_fma must follow its valid_i by Depth = %0d clocks", Depth);
 
   comparison_keeps_step_with_its_tag: assert property (@(posedge clk_i) disable iff (!rst_ni)
     waited_valid |-> valid_o);
+
+  only_integers_are_compared_in_chains: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    comparing |-> mods_i.combine != CombineChain);
 `endif
 endmodule

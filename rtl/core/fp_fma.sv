@@ -1,5 +1,6 @@
 // One lane of IEEE 754 fused multiply-add, in any binary format: d = a * b + c, rounded once, with
-// subnormals and four rounding modes. Addition and multiplication are special cases of it.
+// subnormals and four rounding modes. Addition and multiplication are special cases of it. So is
+// GT200's `mad`, which truncates its product; pass over the lines that name it at a first reading.
 // Latency 4, one operation a clock, never stalls.
 //   S1 multiply:  unpack, multiply the significands, and compare the exponents of the two terms
 //   S2 add:       shift the term with the lesser exponent into line, then add or subtract
@@ -29,7 +30,7 @@ module fp_fma
 
   localparam bit HasMad = Width == unit_pkg::WordBits;  // GT200's multiply-add is for FP32 only
 
-  typedef logic [ExpBits-1:0]     field_t;     // a biased exponent, as it is stored
+  typedef logic [ExpBits-1:0]     biased_t;    // an exponent, as it is stored
   typedef logic [ExpBits:0]       exponent_t;  // a product's needs one more bit
   typedef logic [FracBits-1:0]    fraction_t;
   typedef logic [Precision-1:0]   significand_t;
@@ -37,18 +38,18 @@ module fp_fma
 
   typedef struct packed {
     logic      sign;
-    field_t    exponent;
+    biased_t   exponent;
     fraction_t fraction;
   } float_t;
 
   typedef struct packed {
     logic         special;  // infinite or NaN
-    field_t       exponent;
+    biased_t      exponent;
     significand_t significand;
   } unpacked_t;
 
-  localparam field_t SpecialExponent = '1;
-  localparam float_t One             = {1'b0, field_t'(Bias), fraction_t'(0)};
+  localparam biased_t SpecialExponent = '1;
+  localparam float_t  One             = {1'b0, biased_t'(Bias), fraction_t'(0)};
 
   // ---- The adder's field ----
   //
@@ -61,7 +62,8 @@ module fp_fma
   // bit. That is exact enough. A term loses bits only when it is far less than the other, so the
   // leading one of the sum is at most one place below the other term's. At worst that term is a
   // subnormal's product with only Precision bits, and three more hold the last place, the guard
-  // and the sticky bit. So subnormal operands need no normalising, and FP32 needs only 52 bits.
+  // and the sticky bit. If the other is a subnormal addend, the exponent is already the least, and
+  // S3 shifts no lost bit back in. So subnormals need no normalising, and FP32 needs only 52 bits.
   localparam int WholeBits = 3;
   localparam int ExtraBits = 3;
   localparam int SumBits   = WholeBits + 2 * FracBits + ExtraBits;
@@ -76,14 +78,16 @@ module fp_fma
 
   logic [Stages:1] valid_q;  // bit N: the registers of stage N hold an operation
 
-  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[Stages-1:1], valid_i} : '0;
+  always_ff @(posedge clk_i)
+    if (!rst_ni) valid_q <= '0;
+    else         valid_q <= {valid_q[Stages-1:1], valid_i};
 
   // ---- S1: multiply ----
 
   typedef struct packed {
     product_t     product;
     significand_t addend;
-    logic         addend_leads;  // it has the greater exponent; otherwise the product leads
+    logic         addend_leads;  // it has the larger exponent; otherwise the product leads
     logic         sign;          // of the term that leads
     exponent_t    exponent;      // of the term that leads
     shift_t       distance;      // how much less the other's exponent is
@@ -113,18 +117,19 @@ module fp_fma
   assign product_sign = operation == Add ? a_sign : a_sign ^ b_sign;
   assign addend_sign  = operation == Add ? b_sign : operation == Mul ? product_sign : c_sign;
 
+  // Operand isolation: without an operation the significands are zero, so the multiplier rests.
   unpacked_t x_parts, y_parts, z_parts;
 
   fma_unpack #(.ExpBits(ExpBits), .FracBits(FracBits)) u_unpack_x (
-    .exponent_i(x.exponent), .fraction_i(x.fraction), .ftz_i(ftz),
+    .exponent_i(x.exponent), .fraction_i(x.fraction), .ftz_i(ftz), .enable_i(valid_i),
     .exponent_o(x_parts.exponent), .significand_o(x_parts.significand), .special_o(x_parts.special)
   );
   fma_unpack #(.ExpBits(ExpBits), .FracBits(FracBits)) u_unpack_y (
-    .exponent_i(y.exponent), .fraction_i(y.fraction), .ftz_i(ftz),
+    .exponent_i(y.exponent), .fraction_i(y.fraction), .ftz_i(ftz), .enable_i(valid_i),
     .exponent_o(y_parts.exponent), .significand_o(y_parts.significand), .special_o(y_parts.special)
   );
   fma_unpack #(.ExpBits(ExpBits), .FracBits(FracBits)) u_unpack_z (
-    .exponent_i(z.exponent), .fraction_i(z.fraction), .ftz_i(ftz),
+    .exponent_i(z.exponent), .fraction_i(z.fraction), .ftz_i(ftz), .enable_i(valid_i),
     .exponent_o(z_parts.exponent), .significand_o(z_parts.significand), .special_o(z_parts.special)
   );
 
@@ -145,14 +150,14 @@ module fp_fma
   assign truncated = {product[2*Precision-1:Precision],
                       product[FracBits] && !product[2*Precision-1], fraction_t'(0)};
 
-  typedef logic signed [$bits(exponent_t):0] excess_t;
+  typedef logic signed [$bits(exponent_t):0] difference_t;
 
-  excess_t   excess;  // the product's exponent less the addend's
-  exponent_t distance;
+  difference_t difference;  // the product's exponent less the addend's
+  exponent_t   distance;
 
-  assign excess   = excess_t'(x_parts.exponent) + excess_t'(y_parts.exponent) - excess_t'(Bias) -
-                    excess_t'(z_parts.exponent);
-  assign distance = exponent_t'(excess < 0 ? -excess : excess);
+  assign difference = difference_t'(x_parts.exponent) + difference_t'(y_parts.exponent) -
+                      difference_t'(Bias) - difference_t'(z_parts.exponent);
+  assign distance   = exponent_t'(difference < 0 ? -difference : difference);
 
   logic      special_sign;
   fraction_t special_fraction;
@@ -175,12 +180,13 @@ module fp_fma
       s1_d.product      = mad && !zero_addend ? truncated : product;
       s1_d.addend       = z_parts.significand;
       // A zero product must not lead, whatever its exponent, or the addend would be shifted away.
-      s1_d.addend_leads = excess < 0 || zero_factor;
+      s1_d.addend_leads = difference < 0 || zero_factor;
       s1_d.sign         = s1_d.addend_leads ? addend_sign : product_sign;
-      s1_d.exponent     = z_parts.exponent + (s1_d.addend_leads ? '0 : exponent_t'(excess));
+      s1_d.exponent     = z_parts.exponent + (s1_d.addend_leads ? '0 : exponent_t'(difference));
     end
   end
 
+  // All distances beyond the field's width do the same: only the sticky bit is left.
   assign s1_d.distance = distance < 2 ** ShiftBits ? shift_t'(distance) : '1;
   assign s1_d.subtract = product_sign != addend_sign;
   assign s1_d.finish   = '{special:       special,
@@ -191,7 +197,7 @@ module fp_fma
 
   always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
 
-  // ---- S2: align and add ----
+  // ---- S2: add ----
 
   typedef struct packed {
     logic      sign;      // of the term that leads
@@ -201,28 +207,30 @@ module fp_fma
   } s2_t;
 
   s2_t  s2_d, s2_q;
-  sum_t product_term, addend_term, leader, follower, shifted, aligned;
+  sum_t product_term, addend_term;
+  sum_t larger, smaller;  // by their exponents
+  sum_t shifted, aligned;
   logic lost;
 
   assign product_term = sum_t'({s1_q.product, ExtraBits'(0)});
   assign addend_term  = sum_t'({s1_q.addend, fraction_t'(0), ExtraBits'(0)});
-  assign leader       = s1_q.addend_leads ? addend_term : product_term;
-  assign follower     = s1_q.addend_leads ? product_term : addend_term;
+  assign larger       = s1_q.addend_leads ? addend_term : product_term;
+  assign smaller      = s1_q.addend_leads ? product_term : addend_term;
 
   wg_align_shifter #(.Width(SumBits), .DistanceBits(ShiftBits)) u_align (
-    .value_i(follower), .distance_i(s1_q.distance), .shifted_o(shifted), .sticky_o(lost)
+    .value_i(smaller), .distance_i(s1_q.distance), .shifted_o(shifted), .sticky_o(lost)
   );
 
   assign aligned = shifted | sum_t'(lost);
 
-  // The adder holds its own part of this stage's registers. The leader has the greater exponent,
-  // but need not be the greater number, so a difference can be negative.
+  // The adder holds its own part of this stage's registers. The term with the larger exponent need
+  // not be the larger number, so a difference can be negative.
   sum_t   s2_sum_q;
   logic   s2_negative_q;
   shift_t zeros;
 
   wg_magnitude_adder #(.Width(SumBits)) u_adder (
-    .clk_i, .valid_i(valid_q[1]), .a_i(leader), .b_i(aligned), .subtract_i(s1_q.subtract),
+    .clk_i, .valid_i(valid_q[1]), .a_i(larger), .b_i(aligned), .subtract_i(s1_q.subtract),
     .magnitude_o(s2_sum_q), .negative_o(s2_negative_q), .zeros_o(zeros)
   );
 
@@ -243,17 +251,18 @@ module fp_fma
   } s3_t;
 
   s3_t       s3_d, s3_q;
-  exponent_t top_exponent, room;
+  exponent_t top_exponent, max_shift;
   shift_t    shift;
   sum_t      normalised;
   logic      cancelled;
 
+  // `zeros` comes from u_adder, which may count them before its register or after it.
   // Each place to the left lowers the exponent, and the shift stops where that reaches 1: what
   // then lacks a leading one is subnormal. With .ftz it may go on to 0, because a result there
   // is rounded to full precision, and escapes the flush if that carries it up to 1.
   assign top_exponent = s2_q.exponent + exponent_t'(WholeBits - 1);  // that of the sum's top bit
-  assign room         = s2_q.finish.ftz ? top_exponent : top_exponent - 1'b1;
-  assign shift        = exponent_t'(zeros) < room ? zeros : shift_t'(room);
+  assign max_shift    = s2_q.finish.ftz ? top_exponent : top_exponent - 1'b1;
+  assign shift        = exponent_t'(zeros) < max_shift ? zeros : shift_t'(max_shift);
   assign normalised   = s2_sum_q << shift;
 
   // Terms that cancel exactly give +0, except when rounding down.
@@ -268,7 +277,7 @@ module fp_fma
 
   always_ff @(posedge clk_i) if (valid_q[2]) s3_q <= s3_d;
 
-  // ---- S4: round and pack ----
+  // ---- S4: round ----
 
   // An exponent and a fraction side by side, so that numbers are in the order of their bits.
   typedef logic [ExpBits+FracBits:0] magnitude_t;
@@ -309,11 +318,23 @@ module fp_fma
   assign valid_o = valid_q[Stages];
   assign d_o     = s4_q;
 
-  logic unused_control;  // the other bits concern other datapaths
-  assign unused_control = ^{op_i, mods_i};
+  logic unused_control;  // the opcode's upper bits name the format; the rest is for other datapaths
+  assign unused_control = ^{op_i[$left(op_i):$bits(function_e)], mods_i.space, mods_i.from_type,
+                            mods_i.to_type, mods_i.mode, mods_i.combine, mods_i.compare,
+                            mods_i.carry, mods_i.is_signed};
 
 `ifndef SYNTHESIS
   localparam bit KeepsPayload = keeps_nan_payload(Width);
+
+  ftz_flushes_a_subnormal_factor: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && ftz && x.exponent == '0 |-> s1_d.product == '0);
+
+  mad_keeps_no_more_than_a_significand: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && mad && !zero_addend |-> $countones(s1_d.product) <= Precision);
+
+  nan_in_y_keeps_its_payload: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && KeepsPayload && y_parts.special && y.fraction != '0 |->
+      s1_d.sign == y.sign && s1_d.addend[FracBits-2:0] == y.fraction[FracBits-2:0]);
 
   zero_product_never_leads: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_q[1] && s1_q.product == '0 |-> s1_q.addend_leads);

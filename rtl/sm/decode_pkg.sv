@@ -8,10 +8,8 @@ package decode_pkg;
 
   // ---- The instruction word ----
 
-  /* verilator lint_off UNUSEDPARAM */  // they are for the modules that import them
   localparam logic [7:0] ZeroRegister  = 8'd255;  // RZ: reads as zeros of any width; drops writes
   localparam logic [2:0] TruePredicate = 3'd7;    // PT: reads as true; drops writes
-  /* verilator lint_on UNUSEDPARAM */
 
   typedef struct packed {
     logic       negated;
@@ -159,9 +157,7 @@ package decode_pkg;
     endcase
   endfunction
 
-  /* verilator lint_off UNUSEDSIGNAL */  // most modifiers change no width
   function automatic operands_t operands_of(op_e op, mods_t mods);
-  /* verilator lint_on UNUSEDSIGNAL */
     width_t    to, from;
     operands_t uses;
 
@@ -378,9 +374,7 @@ package decode_pkg;
   endfunction
 
   // Whether the opcode exists, and the modifiers that it obeys have values that it takes.
-  /* verilator lint_off UNUSEDSIGNAL */  // some modifiers may have any value
   function automatic logic takes_values(op_e op, mods_t mods);
-  /* verilator lint_on UNUSEDSIGNAL */
     // BEGIN legal
     case (op)
       OpMov, OpSel, OpIscadd, OpIabs, OpImin, OpImax, OpShl, OpShr, OpBrev, OpBfe, OpBfi, OpPopc,

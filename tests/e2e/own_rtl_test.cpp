@@ -106,7 +106,7 @@ TEST_CASE("one bit of 'x on a live path fails under every seed") {
 }
 
 TEST_CASE("a failure that depends on the start is put down to a missing reset") {
-  const PlantedFault folder("common/delay_line.sv", "<= rst_ni ?", "<= 1'b1 ?");
+  const PlantedFault folder("common/delay_line.sv", "if (!rst_ni)", "if (1'b0)");
   const ProcessResult result =
       with_rtl({"verify", "fp32", "--set", "fp32.lanes=1", "--count", "1000"}, folder);
   CHECK(result.status == 4);

@@ -6,5 +6,5 @@ set_tests_properties(${test} PROPERTIES LABELS isa)
 
 set(test "isa: The decoder's package lints clean by itself")
 add_test(NAME ${test} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/rtl
-         COMMAND verilator --lint-only -Wall common/isa_pkg.sv sm/decode_pkg.sv)
+         COMMAND verilator --lint-only -Wall verilator.vlt common/isa_pkg.sv sm/decode_pkg.sv)
 set_tests_properties(${test} PROPERTIES LABELS isa)

@@ -130,7 +130,8 @@ TEST_CASE("decode_pkg lints clean, and decodes every operation as the C++ does")
   const ProcessResult built =
       run_process({.arguments = {"verilator", "-Wall", "--cc", "--exe", "--build", "--top-module",
                                  "decoder_check", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0",
-                                 root / "rtl/common/isa_pkg.sv", root / "rtl/sm/decode_pkg.sv",
+                                 root / "rtl/verilator.vlt", root / "rtl/common/isa_pkg.sv",
+                                 root / "rtl/sm/decode_pkg.sv",
                                  root / "tests/base/isa/decoder_check.sv", "main.cpp"},
                    .directory = folder.path()});
   INFO(built.err);

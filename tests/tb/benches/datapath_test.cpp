@@ -61,7 +61,7 @@ TEST_CASE("The bench catches faults that few operands show") {
 }
 
 TEST_CASE("The bench catches a missing reset whatever the seed") {
-  const PlantedFault planted("common/delay_line.sv", "<= rst_ni ?", "<= 1'b1 ?");
+  const PlantedFault planted("common/delay_line.sv", "if (!rst_ni)", "if (1'b0)");
   units::Library library({.rtl_dir = planted.path()});
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
     benches::Result result;
