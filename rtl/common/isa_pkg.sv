@@ -73,13 +73,14 @@ package isa_pkg;
   } sfu_mode_e;
   // END values
 
+  // Its choices are plain bits, so that a pattern such as '{sat: 1'b1, default: '0} is legal.
   typedef struct packed {
-    logic [2:0] space;      // of a memory instruction: decode_pkg's space_e
-    type_e      from_type;  // of a conversion's source
-    type_e      to_type;    // of the result
+    logic [2:0] space;      // decode_pkg's space_e, of a memory instruction
+    logic [3:0] from_type;  // type_e, of a conversion's source
+    logic [3:0] to_type;    // type_e, of the result
     logic [3:0] mode;       // one of the *_mode_e above, as the opcode says; ISCADD's shift
-    combine_e   combine;
-    compare_e   compare;    // true if: {unordered, greater, equal, less}
+    logic [1:0] combine;    // combine_e
+    logic [3:0] compare;    // compare_e: true if: {unordered, greater, equal, less}
     logic       carry;      // the predicate input is the carry in
     logic       is_signed;
     logic       abs_b;      // the source loses its sign,
@@ -89,7 +90,7 @@ package isa_pkg;
     logic       neg_a;
     logic       sat;        // clamp the result
     logic       ftz;        // flush subnormals to zero
-    round_e     round;
+    logic [1:0] round;      // round_e
   } mods_t;
 
 endpackage

@@ -2,7 +2,7 @@
 package round_pkg;
   import isa_pkg::*;
 
-  typedef logic [$bits(round_e)-1:0] mode_t;  // a round_e, or just its bits
+  typedef logic [$bits(round_e)-1:0] mode_t;  // a round_e, as mods_t holds it
 
   // Whether a directed mode points away from zero for this sign.
   function automatic logic points_outward(mode_t mode, logic sign);

@@ -6,11 +6,11 @@ package fp_pkg;
 
   // What S1 of fp_fma tells the later stages about finishing the result.
   typedef struct packed {
-    logic            special;        // an infinity or a NaN is passing through, and is no overflow
-    logic            flush_to_plus;  // a flushed result loses its sign
-    logic            sat;            // clamp to [+0, 1]
-    logic            ftz;            // flush a subnormal result to zero
-    isa_pkg::round_e round;
+    logic             special;        // an infinity or a NaN is passing through, and is no overflow
+    logic             flush_to_plus;  // a flushed result loses its sign
+    logic             sat;            // clamp to [+0, 1]
+    logic             ftz;            // flush a subnormal result to zero
+    round_pkg::mode_t round;
   } finish_t;
 
   // On NVIDIA's chips FP64 hands on a NaN operand, made quiet. The narrower formats have only one
