@@ -61,6 +61,8 @@ void* open(const fs::path& object) {
   return handle;
 }
 
+}  // namespace
+
 const shim::Design* object_of(const Recipe& recipe) {
   open(runtime_library());
   void* handle = try_to_open(object_path(recipe));
@@ -70,8 +72,6 @@ const shim::Design* object_of(const Recipe& recipe) {
   }
   return static_cast<const shim::Design*>(dlsym(handle, shim::kDesignSymbol));
 }
-
-}  // namespace
 
 const LoadedDesign& Loader::load(const Design& design, bool probes) {
   const std::pair key(design, probes);

@@ -20,6 +20,9 @@ struct LoadedDesign {
   int depth_change = 0;  // of a user's lane, against the project's
 };
 
+// Builds it in the user's cache if it is nowhere to be found. It stays loaded.
+const shim::Design* object_of(const Recipe& recipe);
+
 class Loader {
  public:
   explicit Loader(const std::filesystem::path& users_dir, Instruments instruments = {})

@@ -127,6 +127,7 @@ ProcessResult verilate(const Recipe& recipe, const Arguments& flags, const std::
 // Returns whether it could. Probes and counters watch every wire on every clock.
 bool schedule_on_demand(const Recipe& recipe, schedule::Files& files) try {
   if (recipe.probes || recipe.instruments == Instruments::kCoverage) return false;
+  if (recipe.instruments == Instruments::kReference) return false;
   files = schedule::on_demand(files);
   return true;
 } catch (const schedule::LeftAsItIs& left) {

@@ -10,8 +10,8 @@
 
 namespace warpglass::units {
 
-// What sign-off adds to a design.
-enum class Instruments { kNone, kCoverage, kMutants };
+// What sign-off adds to a design. A reference for a netlist is left just as Verilator makes it.
+enum class Instruments { kNone, kCoverage, kMutants, kReference };
 
 struct Recipe {
   Design design;

@@ -13,7 +13,8 @@ ProcessResult synth_body(const std::string& body, const std::string& others = ""
              "module delay_line(input logic clk_i, rst_ni, input logic [3:0] a_i, output logic "
              "[3:0] d_o);\n" +
                  body + "\nendmodule\n" + others);
-  return warpglass({"synth", "delay_line", "--rtl", folder.path(), "--fpga", "none"});
+  return warpglass({"synth", "delay_line", "--rtl", folder.path(), "--fpga", "none", "--liberty",
+                    "none", "--no-check"});
 }
 
 TEST_CASE("synth counts the gates, flip-flops and depth of each stage") {

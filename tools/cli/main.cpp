@@ -341,16 +341,24 @@ void add_lint(CLI::App& app, Action& action) {
 
 void add_synth(CLI::App& app, Action& action) {
   auto [command, request] =
-      add_command(app, action, "synth", "Synthesize the RTL: gates, depth and FPGA cells", synth);
+      add_command(app, action, "synth", "Synthesize the RTL: gates, ns, area and energy", synth);
   command.add_option("UNIT", request.names, "A unit, as for verify, or any module (default: all)");
   add_chip_options(command, request.gpu, request.settings);
   add_rtl_option(command, request.rtl_dir);
   command.add_option("--lanes", request.lanes, "Of a unit; for the tensor unit, cores")
       ->check(CLI::IsMember({1, 2, 4, 8, 16, 32}))
       ->capture_default_str();
-  command.add_option("--fpga", request.fpga, "The family whose LUTs and DSPs are counted")
-      ->check(CLI::IsMember({"xc7", "ecp5", "ice40", "none"}))
-      ->capture_default_str();
+  command
+      .add_option("--fpga", request.fpga,
+                  "The family whose cells are counted (default: xc7; ecp5 with --route)")
+      ->check(CLI::IsMember({"xc7", "ecp5", "ice40", "none"}));
+  command.add_flag("--route", request.route, "Place and route on that FPGA, for MHz");
+  command
+      .add_option("--liberty", request.liberty,
+                  "The cells for ns, area and energy, or none (default: osu018)")
+      ->type_name("FILE");
+  command.add_flag("--no-check", request.no_check, "Do not compare the netlists with the source");
+  command.add_flag("--json", request.json, "Print the figures as JSON");
   command.add_option("--netlist", request.netlist_dir, "Write the gates there, fit for --rtl")
       ->type_name("DIR");
 }

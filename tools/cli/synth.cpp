@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
+#include <map>
+#include <optional>
 
+#include "base/support/cache.h"
 #include "base/support/outputs.h"
+#include "base/support/text.h"
 #include "tb/benches/operations.h"
 #include "tb/loader/module_factory.h"
 #include "tb/loader/recipe.h"
 #include "tb/pins/rtl_dispatch.h"
 #include "tools/cli/testbed.h"
-#include "tools/synthesis/flaws.h"
-#include "tools/synthesis/fpga.h"
-#include "tools/synthesis/gates.h"
-#include "tools/synthesis/stages.h"
+#include "tools/synthesis/report.h"
 
 namespace warpglass::cli {
 namespace {
@@ -25,17 +26,42 @@ units::Design design_named(const std::string& name, const Testbed& testbed, unsi
   return unit == isa::Unit::kNone ? units::Design{name} : units::unit_design(unit, lanes);
 }
 
-void print_gates(const char* goal, const synthesis::GateCost& cost) {
-  constexpr auto kRow = "    {:<8} {:>10} {:>6}  {}\n";
-  fmt::print("  mapped for {}: {} gates, {} flip-flops\n", goal, cost.gates, cost.flip_flops);
-  fmt::print(kRow, "stage", "flip-flops", "depth", "the longest path ends in");
-  unsigned number = 0;
-  for (const synthesis::Stage& stage : cost.stages) {
-    fmt::print(kRow, fmt::format("S{}", ++number), stage.flip_flops, stage.depth, stage.deepest);
+synthesis::Options options_of(const SynthRequest& request) {
+  const std::string family = !request.fpga.empty() ? request.fpga : request.route ? "ecp5" : "xc7";
+  synthesis::Options options = {request.liberty, synthesis::fpga_family(family), request.route,
+                                !request.no_check};
+  if (request.route && (options.fpga == nullptr || options.fpga->router.empty())) {
+    throw InputError("--route needs --fpga ecp5 or ice40: there is no router here for {}", family);
   }
-  if (cost.outputs.depth != 0) {
-    fmt::print(kRow, "outputs", "", cost.outputs.depth, cost.outputs.deepest);
+  if (request.liberty.empty()) options.liberty = synthesis::default_liberty();
+  if (request.liberty == "none") options.liberty.clear();
+  return options;
+}
+
+// The project's own version of the design, if it has one and that is not the user's. It is kept in
+// the cache, under all that went into it, since a user compares with it again and again.
+std::optional<synthesis::Report> ours(const units::Design& design, const Testbed& testbed,
+                                      const units::SourceList& theirs, synthesis::Options options,
+                                      std::string key) {
+  const auto is_top = [&](const units::Token& role) { return role.text == design.top; };
+  if (std::ranges::none_of(theirs, &units::Source::is_users) ||
+      std::ranges::none_of(theirs.back()->roles, is_top)) {
+    return std::nullopt;
   }
+  units::Library library({.sfu_tables = testbed.options.sfu_tables});
+  key += units::Recipe{design, false, library.rtl().sources().used_by(design.top)}.file_name();
+  key += fmt::format(" {} {} {}", options.fpga != nullptr ? options.fpga->name : "", options.route,
+                     std::filesystem::last_write_time("/proc/self/exe").time_since_epoch().count());
+  const std::filesystem::path kept = cache_dir() / "synthesis" / (digest(key) + ".json");
+  if (!exists(kept)) {
+    options.check = false;
+    const std::string report =
+        report_of(measure(library.rtl(), design, options, "our " + design.top), options).dump();
+    create_directories(kept.parent_path());
+    write_file(kept, report);
+  }
+  note_cache_use(kept);
+  return synthesis::Report::parse(read_file(kept));
 }
 
 // It has its source's name, so it may replace only another netlist.
@@ -64,12 +90,16 @@ void write_netlist(std::string text, const units::Design& design,
 }  // namespace
 
 int synth(const SynthRequest& request) {
+  const synthesis::Options options = options_of(request);
+  const std::string liberty = options.liberty.empty() ? "" : read_file(options.liberty);
   const Testbed testbed = load_testbed(request.gpu, request.settings, request.rtl_dir);
   units::Library library(testbed.options);
   units::SourceTree& tree = library.rtl().sources();
 
+  const std::vector<std::string> names =
+      request.names.empty() ? named_units({}, testbed) : request.names;
   std::vector<units::Design> designs;
-  for (const std::string& name : request.names.empty() ? named_units({}, testbed) : request.names) {
+  for (const std::string& name : names) {
     designs.push_back(design_named(name, testbed, request.lanes));
     tree.used_by(designs.back().top);  // refuses an unknown name before any long work
     if (request.netlist_dir.empty()) continue;
@@ -77,25 +107,31 @@ int synth(const SynthRequest& request) {
     claim_netlist(request.netlist_dir / (designs.back().top + ".sv"));
   }
   announce_users_files(library, designs);
-  const auto* const family =
-      std::ranges::find(synthesis::kFpgaFamilies, request.fpga, &synthesis::FpgaFamily::name);
-  for (const units::Design& design : designs) {
-    fmt::print("{}\n", units::Recipe{design}.describe());
+
+  const std::map<std::string, std::string> versions = tool_versions(options);
+  std::string tools;
+  for (const auto& [tool, version] : versions) tools += fmt::format(", {} {}", tool, version);
+  if (!request.json) fmt::print("with{}\n", tools.substr(1));
+
+  synthesis::Report all = {{"format", 1}, {"tools", versions}};
+  for (std::size_t at = 0; at < designs.size(); ++at) {
     std::fflush(stdout);
-    const synthesis::Yosys yosys(tree, library.rtl().sources_of(design, design), design);
-    fmt::print(stderr, "{}", yosys.warnings());
-    const synthesis::Netlist elaborated = elaborate(yosys);
-    refuse_bad_drivers(elaborated, yosys);
-    optimize(yosys);
-    const synthesis::Mappings gates = map_to_gates(yosys);
-    refuse_feedback(gates.fast, elaborated, yosys);
-    print_gates("area", count_stages(gates.small));
-    print_gates("speed", count_stages(gates.fast));
-    if (!request.netlist_dir.empty()) write_netlist(gates.verilog, design, request.netlist_dir);
-    if (family == synthesis::kFpgaFamilies.end()) continue;
-    std::fflush(stdout);
-    const synthesis::FpgaCost fpga = map_to_fpga(yosys, *family);
-    fmt::print("  {}: {} LUTs, {} DSPs\n", family->name, fpga.luts, fpga.dsps);
+    const units::Design& design = designs[at];
+    const synthesis::Figures figures = measure(library.rtl(), design, options, design.top);
+    synthesis::Report report = {
+        {"name", names[at]}, {"module", design.top}, {"parameters", design.parameters}};
+    report.update(report_of(figures, options));
+    if (!request.netlist_dir.empty()) write_netlist(figures.verilog, design, request.netlist_dir);
+    if (const auto other = ours(design, testbed, tree.used_by(design.top), options,
+                                tools + options.liberty.string() + liberty)) {
+      report["ours"] = *other;
+    }
+    if (!request.json)
+      fmt::print("{}\n{}", units::Recipe{design}.describe(), synthesis::as_text(report));
+    all["designs"].push_back(report);
+  }
+  if (request.json) {
+    fmt::print("{}\n", all.dump(2, ' ', false, synthesis::Report::error_handler_t::replace));
   }
   return 0;
 }

@@ -1,4 +1,4 @@
-// warpglass synth: the area and logic depth of the RTL, from Yosys.
+// warpglass synth: what the RTL costs in gates, time, area and energy, and on an FPGA.
 #pragma once
 
 #include <filesystem>
@@ -13,7 +13,9 @@ struct SynthRequest {
   std::vector<std::string> settings;
   std::filesystem::path rtl_dir;
   unsigned lanes = 1;
-  std::string fpga = "xc7";
+  std::string fpga;               // empty: xc7, or ecp5 if it is to be routed
+  std::filesystem::path liberty;  // empty: osu018
+  bool route = false, no_check = false, json = false;
   std::filesystem::path netlist_dir;
 };
 

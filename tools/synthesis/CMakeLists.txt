@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 warpglass_library(synthesis warpglass::units warpglass::benches nlohmann_json::nlohmann_json)
-warpglass_share(techmap synthesis)
+warpglass_share(scripts synthesis)
 warpglass_share(${PROJECT_SOURCE_DIR}/scripts scripts)
+target_compile_definitions(warpglass_synthesis PRIVATE WARPGLASS_VERILATOR="${VERILATOR}")

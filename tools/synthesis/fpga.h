@@ -1,33 +1,35 @@
 // What a design takes of an FPGA.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <string_view>
+#include <map>
+#include <string>
+#include <vector>
 
 #include "tools/synthesis/yosys.h"
 
 namespace warpglass::synthesis {
 
 struct FpgaFamily {
-  std::string_view name;
-  std::string_view command;
-  std::string_view lut, dsp, bram;  // how the names of these cells start
-  std::string_view carry;           // one that takes the place of two LUTs
+  std::string name, command;
+  std::map<std::string, unsigned> luts;  // how a cell's name starts, and how many LUTs it takes
+  std::string dsp, bram;
+
+  // These are empty if it cannot be routed.
+  std::string device;
+  std::vector<std::string> router;
+  std::string flip_flop;  // an instance in Verilog, with {name}, {clock}, {d} and {q}
 };
 
-inline constexpr std::array<FpgaFamily, 3> kFpgaFamilies = {{
-    {"xc7", "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf", "LUT", "DSP48", "RAMB"},
-    {"ecp5", "synth_ecp5", "LUT4", "MULT18", "DP16KD", "CCU2C"},
-    {"ice40", "synth_ice40 -dsp", "SB_LUT4", "SB_MAC16", "SB_RAM40"},
-}};
+// Null if there is none of that name.
+const FpgaFamily* fpga_family(const std::string& name);
 
 struct FpgaCost {
   std::uint64_t luts = 0, dsps = 0, brams = 0;
 };
 
-// Leaves the cells in kFpgaCells.
+// Leaves the design in kFpgaCells.
 FpgaCost map_to_fpga(const Yosys& yosys, const FpgaFamily& family);
-inline constexpr const char* kFpgaCells = "fpga.json";
+inline constexpr const char* kFpgaCells = "fpga.il";
 
 }  // namespace warpglass::synthesis

@@ -8,7 +8,7 @@ Netlist elaborate(const Yosys& yosys) {
   yosys.run(
       "techmap -map undriven.techmap a:tied %ci1 %n\n"
       "opt_expr -keepdc; opt_clean; tribuf -logic; memory_collect; wreduce -keepdc\n"
-      "techmap -max_iter 1 -map unknowns.techmap; techmap; opt_expr -keepdc; opt_clean\n"
+      "techmap -max_iter 1 -map elaborate.techmap; techmap; opt_expr -keepdc; opt_clean\n"
       "write_json elaborated.json");
   return {yosys, "elaborated.json"};
 }
@@ -26,11 +26,13 @@ void optimize(const Yosys& yosys) {
                   kLogic));
 }
 
-// The first script of ABC's is the one that `synth` ran up to Yosys 0.23, as `abc -fast`.
+// The first script of ABC's is the one that `synth` ran up to Yosys 0.23, as `abc -fast`. The
+// second is its default, with a limit on the SAT sweep, which would not end on a Booth multiplier.
 Mappings map_to_gates(const Yosys& yosys) {
   yosys.run(
       "abc -script +strash;dretime;map; opt -fast; write_json fast.json\n"
-      "abc -g AND,NAND,OR,NOR,XOR,XNOR,ANDNOT,ORNOT,MUX; opt_clean; write_json small.json\n"
+      "abc -script +strash;&get,-n;&fraig,-x,-C,200;&put;dc2;strash;&get,-n;&dch,-f;&nf;&put\n"
+      "opt_clean; write_json small.json\n"
       "opt_clean -purge; splitnets; write_verilog -noattr small.v",
       kLogic);
   return {{yosys, "fast.json"}, {yosys, "small.json"}, yosys.read("small.v")};

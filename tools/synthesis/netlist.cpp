@@ -15,12 +15,7 @@ class NetlistReader {
 
  public:
   NetlistReader(Netlist& netlist, const Yosys& yosys, const std::string& file)
-      : netlist_(netlist), yosys_(yosys) {
-    // Most of a large file is of no use here.
-    const auto is_needed = [](int, Json::parse_event_t event, const Json& key) {
-      return event != Json::parse_event_t::key || key != "port_directions";
-    };
-    design_ = Json::parse(yosys.read(file), is_needed);
+      : netlist_(netlist), yosys_(yosys), design_(Json::parse(yosys.read(file))) {
     netlist_.wires_.resize(kFirstWire);
     const Json& top = design_.at("modules").at(yosys.design().top);
     Scope scope;

@@ -18,7 +18,7 @@ namespace {
 constexpr const char* kReadSlang =
     "read_slang -j 1 --compat vcs --allow-use-before-declare --relax-enum-conversions "
     "--allow-dup-initial-drivers --allow-multi-driven-locals --timescale 1ns/1ps --ignore-timing "
-    "--unroll-limit 300000 --max-constexpr-steps 100000000 --max-generate-steps 1000000 circuit.sv";
+    "--unroll-limit 300000 --max-constexpr-steps 100000000 --max-generate-steps 1000000";
 
 std::string lines_with(std::string_view log, std::string_view mark) {
   constexpr int kMostLines = 10;
@@ -71,12 +71,8 @@ Yosys::Yosys(const units::SourceTree& tree, units::SourceList sources, units::De
     copy_file(file.path(), folder() / file.path().filename());
   }
 
-  std::string command = fmt::format("{} --top {}", kReadSlang, design_.top);
-  for (const auto& [name, value] : design_.parameters) {
-    command += fmt::format(" -G {}={}", name, value);
-  }
-  const std::string log =
-      run_script(command + '\n' + mark_tied_wires(text) + "write_rtlil design.il");
+  const std::string log = run_script(read_command("circuit.sv") + '\n' + mark_tied_wires(text) +
+                                     "write_rtlil design.il");
   for (const units::Source* source : sources_) {
     if (!source->is_users) continue;
     const std::string lines = lines_with(lines_with(log, ": warning: "), ' ' + source->name + ':');
@@ -90,10 +86,38 @@ void Yosys::run(const std::string& commands, const std::string& start) const {
   run_script(fmt::format("read_rtlil {}\n{}", start, commands));
 }
 
-std::string Yosys::compile_with(const std::string& top, const std::string& text) const {
-  write_file(folder() / (top + ".sv"), text);
-  return run_script(
-      fmt::format("{0} {1}.sv --top {1} --single-unit --ast-compilation-only", kReadSlang, top));
+// slang itself is asked, by a line at the end of the module. It answers "logic[7:0]$[0:3]".
+std::vector<std::string> Yosys::dimensions_of(const std::vector<std::string>& ports) const {
+  std::string text = read("circuit.sv"), questions;
+  for (std::size_t at = 0; at < ports.size(); ++at) {
+    questions += fmt::format(R"($info("port %0d: %s", {}, $typename(\{} )); )", at, ports[at]);
+  }
+  const std::vector<units::Token> tokens = units::tokenize(text), modules = declarations(tokens);
+  const auto top = std::ranges::find(modules, design_.top, &units::Token::text);
+  const auto end = std::ranges::find_if(tokens, [&](const units::Token& token) {
+    return token.text == "endmodule" && top != modules.end() &&
+           token.text.data() > top->text.data();
+  });
+  if (end != tokens.end()) text.insert(end->text.data() - text.data(), '\n' + questions + '\n');
+  write_file(folder() / "ports.sv", text);
+  const std::string log = run_script(read_command("ports.sv") + " --ast-compilation-only");
+
+  std::vector<std::string> dimensions;
+  for (std::size_t at = 0; at < ports.size(); ++at) {
+    const std::string answer = lines_with(log, fmt::format(": port {}: ", at));
+    const std::size_t first = answer.rfind("$[");
+    dimensions.push_back(
+        first == std::string::npos ? "" : answer.substr(first + 1, answer.rfind(']') - first));
+  }
+  return dimensions;
+}
+
+std::string Yosys::read_command(const std::string& file) const {
+  std::string command = fmt::format("{} {} --top {}", kReadSlang, file, design_.top);
+  for (const auto& [name, value] : design_.parameters) {
+    command += fmt::format(" -G {}={}", name, value);
+  }
+  return command;
 }
 
 // Names are relative and the log is a file, since the WebAssembly build has a /tmp of its own and

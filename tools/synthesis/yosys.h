@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/support/files.h"
 #include "tb/loader/design.h"
@@ -29,8 +30,8 @@ class Yosys {
   // They find share/warpglass/synthesis's files beside them.
   void run(const std::string& commands, const std::string& start = "design.il") const;
 
-  // The log of slang's compiling the design under the module `top`, which `text` declares.
-  std::string compile_with(const std::string& top, const std::string& text) const;
+  // The unpacked dimensions of each of these ports, as in "[0:3][1:0]". Netlists have none.
+  std::vector<std::string> dimensions_of(const std::vector<std::string>& ports) const;
 
   const std::filesystem::path& folder() const { return folder_.path(); }
 
@@ -41,6 +42,7 @@ class Yosys {
   std::string place(std::string_view src) const;
 
  private:
+  std::string read_command(const std::string& file) const;
   std::string run_script(const std::string& commands) const;
 
   units::SourceList sources_;

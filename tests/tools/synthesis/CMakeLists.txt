@@ -1,0 +1,1 @@
+warpglass_test(synthesis warpglass::synthesis warpglass::chip)

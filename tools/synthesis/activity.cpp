@@ -1,0 +1,129 @@
+#include "tools/synthesis/activity.h"
+
+#include <algorithm>
+#include <bit>
+#include <unordered_map>
+
+namespace warpglass::synthesis {
+namespace {
+
+// The lines that hold a fair part of the longest path between two nets, without times.
+std::vector<PathStep> lines_between(const Netlist& elaborated, Net from, Net to) {
+  constexpr unsigned kFewestGates = 4;
+  std::vector<unsigned> lengths(elaborated.size());
+  std::vector<Net> previous(elaborated.size());
+  lengths[from] = 1;
+  for (const Gate& gate : elaborated.gates) {
+    if (gate.kind == Gate::kRead) continue;
+    for (const Net net : {gate.a, gate.b, gate.s}) {
+      if (lengths[net] == 0 || lengths[net] < lengths[gate.y]) continue;
+      lengths[gate.y] = lengths[net] + 1;
+      previous[gate.y] = net;
+    }
+  }
+  std::vector<PathStep> lines;
+  std::string place;  // a gate without one is part of the operator that it feeds
+  unsigned gates = 0;
+  for (Net net = to; lengths[previous[net]] != 0 && lengths[previous[net]] < lengths[net];
+       net = previous[net]) {
+    if (!elaborated.place(net).empty() && elaborated.place(net) != place) {
+      place = elaborated.place(net);
+      gates = 0;
+    }
+    if (++gates == kFewestGates && !place.empty())
+      lines.insert(lines.begin(), {std::nullopt, place});
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::vector<Activity> record_activity(const Netlist& netlist, Stimulus stimulus) {
+  constexpr unsigned kWarmUp = 32, kCounted = 64;
+  constexpr std::uint64_t kMixer = 0x9e3779b97f4a7c15;
+  Simulator simulator(netlist);
+  std::vector<Activity> activity(netlist.size());
+  std::vector<Runs> before(netlist.size()), polarity(netlist.size());
+  for (unsigned clock = 0; clock < kWarmUp + kCounted; ++clock) {
+    stimulus.run_clock([&] { stimulus.drive(simulator); });
+    // Inputs change with the clock's edge, as a flip-flop's would, so one look a clock sees all.
+    for (Net net = 0; net < netlist.size(); ++net) {
+      const Runs now = simulator[net].one;
+      if (clock < kWarmUp) {
+        polarity[net] = (now & 1) != 0 ? kAllRuns : 0;
+      } else {
+        activity[net].toggles += std::popcount(now ^ before[net]) / double(kCounted * kRuns);
+        activity[net].signature =
+            std::rotl(activity[net].signature * kMixer, kRuns / 2) ^ now ^ polarity[net];
+      }
+      before[net] = now;
+    }
+  }
+  return activity;
+}
+
+double picojoules(const Netlist& cells, const std::vector<Activity>& activity,
+                  const Analysis& analysis) {
+  double joules = 0;
+  for (std::size_t at = 0; at < cells.instances.size(); ++at) {
+    double toggles = 0;
+    for (const auto& [pin, net] : cells.instances[at].outputs) {
+      toggles = std::max(toggles, activity[net].toggles);
+    }
+    joules += analysis.energies[at].idle + toggles * analysis.energies[at].toggle;
+  }
+  return joules * 1e12;
+}
+
+std::vector<PathStep> path_in_source(const std::vector<Arrival>& path, const Netlist& cells,
+                                     const std::vector<Activity>& of_cells,
+                                     const Netlist& elaborated,
+                                     const std::vector<Activity>& of_elaborated) {
+  constexpr double kFewestToggles = 0.002;  // nets that hardly move all look alike
+  // Of those that behave alike, the one nearest to a register is where the value is made.
+  std::unordered_map<std::uint64_t, Net> origins;
+  std::unordered_map<std::string_view, Net> registers;
+  const auto add = [&](Net net) {
+    if (of_elaborated[net].toggles < kFewestToggles) return;
+    origins.emplace(of_elaborated[net].signature, net);
+  };
+  for (const auto& [name, bits] : elaborated.inputs) std::ranges::for_each(bits, add);
+  for (const FlipFlop& bit : elaborated.flip_flops) {
+    add(bit.q);
+    if (!elaborated.name(bit.q).empty()) registers.emplace(elaborated.name(bit.q), bit.q);
+  }
+  for (const Gate& gate : elaborated.gates) {
+    if (!elaborated.place(gate.y).empty()) add(gate.y);
+  }
+
+  std::vector<PathStep> steps;
+  const auto add_step = [&](const PathStep& step) {
+    if (!steps.empty() && steps.back().place == step.place &&
+        (step.name == steps.back().name || steps.back().name.empty())) {
+      steps.pop_back();
+    }
+    steps.push_back(step);
+  };
+  Net last = kZero;
+  for (std::size_t at = 0; at < path.size(); ++at) {
+    const auto [net, ns] = path[at];
+    const auto alike = origins.find(of_cells[net].signature);
+    const auto named = registers.find(cells.name(net));
+    const bool is_end = at == 0 || at + 1 == path.size();
+    const Net origin = alike != origins.end()               ? alike->second
+                       : is_end && named != registers.end() ? named->second
+                                                            : kZero;
+    if (origin == kZero) {
+      if (is_end) add_step({ns, "", cells.name(net)});
+      continue;
+    }
+    const auto state = std::ranges::find(elaborated.flip_flops, origin, &FlipFlop::q);
+    const Net target = state != elaborated.flip_flops.end() ? state->d : origin;
+    if (last != kZero) std::ranges::for_each(lines_between(elaborated, last, target), add_step);
+    add_step({ns, elaborated.place(origin), elaborated.name(origin)});
+    last = origin;
+  }
+  return steps;
+}
+
+}  // namespace warpglass::synthesis
