@@ -1,4 +1,4 @@
-// Adds three or more terms, modulo 2^Width. Any but the first may be subtracted. Combinational.
+// Adds two or more terms, modulo 2^Width. Any but the first may be subtracted. Combinational.
 //
 //     term 0 --+-----+  sum  +-----+       +----------+
 //     term 1 --| 3:2 |-------| 3:2 |- ... -| wg_adder |-- sum_o
@@ -7,7 +7,8 @@
 //
 // Each 3:2 is a carry-save adder: a row of full adders, with no carry between them, that turns
 // three numbers into two of the same sum. Only the last adder propagates carries. Give the terms
-// that settle late the high indices, since those pass through the fewest rows.
+// that settle late the high indices, since those pass through the fewest rows. The rows form a
+// chain, which for 3 to 5 terms is as shallow as a tree, and for 7 is a row deeper.
 module wg_multi_operand_adder #(
   parameter int Width = 32,
   parameter int Terms = 3

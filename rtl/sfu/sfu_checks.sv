@@ -2,9 +2,10 @@
 // They hold whatever the ROM's coefficients are; accuracy is the golden model's business.
 module sfu_checks
   import isa_pkg::*;
+  import wg_float_pkg::*;
   import sfu_pkg::*;
 #(
-  parameter int Latency = 6
+  parameter int Latency = 6  // clocks from the inputs to result_i
 ) (
   input logic          clk_i, rst_ni,
   input logic          valid_i,   // these are the lane's inputs,
@@ -16,16 +17,28 @@ module sfu_checks
 );
 `ifndef SYNTHESIS
   localparam single_t Minus    = '{sign: 1'b1, default: '0};  // to be ORed in
-  localparam single_t One      = '{exponent: ExpBits'(Bias), default: '0};
+  localparam single_t One      = '{exponent: ExpBits'(SingleBias), default: '0};
   localparam single_t Infinity = '{exponent: '1, default: '0};
 
   // ---- Each operation waits here for its result ----
 
   typedef struct packed {
+    logic invalid, minus_infinity, plus_infinity;
+  } specials_t;
+
+  function automatic specials_t specials_of(single_t u, single_t v);
+    if (u.exponent != '1 && v.exponent != '1) return '0;
+    return '{invalid: u.exponent == '0 || (u.exponent == '1 && u.fraction != '0) ||
+                      v.exponent == '0 || (v.exponent == '1 && v.fraction != '0),
+             minus_infinity: u.sign != v.sign, plus_infinity: u.sign == v.sign};
+  endfunction
+
+  typedef struct packed {
     logic      ipa;
-    logic      flat;  // IPA has no slope, and a finite point
+    logic      flat;      // IPA has no slope, and a finite point
+    specials_t specials;  // among its terms
     sfu_mode_e mode;
-    single_t   x;     // MUFU's operand, or IPA's c
+    single_t   x;         // MUFU's operand, or IPA's c
   } request_t;
 
   request_t entering, request;
@@ -37,6 +50,8 @@ module sfu_checks
   assign entering = '{ipa:  op_i == OpIpa,
                       flat: a_i[0].exponent == '0 && a_i[1].exponent == '0 &&
                             b_i[0].exponent != '1 && b_i[1].exponent != '1,
+                      specials: op_i != OpIpa ? '0 : specials_of(a_i[0], b_i[0]) |
+                                specials_of(a_i[1], b_i[1]) | specials_of(c_i, One),
                       mode: sfu_mode_e'(mods_i.mode),
                       x:    op_i == OpIpa ? c_i : operand};
 
@@ -61,10 +76,10 @@ module sfu_checks
     done && fp32 && result_i.exponent == '0 |-> result_i.fraction == '0);
 
   there_is_only_one_nan: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    done && fp32 && result_i.exponent == '1 && result_i.fraction != '0 |-> result_i == CanonicalNan);
+    done && fp32 && result_i.exponent == '1 && result_i.fraction != '0 |-> result_i == SingleNan);
 
   nan_gives_nan: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    done && fp32 && special && x.fraction != '0 |-> result_i == CanonicalNan);
+    done && fp32 && special && x.fraction != '0 |-> result_i == SingleNan);
 
   // ---- MUFU ----
 
@@ -80,10 +95,10 @@ module sfu_checks
   function automatic single_t at_infinity();
     unique case (request.mode)
       SfuRcp:          return sign;
-      SfuRsqrt:        return x.sign ? CanonicalNan : '0;
-      SfuSqrt, SfuLg2: return x.sign ? CanonicalNan : Infinity;
+      SfuRsqrt:        return x.sign ? SingleNan : '0;
+      SfuSqrt, SfuLg2: return x.sign ? SingleNan : Infinity;
       SfuEx2:          return x.sign ? '0 : Infinity;
-      default:         return CanonicalNan;
+      default:         return SingleNan;
     endcase
   endfunction
 
@@ -95,7 +110,7 @@ module sfu_checks
 
   nan_only_outside_the_domain: assert property (@(posedge clk_i) disable iff (!rst_ni)
     done && mufu && normal |->
-    (result_i == CanonicalNan) == (x.sign && request.mode inside {SfuRsqrt, SfuSqrt, SfuLg2}));
+    (result_i == SingleNan) == (x.sign && request.mode inside {SfuRsqrt, SfuSqrt, SfuLg2}));
 
   reciprocal_keeps_the_sign: assert property (@(posedge clk_i) disable iff (!rst_ni)
     done && mufu && normal && request.mode == SfuRcp |-> result_i.sign == x.sign);
@@ -111,7 +126,7 @@ module sfu_checks
 
   rsqrt_of_a_power_of_four_is_exact: assert property (@(posedge clk_i) disable iff (!rst_ni)
     done && mufu && request.mode == SfuRsqrt && normal && power_of_four |->
-    result_i.fraction == '0 && 2 * int'(result_i.exponent) + int'(x.exponent) == 3 * Bias);
+    result_i.fraction == '0 && 2 * int'(result_i.exponent) + int'(x.exponent) == 3 * SingleBias);
 
   // ---- IPA ----
 
@@ -121,10 +136,19 @@ module sfu_checks
   sum_of_zeros_is_plus_zero: assert property (@(posedge clk_i) disable iff (!rst_ni)
     done && request.ipa && request.flat && zero |-> result_i == '0);
 
-  infinite_term_is_the_result: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    done && request.ipa && special |-> result_i == x || result_i == CanonicalNan);
+  logic invalid, minus, plus;
+  assign {invalid, minus, plus} = request.specials;
 
-  logic unused_inputs;
-  assign unused_inputs = ^{mods_i, a_i, b_i};
+  nan_factor_or_zero_times_infinity_is_nan: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    done && invalid |-> result_i == SingleNan);
+
+  opposite_infinities_give_nan: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    done && minus && plus |-> result_i == SingleNan);
+
+  infinite_term_is_the_result: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    done && minus != plus && !invalid |-> result_i == (minus ? Minus | Infinity : Infinity));
+
+  logic unused_mods;  // most of them; sfu_reduce has the list
+  assign unused_mods = ^mods_i;
 `endif
 endmodule

@@ -25,7 +25,9 @@ module sfu_interpolate
 );
   logic [4:3] valid_q;  // bit N: the registers of stage N hold an operation
 
-  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[3], valid_i} : '0;
+  always_ff @(posedge clk_i)
+    if (!rst_ni) valid_q <= '0;
+    else         valid_q <= {valid_q[3], valid_i};
 
   // ---- S3: look up ----
 
@@ -74,30 +76,34 @@ module sfu_interpolate
   s4_t s4_d, s4_q;
 
   // Each table scales its coefficients so as to fill the ROM's width, and their signs are those of
-  // the function's derivatives. The bias stands for the bits of C0 that the ROM lacks.
+  // the function's derivatives. A constant stands for the bits of C0 that the ROM lacks.
   localparam int LeastC0Shift = 12;
-  localparam int BiasBits     = TableBits - C0Bits;
 
   typedef struct packed {
-    logic [1:0]          c0_shift;  // places to the left, beyond LeastC0Shift
-    logic [1:0]          c2_shift;
-    logic                falling;   // C1 is negative
-    logic                concave;   // C2 is negative
-    logic [BiasBits-1:0] bias;
-    point_t              point;
+    logic [1:0]                  c0_shift;  // places to the left, beyond LeastC0Shift
+    logic [1:0]                  c2_shift;
+    logic                        falling;   // C1 is negative
+    logic                        concave;   // C2 is negative
+    logic [TableBits-C0Bits-1:0] rounding;  // that constant
+    point_t                      point;
   } weights_t;
 
   weights_t weights;
 
   always_comb begin
     unique case (s3_q.function_table)
-      //                      shifts  falling concave bias    point
-      TableRcp:   weights = '{1, 0,   1'b1,   1'b0,   'h67e7, 39};
-      TableRsqrt: weights = '{2, 2,   1'b1,   1'b0,   'hffff, 40};
-      TableSqrt:  weights = '{3, 1,   1'b0,   1'b1,   'hffff, 40};
-      TableLg2:   weights = '{0, 1,   1'b0,   1'b1,   'h4345, 38};
-      TableEx2:   weights = '{1, 0,   1'b0,   1'b0,   'h37e2, 38};
-      default:    weights = '{0, 0,   1'b0,   1'b1,   'h0000, 37};  // TableSin
+      TableRcp:   weights = '{c0_shift: 2'd1, c2_shift: 2'd0, falling: 1'b1, concave: 1'b0,
+                              rounding: 16'h67e7, point: 6'd39};
+      TableRsqrt: weights = '{c0_shift: 2'd2, c2_shift: 2'd2, falling: 1'b1, concave: 1'b0,
+                              rounding: 16'hffff, point: 6'd40};
+      TableSqrt:  weights = '{c0_shift: 2'd3, c2_shift: 2'd1, falling: 1'b0, concave: 1'b1,
+                              rounding: 16'hffff, point: 6'd40};
+      TableLg2:   weights = '{c0_shift: 2'd0, c2_shift: 2'd1, falling: 1'b0, concave: 1'b1,
+                              rounding: 16'h4345, point: point_t'(LogTablePoint)};
+      TableEx2:   weights = '{c0_shift: 2'd1, c2_shift: 2'd0, falling: 1'b0, concave: 1'b0,
+                              rounding: 16'h37e2, point: 6'd38};
+      default:    weights = '{c0_shift: 2'd0, c2_shift: 2'd0, falling: 1'b0, concave: 1'b1,
+                              rounding: 16'h0000, point: 6'd37};  // TableSin
     endcase
   end
 
@@ -114,11 +120,11 @@ module sfu_interpolate
 
   localparam int Terms = 4;
 
-  table_value_t terms [Terms];  // C0, the bias, C2 * t^2 and C1 * t, each in its place
+  table_value_t terms [Terms];  // C0, the constant, C2 * t^2 and C1 * t, each in its place
   table_value_t y;
 
   assign terms[0] = table_value_t'({s3_row_q.c0, LeastC0Shift'(0)}) << weights.c0_shift;
-  assign terms[1] = table_value_t'(weights.bias);
+  assign terms[1] = table_value_t'(weights.rounding);
   assign terms[2] = table_value_t'(quadratic) << weights.c2_shift;
   assign terms[3] = table_value_t'(linear);
 

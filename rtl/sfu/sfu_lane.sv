@@ -1,11 +1,12 @@
 // One lane of the special function unit: MUFU or IPA.
-// Latency 6, one operation a clock, never stalls. Only the path that an operation takes is clocked.
+// Latency 6, one operation a clock, never stalls. Only the registers on its path load.
 //
 //             S1, S2          S3, S4                 S5, S6
 //   MUFU  --> sfu_reduce ---> sfu_interpolate --+--> sfu_normalise --> d
 //   IPA   --> sfu_plane ------------------------+
 module sfu_lane
   import isa_pkg::*;
+  import wg_float_pkg::*;
   import sfu_pkg::*;
 (
   input  logic          clk_i,
@@ -67,7 +68,7 @@ module sfu_lane
 
   // ---- Both ----
 
-  single_t result;
+  single_t result;  // the checks watch this, so they still hold if you add stages after it
 
   sfu_normalise u_normalise (
     .clk_i, .rst_ni,
@@ -85,6 +86,8 @@ module sfu_lane
   paths_never_collide: assert property (@(posedge clk_i) disable iff (!rst_ni)
     table_valid |-> !plane_valid);
 
-  sfu_checks #(.Latency(6)) u_checks (.*, .result_i(result));
+  sfu_checks u_checks (
+    .clk_i, .rst_ni, .valid_i, .op_i, .mods_i, .a_i, .b_i, .c_i, .result_i(result)
+  );
 `endif
 endmodule

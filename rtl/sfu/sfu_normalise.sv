@@ -4,6 +4,7 @@
 //   S5 rebuild:   undo the range reduction, which leaves a sign, a magnitude and a scale
 //   S6 normalise: move the leading one to the top, and pack
 module sfu_normalise
+  import wg_float_pkg::*;
   import sfu_pkg::*;
 (
   input  logic    clk_i,
@@ -14,9 +15,11 @@ module sfu_normalise
   input  form_t   form_i,
   output single_t d_o       // or a double_high_t; two clocks after valid_i
 );
-  logic [5:5] valid_q;  // the registers of stage 5 hold an operation
+  logic s5_valid_q;
 
-  always_ff @(posedge clk_i) valid_q <= rst_ni && valid_i;
+  always_ff @(posedge clk_i)
+    if (!rst_ni) s5_valid_q <= 1'b0;
+    else         s5_valid_q <= valid_i;
 
   // ---- S5: rebuild ----
 
@@ -36,8 +39,7 @@ module sfu_normalise
   s5_t s5_d, s5_q;
 
   // A logarithm is the operand's exponent plus its table's value, less that value's last two bits.
-  localparam int LogTablePoint = 38;
-  localparam int LogPoint      = LogTablePoint - 2;
+  localparam int LogPoint = LogTablePoint - 2;
 
   exponent_t log_whole;
   value_t    logarithm;
@@ -61,6 +63,7 @@ module sfu_normalise
         s5_d.magnitude = magnitude_t'(log_negative ? ~logarithm : logarithm);
         s5_d.scale     = exponent_t'(-LogPoint);
       end
+      // Power, Zero, Infinite and Nan.
       default: begin
         s5_d.sign      = form_i.sign;
         s5_d.magnitude = magnitude_t'(form_i.kind == Power);
@@ -87,7 +90,7 @@ module sfu_normalise
 
   assign normalised = s5_q.magnitude << zeros;
   assign exponent   = s5_q.scale + exponent_t'(MagnitudeBits - 1) - exponent_t'(zeros);
-  assign bias       = s5_q.fp64 ? exponent_t'(DoubleBias) : exponent_t'(Bias);
+  assign bias       = s5_q.fp64 ? exponent_t'(DoubleBias) : exponent_t'(SingleBias);
 
   logic zero, overflow, underflow;
 
@@ -112,21 +115,21 @@ module sfu_normalise
   end
 
   always_comb begin
-    if (s5_q.nan)       s6_d = CanonicalNan;
+    if (s5_q.nan)       s6_d = SingleNan;
     else if (s5_q.fp64) s6_d = {s5_q.sign, field, fraction[FracBits-1 -: DoubleFracBits]};
     else                s6_d = {s5_q.sign, ExpBits'(field), fraction};
   end
 
-  always_ff @(posedge clk_i) if (valid_q[5]) s6_q <= s6_d;
+  always_ff @(posedge clk_i) if (s5_valid_q) s6_q <= s6_d;
 
   assign d_o = s6_q;
 
   logic unused_bits;  // the hidden one, and what is truncated
-  assign unused_bits = ^normalised;
+  assign unused_bits = ^{normalised[MagnitudeBits-1], normalised[MagnitudeBits-Precision-1:0]};
 
 `ifndef SYNTHESIS
   leading_one_reaches_the_top: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_q[5] && !zero |-> normalised[MagnitudeBits-1]);
+    s5_valid_q && !zero |-> normalised[MagnitudeBits-1]);
 
   logarithm_has_its_point_in_place: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_i && form_i.kind == Logarithm |-> point_i == point_t'(LogTablePoint));

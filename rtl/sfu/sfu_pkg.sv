@@ -1,12 +1,12 @@
 // The formats of the special function unit, and what its stages hand to one another.
 package sfu_pkg;
+  import wg_float_pkg::*;
 
   // ---- Operands and results ----
 
-  localparam int ExpBits   = 8;  // FP32
-  localparam int FracBits  = 23;
+  localparam int ExpBits   = SingleExpBits;
+  localparam int FracBits  = SingleFracBits;
   localparam int Precision = FracBits + 1;  // bits in a significand, with the hidden one
-  localparam int Bias      = 2 ** (ExpBits - 1) - 1;
 
   localparam int DoubleExpBits  = 11;  // the high word of FP64, which is as wide as FP32
   localparam int DoubleFracBits = ExpBits + FracBits - DoubleExpBits;
@@ -16,18 +16,19 @@ package sfu_pkg;
   typedef logic [Precision-1:0] significand_t;
 
   typedef struct packed {
-    logic               sign;
-    logic [ExpBits-1:0] exponent;
-    fraction_t          fraction;
-  } single_t;
-
-  typedef struct packed {
     logic                      sign;
     logic [DoubleExpBits-1:0]  exponent;
     logic [DoubleFracBits-1:0] fraction;
   } double_high_t;
 
-  localparam single_t CanonicalNan = '{sign: 1'b0, exponent: '1, fraction: '1};
+  // A significand, with the bits that an angle keeps beyond FP32's precision.
+  localparam int GuardBits = 8;
+
+  typedef struct packed {
+    logic                 hidden;
+    fraction_t            fraction;
+    logic [GuardBits-1:0] guard;
+  } extended_t;
 
   // An exponent with no bias, of either format.
   typedef logic signed [DoubleExpBits:0] exponent_t;
@@ -76,11 +77,13 @@ package sfu_pkg;
 
   // ---- The number y, which is a table's value or a plane's ----
 
-  localparam int TablePoint = 40;              // fraction bits, at most
-  localparam int TableBits  = 2 + TablePoint;  // unsigned, and below 4
+  localparam int TablePoint    = 40;                      // fraction bits, at most
+  localparam int LogTablePoint = 38;                      // those of lg2's table
+  localparam int TableBits     = $clog2(4) + TablePoint;  // unsigned, and below 4
 
-  localparam int PlanePoint = 2 * FracBits;        // fraction bits, as in an exact product
-  localparam int PlaneBits  = 1 + 4 + PlanePoint;  // a sign, and a sum below 4 + 4 + 2
+  localparam int PlanePoint = 2 * FracBits;  // fraction bits, as in an exact product
+  localparam int PlaneLimit = 4 + 4 + 2;     // each product is below 4, and c below 2
+  localparam int PlaneBits  = 1 + $clog2(PlaneLimit) + PlanePoint;  // with a sign
 
   typedef logic [TableBits-1:0]         table_value_t;
   typedef logic [PlaneBits-1:0]         value_t;  // two's complement

@@ -7,6 +7,7 @@
 //   S3 align:    shift each term right to that exponent, dropping what falls off
 //   S4 add:      one sum, in which a product is subtracted if its sign is not that of c
 module sfu_plane
+  import wg_float_pkg::*;
   import sfu_pkg::*;
 #(
   localparam int Axes = 2  // x, then y
@@ -15,25 +16,29 @@ module sfu_plane
   input  logic               rst_ni,
   input  logic               valid_i,
   input  single_t [Axes-1:0] a_i,      // the attribute's slopes
-  input  single_t [Axes-1:0] b_i,      // the point
+  input  single_t [Axes-1:0] b_i,      // the pixel
   input  single_t            c_i,      // the attribute at the origin
   output logic               valid_o,
   output value_t             y_o,      // with PlanePoint fraction bits
   output form_t              form_o
 );
-  localparam int Terms  = 1 + Axes;  // term 0 is c, and term N is the product for axis N - 1
+  localparam int C = 0, X = 1, Y = 2;  // the terms: c, and then the product for each axis
+
+  localparam int Terms  = 1 + Axes;
   localparam int Stages = 4;
 
   logic [Stages:1] valid_q;  // bit N: the registers of stage N hold an operation
 
-  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[Stages-1:1], valid_i} : '0;
+  always_ff @(posedge clk_i)
+    if (!rst_ni) valid_q <= '0;
+    else         valid_q <= {valid_q[Stages-1:1], valid_i};
 
   // ---- S1: unpack ----
 
-  localparam single_t One = '{sign: 1'b0, exponent: ExpBits'(Bias), fraction: '0};
+  localparam single_t One = '{sign: 1'b0, exponent: ExpBits'(SingleBias), fraction: '0};
 
   typedef struct packed {
-    significand_t [Axes-1:0]  slope, point;
+    significand_t [Axes-1:0]  slope, pixel;
     significand_t             origin;
     biased_t      [Terms-1:0] exponent;
     logic                     sign;      // of c
@@ -46,22 +51,23 @@ module sfu_plane
   infinities_t  infinities [Terms];
   significand_t unused_one;
 
+  // As c * 1, c gets a product's kind of exponent. Synthesis folds the constant away.
   sfu_plane_term u_origin (
     .u_i(c_i), .v_i(One), .u_o(s1_d.origin), .v_o(unused_one),
-    .sign_o(signs[0]), .exponent_o(s1_d.exponent[0]), .infinities_o(infinities[0])
+    .sign_o(signs[C]), .exponent_o(s1_d.exponent[C]), .infinities_o(infinities[C])
   );
 
   for (genvar i = 0; i < Axes; i++) begin : g_unpack
     sfu_plane_term u_term (
-      .u_i(a_i[i]), .v_i(b_i[i]), .u_o(s1_d.slope[i]), .v_o(s1_d.point[i]),
-      .sign_o(signs[i+1]), .exponent_o(s1_d.exponent[i+1]), .infinities_o(infinities[i+1])
+      .u_i(a_i[i]), .v_i(b_i[i]), .u_o(s1_d.slope[i]), .v_o(s1_d.pixel[i]),
+      .sign_o(signs[X+i]), .exponent_o(s1_d.exponent[X+i]), .infinities_o(infinities[X+i])
     );
 
-    assign s1_d.subtract[i+1] = signs[i+1] != signs[0];
+    assign s1_d.subtract[X+i] = signs[X+i] != signs[C];
   end
 
-  assign s1_d.sign       = signs[0];
-  assign s1_d.infinities = infinities[0] | infinities[1] | infinities[2];
+  assign s1_d.sign       = signs[C];
+  assign s1_d.infinities = infinities[C] | infinities[X] | infinities[Y];
 
   always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
 
@@ -81,14 +87,14 @@ module sfu_plane
 
   for (genvar i = 0; i < Axes; i++) begin : g_multiply
     wg_multiplier #(.WidthA(Precision), .WidthB(Precision)) u_multiplier (
-      .a_i(s1_q.slope[i]), .b_i(s1_q.point[i]), .product_o(s2_d.product[i])
+      .a_i(s1_q.slope[i]), .b_i(s1_q.pixel[i]), .product_o(s2_d.product[i])
     );
   end
 
   biased_t larger, largest;
 
-  assign larger  = s1_q.exponent[1] > s1_q.exponent[2] ? s1_q.exponent[1] : s1_q.exponent[2];
-  assign largest = s1_q.exponent[0] > larger ? s1_q.exponent[0] : larger;
+  assign larger  = s1_q.exponent[X] > s1_q.exponent[Y] ? s1_q.exponent[X] : s1_q.exponent[Y];
+  assign largest = s1_q.exponent[C] > larger ? s1_q.exponent[C] : larger;
 
   for (genvar i = 0; i < Terms; i++) begin : g_distance
     assign s2_d.distance[i] = largest - s1_q.exponent[i];
@@ -103,7 +109,7 @@ module sfu_plane
   assign s2_d.form     = '{fp64:     1'b0,
                            kind:     kind,
                            sign:     kind == Scaled ? s1_q.sign : s1_q.infinities.minus,
-                           exponent: exponent_t'(largest) - exponent_t'(2 * Bias)};
+                           exponent: exponent_t'(largest) - exponent_t'(2 * SingleBias)};
 
   always_ff @(posedge clk_i) if (valid_q[1]) s2_q <= s2_d;
 
@@ -121,10 +127,10 @@ module sfu_plane
     product_t magnitude;
     logic     unused_sticky;
 
-    if (i == 0) begin : g_origin
+    if (i == C) begin : g_origin
       assign magnitude = product_t'({s2_q.origin, fraction_t'(0)});
     end else begin : g_product
-      assign magnitude = s2_q.product[i-1];
+      assign magnitude = s2_q.product[i-X];
     end
 
     wg_align_shifter #(.Width($bits(product_t)), .DistanceBits($bits(biased_t))) u_shifter (
@@ -173,7 +179,7 @@ module sfu_plane
 
 `ifndef SYNTHESIS
   some_term_stays_in_place: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_q[2] |-> s2_q.distance[0] == '0 || s2_q.distance[1] == '0 || s2_q.distance[2] == '0);
+    valid_q[2] |-> s2_q.distance[C] == '0 || s2_q.distance[X] == '0 || s2_q.distance[Y] == '0);
 
   // The sum never carries into its sign.
   only_a_difference_is_negative: assert property (@(posedge clk_i) disable iff (!rst_ni)

@@ -1,11 +1,12 @@
 // All that can be known of the FP32 product u * v without multiplying. Combinational.
 // A subnormal factor counts as zero.
 module sfu_plane_term
+  import wg_float_pkg::*;
   import sfu_pkg::*;
 (
   input  single_t      u_i, v_i,
-  output significand_t u_o, v_o,
-  output logic         sign_o,
+  output significand_t u_o, v_o,     // for the multiplier; zero if the factor is
+  output logic         sign_o,       // these are the product's
   output biased_t      exponent_o,
   output infinities_t  infinities_o
 );

@@ -13,6 +13,7 @@
 //   sin, cos     the angle within a quadrant   y or -y
 module sfu_reduce
   import isa_pkg::*;
+  import wg_float_pkg::*;
   import sfu_pkg::*;
 (
   input  logic      clk_i,
@@ -29,27 +30,22 @@ module sfu_reduce
 
   logic [Stages:1] valid_q;  // bit N: the registers of stage N hold an operation
 
-  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[1], valid_i} : '0;
+  always_ff @(posedge clk_i)
+    if (!rst_ni) valid_q <= '0;
+    else         valid_q <= {valid_q[1], valid_i};
 
   // ---- S1: unpack ----
 
   localparam significand_t TwoOverPi = 24'ha2f983;  // times 2^Precision
-  localparam int           GuardBits = 8;           // what an angle keeps beyond FP32's precision
-
-  typedef struct packed {
-    logic                 whole;
-    fraction_t            fraction;
-    logic [GuardBits-1:0] guard;
-  } extended_t;
 
   typedef struct packed {
     table_e    function_table;
     logic      cosine;
     logic      fp64;
-    class_e    operand;
-    logic      sign;         // after .abs and .neg
-    exponent_t exponent;     // e
-    extended_t significand;  // 1.f, times 2/pi for an angle
+    class_e    operand_class;
+    logic      sign;           // after .abs and .neg
+    exponent_t exponent;       // e
+    extended_t significand;    // 1.f, times 2/pi for an angle
   } s1_t;
 
   s1_t       s1_d, s1_q;
@@ -66,12 +62,12 @@ module sfu_reduce
       SfuSqrt:              function_table = TableSqrt;
       SfuLg2:               function_table = TableLg2;
       SfuEx2:               function_table = TableEx2;
-      default:              function_table = TableSin;
+      default:              function_table = TableSin;  // the four sines and cosines
     endcase
   end
 
   logic      fp64, sign;
-  class_e    operand;
+  class_e    operand_class;
   exponent_t exponent;
   fraction_t fraction;
 
@@ -80,10 +76,11 @@ module sfu_reduce
 
   sfu_unpack u_unpack (
     .x_i({sign, x_i.exponent, x_i.fraction}), .fp64_i(fp64),
-    .class_o(operand), .exponent_o(exponent), .fraction_o(fraction)
+    .class_o(operand_class), .exponent_o(exponent), .fraction_o(fraction)
   );
 
-  // An angle is always FP32, so the multiplier need not wait for the choice of format.
+  // An angle is always FP32, so the multiplier need not wait for the choice of format. It sets this
+  // stage's depth, so its operand is not isolated, and it switches for the other functions too.
   extended_t quadrants, floating_quadrants, significand;
   logic [2*Precision-$bits(extended_t)-1:0] unused_product;
 
@@ -95,7 +92,7 @@ module sfu_reduce
   // keeps Precision bits from the leading one, and so is less exact for large angles.
   always_comb begin
     floating_quadrants       = quadrants;
-    floating_quadrants.guard = {quadrants.guard[GuardBits-1] && !quadrants.whole,
+    floating_quadrants.guard = {quadrants.guard[GuardBits-1] && !quadrants.hidden,
                                 (GuardBits - 1)'(0)};
   end
 
@@ -103,12 +100,12 @@ module sfu_reduce
     unique case (mode)
       SfuSin, SfuCos:           significand = floating_quadrants;
       SfuSinFixed, SfuCosFixed: significand = quadrants;
-      default:                  significand = '{whole: 1'b1, fraction: fraction, guard: '0};
+      default:                  significand = '{hidden: 1'b1, fraction: fraction, guard: '0};
     endcase
   end
 
   assign s1_d = '{function_table: function_table, cosine: mode inside {SfuCos, SfuCosFixed},
-                  fp64: fp64, operand: operand, sign: sign, exponent: exponent,
+                  fp64: fp64, operand_class: operand_class, sign: sign, exponent: exponent,
                   significand: significand};
 
   always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
@@ -123,47 +120,25 @@ module sfu_reduce
 
   s2_t s2_d, s2_q;
 
-  // ex2, sin and cos need |x| in fixed point, and share a shifter. The significand starts as far
-  // left as it can matter: any further, it would be a number of whole turns. A larger exponent
-  // wraps the distance around to a huge one, which leaves zero, as it should.
-  localparam int QuadrantBits = 2;
-  localparam int FieldBits    = $bits(extended_t) + QuadrantBits + FracBits;
-  localparam int TopExponent  = FieldBits - 1 - FracBits;
-
-  logic [FieldBits-1:0] shifted;
-  logic [ExpBits-1:0]   whole;  // of |x|
-  fraction_t            part;   // |x| less its whole
-  logic                 unused_sticky;
-
-  wg_align_shifter #(.Width(FieldBits), .DistanceBits($bits(exponent_t))) u_to_fixed (
-    .value_i({s1_q.significand, QuadrantBits'(0), fraction_t'(0)}),
-    .distance_i(exponent_t'(TopExponent) - s1_q.exponent),
-    .shifted_o(shifted), .sticky_o(unused_sticky)
-  );
-
-  assign {whole, part} = (ExpBits + FracBits)'(shifted);
-
-  // ex2: inverting the bits negates, to within the last place. Only a whole x is negated exactly.
-  logic      inverted;
   exponent_t floor_x;
+  fraction_t remainder, angle;
+  logic      sine_sign;
+  logic      zero;  // the only operand whose logarithm has its sign settled here
 
-  assign inverted = s1_q.sign && part != '0;
-  assign floor_x  = inverted ? ~exponent_t'(whole)
-                             : s1_q.sign ? -exponent_t'(whole) : exponent_t'(whole);
+  assign zero = s1_q.operand_class == IsZero;
 
-  // sin and cos: the table holds the first quadrant. The second is its mirror image, and the other
-  // two are their negatives. The cosine is a quadrant ahead of the sine, and is an even function.
-  logic lower_half, mirrored, sine_sign;
-
-  assign {lower_half, mirrored} = QuadrantBits'(whole) + QuadrantBits'(s1_q.cosine);
-  assign sine_sign              = (s1_q.sign && !s1_q.cosine) ^ lower_half;
+  sfu_fixed_point u_fixed_point (
+    .sign_i(s1_q.sign), .exponent_i(s1_q.exponent), .significand_i(s1_q.significand),
+    .cosine_i(s1_q.cosine),
+    .floor_o(floor_x), .remainder_o(remainder), .sine_sign_o(sine_sign), .angle_o(angle)
+  );
 
   always_comb begin
     unique case (s1_q.function_table)
       TableRcp, TableLg2:    s2_d.argument = {1'b0, s1_q.significand.fraction};
       TableRsqrt, TableSqrt: s2_d.argument = {s1_q.exponent[0], s1_q.significand.fraction};
-      TableEx2:              s2_d.argument = {1'b0, inverted ? ~part : part};
-      default:               s2_d.argument = {1'b0, mirrored ? ~part : part};
+      TableEx2:              s2_d.argument = {1'b0, remainder};
+      default:               s2_d.argument = {1'b0, angle};  // TableSin
     endcase
   end
 
@@ -172,14 +147,14 @@ module sfu_reduce
       TableRcp:   {s2_d.form.sign, s2_d.form.exponent} = {s1_q.sign, -s1_q.exponent};
       TableRsqrt: {s2_d.form.sign, s2_d.form.exponent} = {s1_q.sign, -(s1_q.exponent >>> 1)};
       TableSqrt:  {s2_d.form.sign, s2_d.form.exponent} = {s1_q.sign, s1_q.exponent >>> 1};
-      TableLg2:   {s2_d.form.sign, s2_d.form.exponent} = {s1_q.operand == IsZero, s1_q.exponent};
+      TableLg2:   {s2_d.form.sign, s2_d.form.exponent} = {zero, s1_q.exponent};
       TableEx2:   {s2_d.form.sign, s2_d.form.exponent} = {1'b0, floor_x};
-      default:    {s2_d.form.sign, s2_d.form.exponent} = {sine_sign, exponent_t'(0)};
+      default:    {s2_d.form.sign, s2_d.form.exponent} = {sine_sign, exponent_t'(0)};  // sin
     endcase
   end
 
   sfu_special u_special (
-    .table_i(s1_q.function_table), .cosine_i(s1_q.cosine), .class_i(s1_q.operand),
+    .table_i(s1_q.function_table), .cosine_i(s1_q.cosine), .class_i(s1_q.operand_class),
     .exponent_i(s1_q.exponent), .fraction_i(s1_q.significand.fraction), .kind_o(s2_d.form.kind)
   );
 
@@ -193,17 +168,19 @@ module sfu_reduce
   assign argument_o = s2_q.argument;
   assign form_o     = s2_q.form;
 
-  logic unused_bits;  // modifiers of other datapaths, and whole turns
-  assign unused_bits = ^{mods_i, shifted};
+  logic unused_mods;  // those of other datapaths
+  assign unused_mods = ^{mods_i.space, mods_i.from_type, mods_i.to_type, mods_i.combine,
+                         mods_i.compare, mods_i.carry, mods_i.is_signed, mods_i.abs_b, mods_i.neg_c,
+                         mods_i.neg_b, mods_i.sat, mods_i.ftz, mods_i.round};
 
 `ifndef SYNTHESIS
-  // So the shifter's field holds all of floor(x), whenever the table's value is used.
+  // So floor(x) fits whenever the table's value is used.
   ex2_is_scaled_only_within_range: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_q[1] && s1_q.function_table == TableEx2 && s2_d.form.kind == Scaled |->
-    shifted >> (ExpBits - 1 + FracBits) == '0);
+    floor_x >= -exponent_t'(SingleBias + 1) && floor_x <= exponent_t'(SingleBias));
 
   // So Volta's cut has only two places to choose from.
   angle_is_at_most_one_place_from_normal: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_q[1] |-> s1_q.significand.whole || s1_q.significand.fraction[FracBits-1]);
+    valid_q[1] |-> s1_q.significand.hidden || s1_q.significand.fraction[FracBits-1]);
 `endif
 endmodule

@@ -25,13 +25,13 @@ module sfu_special
   } results_t;
 
   results_t results;
-  kind_e    root, logarithm, below_one, above_one, at_no_angle;
+  kind_e    root, logarithm, below_one, above_one, at_zero;
 
   assign root        = power_of_four ? Power : Scaled;
   assign logarithm   = one ? Zero : Logarithm;
   assign below_one   = huge ? Zero : Scaled;
   assign above_one   = huge ? Infinite : Scaled;
-  assign at_no_angle = cosine_i ? Power : Zero;
+  assign at_zero     = cosine_i ? Power : Zero;
 
   always_comb begin
     unique case (table_i)
@@ -41,7 +41,7 @@ module sfu_special
       TableSqrt:  results = '{Zero,        Infinite, Nan,  Nan,       Scaled};
       TableLg2:   results = '{Infinite,    Infinite, Nan,  Nan,       logarithm};
       TableEx2:   results = '{Power,       Infinite, Zero, below_one, above_one};
-      default:    results = '{at_no_angle, Nan,      Nan,  Scaled,    Scaled};  // TableSin
+      default:    results = '{at_zero,     Nan,      Nan,  Scaled,    Scaled};  // TableSin
     endcase
   end
 
@@ -52,7 +52,7 @@ module sfu_special
       IsMinusInfinity: kind_o = results.minus_infinity;
       IsNegative:      kind_o = results.negative;
       IsPositive:      kind_o = results.positive;
-      default:         kind_o = Nan;
+      default:         kind_o = Nan;  // IsNan
     endcase
   end
 endmodule

@@ -19,7 +19,7 @@ module sfu_unit
   output tag_t               tag_o,
   output word_t  [Lanes-1:0] d_o
 );
-  localparam int Depth = 6;  // that of sfu_lane
+  localparam int Depth = 6;  // that of sfu_lane; the loader fits it to a replaced one
 
   delay_line #(.Depth(Depth), .Width($bits(tag_t))) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
@@ -28,7 +28,7 @@ module sfu_unit
   for (genvar i = 0; i < Lanes; i++) begin : g_lane
     sfu_lane u_lane (
       .clk_i, .rst_ni, .op_i, .mods_i,
-      .valid_i (valid_i && active_i[i]),  // an inactive lane's registers are not clocked
+      .valid_i (valid_i && active_i[i]),  // an inactive lane's registers do not load
       .a_i     (a_i[i]),
       .b_i     (b_i[i]),
       .c_i     (c_i[i]),
@@ -36,16 +36,16 @@ module sfu_unit
     );
   end
 
+  wg_unit_checks #(.Depth(Depth)) u_checks (
+    .clk_i, .rst_ni,
+    .beat_valid_i(valid_i), .beat_tag_i(tag_i), .result_valid_i(valid_o), .result_tag_i(tag_o)
+  );
+
 `ifndef SYNTHESIS
   opcode_is_mufu_or_ipa: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_i |-> op_i inside {OpMufu, OpIpa});
 
   function_exists: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_i && op_i == OpMufu |-> mods_i.mode <= SfuRsqrt64);
-
-  wg_unit_checks #(.Depth(Depth)) u_checks (
-    .clk_i, .rst_ni,
-    .beat_valid_i(valid_i), .beat_tag_i(tag_i), .result_valid_i(valid_o), .result_tag_i(tag_o)
-  );
+    valid_i && op_i == OpMufu |-> mods_i.mode inside {[SfuRcp:SfuRsqrt64]});
 `endif
 endmodule

@@ -1,5 +1,6 @@
 // Takes MUFU's operand apart, whether it is FP32 or the high word of FP64. Combinational.
 module sfu_unpack
+  import wg_float_pkg::*;
   import sfu_pkg::*;
 (
   input  single_t   x_i,
@@ -24,7 +25,7 @@ module sfu_unpack
       sign              = x_i.sign;
       least_exponent    = x_i.exponent == '0;
       greatest_exponent = x_i.exponent == '1;
-      exponent_o        = exponent_t'(x_i.exponent) - exponent_t'(Bias);
+      exponent_o        = exponent_t'(x_i.exponent) - exponent_t'(SingleBias);
       fraction_o        = x_i.fraction;
     end
   end

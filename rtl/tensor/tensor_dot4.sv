@@ -7,10 +7,9 @@
 //   S3 add:       one sum, in which a product is subtracted if its sign is not that of c
 //   S4 normalise: move the leading one to the top; truncate to FP32, or round to FP16
 module tensor_dot4
+  import wg_float_pkg::*;
   import tensor_pkg::*;
-#(
-  localparam int Products = 4
-) (
+(
   input  logic                 clk_i,
   input  logic                 rst_ni,
   input  logic                 valid_i,
@@ -19,11 +18,13 @@ module tensor_dot4
   input  single_t              c_i,
   output single_t              d_o        // the result, four clocks after valid_i
 );
-  localparam int Terms = 1 + Products;  // term 0 is c, and term N is product N - 1
+  localparam int Stages = 4;
 
-  logic [3:1] valid_q;  // bit N: the registers of stage N hold an operation
+  logic [Stages-1:1] valid_q;  // bit N: the registers of stage N hold an operation
 
-  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[2:1], valid_i} : '0;
+  always_ff @(posedge clk_i)
+    if (!rst_ni) valid_q <= '0;
+    else         valid_q <= {valid_q[Stages-2:1], valid_i};
 
   // ---- S1: multiply ----
 
@@ -42,14 +43,17 @@ module tensor_dot4
   assign infinities[0] = half_i ? half_infinities(c_half) : single_infinities(c_i);
 
   for (genvar i = 0; i < Products; i++) begin : g_multiply
+    factor_t  a, b;
     product_t product;
 
+    assign a = factor_of(a_i[i]);
+    assign b = factor_of(b_i[i]);
+
     wg_multiplier #(.WidthA(HalfPrecision), .WidthB(HalfPrecision)) u_multiplier (
-      .a_i(half_significand(a_i[i].magnitude)), .b_i(half_significand(b_i[i].magnitude)),
-      .product_o(product)
+      .a_i(a.significand), .b_i(b.significand), .product_o(product)
     );
 
-    assign s1_d.term[i+1]  = term_of(a_i[i], b_i[i], product);
+    assign s1_d.term[i+1]  = term_of(a, b, product);
     assign infinities[i+1] = product_infinities(a_i[i], b_i[i]);
   end
 
@@ -61,9 +65,10 @@ module tensor_dot4
 
   // ---- S2: align ----
 
-  // Terms are never aligned to less than this. FP16's is a rule of the V100's.
-  localparam exponent_t SingleFloor = 1;
-  localparam exponent_t HalfFloor   = exponent_t'(SingleBias - 19);
+  // Terms are never aligned to a lower exponent than this. FP16's is a rule of the V100's.
+  localparam int        HalfFloorUnbiased = -19;
+  localparam exponent_t HalfFloor         = exponent_t'(HalfFloorUnbiased + SingleBias);
+  localparam exponent_t SingleFloor       = 1;
 
   typedef struct packed {
     significand_t [Terms-1:0] aligned;   // magnitudes, so each is cut towards zero
@@ -81,7 +86,9 @@ module tensor_dot4
     return x > y ? x : y;
   endfunction
 
-  assign floor   = s1_q.half ? HalfFloor : SingleFloor;
+  assign floor = s1_q.half ? HalfFloor : SingleFloor;
+
+  // A tree of comparators, three deep.
   assign largest = larger(larger(larger(s1_q.term[1].exponent, s1_q.term[2].exponent),
                                  larger(s1_q.term[3].exponent, s1_q.term[4].exponent)),
                           larger(s1_q.term[0].exponent, floor));
@@ -142,6 +149,7 @@ module tensor_dot4
   logic    negative;
   sum_t    magnitude;
 
+  // This is a second chain of carries, which S3 has no time for after its adder.
   assign negative  = s3_q.sum[SumBits-1];
   assign magnitude = negative ? -s3_q.sum : s3_q.sum;
 
@@ -160,15 +168,15 @@ module tensor_dot4
     valid_q[2] && sum[SumBits-1] |-> s2_q.subtract != '0);
 
   // tensor_normalise only shifts left, so it counts on this to reach FP16's least normal exponent.
-  half_sum_is_aligned_to_the_floor: assert property (@(posedge clk_i) disable iff (!rst_ni)
+  fp16_exponent_is_at_least_the_floor: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_q[3] && s3_q.half |-> s3_q.exponent >= HalfFloor);
 
   // Beside a c near the largest FP32 value, every product is shifted away.
   single_never_overflows: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_q[3] && !s3_q.half && s3_q.infinities == Finite |-> s4_d.magnitude < SingleInfinity);
+    valid_q[3] && !s3_q.half && s3_q.infinities == Finite |-> s4_d.exponent != '1);
 
   single_keeps_subnormals: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_q[3] && !s3_q.half && s3_q.sum != '0 |-> s4_d.magnitude != '0);
+    valid_q[3] && !s3_q.half && s3_q.sum != '0 |-> single_magnitude_t'(s4_d) != '0);
 
   zero_is_positive: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_q[3] |-> s3_q.half ? half_t'(s4_d) != {1'b1, half_magnitude_t'(0)}
@@ -177,10 +185,23 @@ module tensor_dot4
   half_overflows_to_infinity_at_most: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_q[3] && s3_q.half && s3_q.infinities != Nan |-> half_magnitude_t'(s4_d) <= HalfInfinity);
 
-  half_leaves_the_upper_half_zero: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_q[3] && s3_q.half |-> s4_d >> $bits(half_t) == '0);
+  // The accumulator of the operation that is in S4.
+  single_t c, nan;
+  logic    c_special, c_has_fraction, unused_valid;
 
-  opposite_infinities_give_nan: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_q[3] && s3_q.infinities == Nan |-> s4_d == (s3_q.half ? single_t'(HalfNan) : SingleNan));
+  delay_line #(.Depth(Stages - 1), .Width($bits(single_t))) u_accumulators (
+    .clk_i, .rst_ni, .valid_i, .data_i(half_i ? single_t'(c_half) : c_i),
+    .valid_o(unused_valid), .data_o(c)
+  );
+
+  assign c_special      = s3_q.half ? c[HalfFracBits +: HalfExpBits] == '1 : c.exponent == '1;
+  assign c_has_fraction = s3_q.half ? c[HalfFracBits-1:0] != '0 : c.fraction != '0;
+  assign nan            = s3_q.half ? single_t'(HalfNan) : SingleNan;
+
+  nan_accumulator_gives_the_one_nan: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && c_special && c_has_fraction |-> s4_d == nan);
+
+  infinite_accumulator_is_kept_or_made_nan: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[3] && c_special |-> s4_d == c || s4_d == nan);
 `endif
 endmodule

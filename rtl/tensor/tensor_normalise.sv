@@ -1,6 +1,7 @@
 // Makes a floating-point number of a dot product's sum: FP32 by truncating, or FP16 by rounding to
 // nearest-even. Subnormals are kept, and a zero is positive. Combinational.
 module tensor_normalise
+  import wg_float_pkg::*;
   import tensor_pkg::*;
 (
   input  logic        sign_i,
@@ -22,7 +23,7 @@ module tensor_normalise
   localparam wide_exponent_t LeastHalf   = wide_exponent_t'(1 - HalfBias + SingleBias);
 
   shift_t         zeros, shift;
-  wide_exponent_t top_exponent, room;
+  wide_exponent_t top_exponent, max_shift;
   exponent_t      field;  // the exponent, as the result's format stores it
   sum_t           normalised;
 
@@ -31,10 +32,12 @@ module tensor_normalise
   // Each place to the left lowers the exponent, and the shift stops at the least normal one: what
   // then lacks a leading one is subnormal.
   assign top_exponent = exponent_i + wide_exponent_t'(Top - SingleFracBits);
-  assign room         = top_exponent - (half_i ? LeastHalf : LeastSingle);
-  assign shift        = wide_exponent_t'(zeros) < room ? zeros : shift_t'(room);
+  assign max_shift    = top_exponent - (half_i ? LeastHalf : LeastSingle);
+  assign shift        = wide_exponent_t'(zeros) < max_shift ? zeros : shift_t'(max_shift);
   assign normalised   = magnitude_i << shift;
-  assign field        = normalised[Top] ? exponent_t'(room) + 1'b1 - exponent_t'(shift) : '0;
+
+  // The terms of this may wrap around, but the exponent of a normal result fits.
+  assign field = normalised[Top] ? exponent_t'(max_shift) + 1'b1 - exponent_t'(shift) : '0;
 
   // ---- Round to FP16 ----
 

@@ -6,7 +6,7 @@ module tensor_unit
   import unit_pkg::*;
 #(
   parameter  int Cores    = 2,
-  localparam int Elements = 4 * 4  // of a matrix; two FP16 factors share a word
+  localparam int Elements = 16  // of a 4x4 matrix; two FP16 factors share a word
 ) (
   input  logic                              clk_i, rst_ni,
   input  logic                              valid_i,
@@ -19,7 +19,7 @@ module tensor_unit
   output tag_t                              tag_o,
   output word_t [Cores-1:0][Elements-1:0]   d_o
 );
-  localparam int Depth = 4;  // that of tensor_core
+  localparam int Depth = 4;  // that of tensor_core; the loader fits it to a replaced one
 
   delay_line #(.Depth(Depth), .Width($bits(tag_t))) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
@@ -37,7 +37,15 @@ module tensor_unit
   end
 
   logic unused_control;  // there is one opcode, and one modifier that matters
-  assign unused_control = ^{op_i, mods_i};
+  assign unused_control = ^{op_i, mods_i.space, mods_i.from_type, mods_i.mode, mods_i.combine,
+                            mods_i.compare, mods_i.carry, mods_i.is_signed, mods_i.abs_b,
+                            mods_i.abs_a, mods_i.neg_c, mods_i.neg_b, mods_i.neg_a, mods_i.sat,
+                            mods_i.ftz, mods_i.round};
+
+  wg_unit_checks #(.Depth(Depth)) u_checks (
+    .clk_i, .rst_ni,
+    .beat_valid_i(valid_i), .beat_tag_i(tag_i), .result_valid_i(valid_o), .result_tag_i(tag_o)
+  );
 
 `ifndef SYNTHESIS
   opcode_is_hmma: assert property (@(posedge clk_i) disable iff (!rst_ni)
@@ -45,10 +53,5 @@ module tensor_unit
 
   accumulator_is_fp32_or_fp16: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_i |-> mods_i.to_type inside {TypeF32, TypeF16});
-
-  wg_unit_checks #(.Depth(Depth)) u_checks (
-    .clk_i, .rst_ni,
-    .beat_valid_i(valid_i), .beat_tag_i(tag_i), .result_valid_i(valid_o), .result_tag_i(tag_o)
-  );
 `endif
 endmodule
