@@ -1,5 +1,5 @@
 // Sets the multiplexers of int32_lane's first stage for one instruction. Combinational.
-// docs/isa.md defines the instructions.
+// docs/isa.md defines the instructions. To negate is to invert, and to carry in a one.
 module int32_decoder
   import isa_pkg::*;
   import int32_pkg::*;
@@ -8,112 +8,84 @@ module int32_decoder
   input  mods_t    mods_i,
   output control_t control_o
 );
-  // Every other instruction is told by how it differs from MOV.
-  localparam control_t Move = '{
-    x: XLogic, y: YZero, p: PZero, wide: 1'b0,
-    usual: TableA, condition: Never, other: TableA,
-    shift: WordLeft, count: CountB, field: NoField
-  };
+  // ---- The condition. In a negative signed word, FLO finds the leading zero. ----
+
+  logic       chains, inverts_negative;
+  condition_e condition;
+
+  assign chains           = op_i == OpIsetp && mods_i.combine == CombineChain;
+  assign inverts_negative = op_i == OpIabs || op_i == OpFlo && mods_i.is_signed;
+
+  assign condition = op_i inside {OpIsetp, OpImin, OpImax} ? IfComparison :
+                     inverts_negative ? IfNegative :
+                     op_i == OpSel    ? IfPredicate :
+                     op_i == OpPsetp  ? (mods_i.neg_a ? IfEven : IfOdd) : Never;
+
+  // ---- The logic unit's two functions ----
 
   truth_table_t a, b;  // the sources, each inverted if the instruction negates it
+  truth_table_t lop, if_false, if_true;
 
-  assign a = mods_i.neg_a ? ~TableA : TableA;
-  assign b = mods_i.neg_b ? ~TableB : TableB;
+  assign a   = mods_i.neg_a ? ~TableA : TableA;
+  assign b   = mods_i.neg_b ? ~TableB : TableB;
+  assign lop = mods_i.mode == LogicAnd ? a & b : mods_i.mode == LogicOr ? a | b : a ^ b;
 
-  always_comb begin
-    control_o = Move;
-    case (op_i)
-      // ---- Sums, which S2 finishes. To negate is to invert, and carry in a one. ----
-      OpIadd: begin
-        control_o.usual = a;
-        control_o.y     = mods_i.neg_b ? YInvertedB : YOperandB;
-        control_o.p     = mods_i.carry ? PInput : mods_i.neg_a || mods_i.neg_b ? POne : PZero;
-      end
-      OpIabs: begin
-        control_o.condition = IfNegative;
-        control_o.other     = ~TableA;
-        control_o.p         = PSignOfA;
-      end
-      OpImad: begin
-        control_o.x    = XProduct;
-        control_o.y    = YOperandC;
-        control_o.p    = mods_i.carry ? PInput : PZero;
-        control_o.wide = mods_i.mode == MulWide;
-      end
-      OpIscadd: begin
-        control_o.x     = XShifted;
-        control_o.count = CountScale;
-        control_o.y     = YOperandB;
-      end
+  assign if_false = op_i == OpLop                       ? lop :
+                    op_i == OpIadd                      ? a :
+                    op_i inside {OpSel, OpImin, OpImax} ? TableB : TableA;
+  assign if_true  = inverts_negative ? ~TableA : TableA;
 
-      // ---- Logic, choices and comparisons ----
-      OpLop: begin
-        case (mods_i.mode)
-          LogicAnd: control_o.usual = a & b;
-          LogicOr:  control_o.usual = a | b;
-          default:  control_o.usual = a ^ b;
-        endcase
-      end
-      OpSel: begin
-        control_o.usual     = TableB;
-        control_o.condition = IfPredicate;
-      end
-      OpImin: begin
-        control_o.usual     = TableB;
-        control_o.condition = IfLess;
-      end
-      OpImax: begin
-        control_o.condition = IfLess;
-        control_o.other     = TableB;
-      end
-      OpIsetp: control_o.p = mods_i.combine == CombineChain ? PChain : PComparison;
-      OpPsetp: begin
-        control_o.usual = a;
-        control_o.p     = PLogic;
-      end
+  // ---- The shifter and its mask ----
 
-      // ---- Shifts and fields ----
-      OpShl: control_o.x = XShifted;
-      OpShr: begin
-        control_o.x     = XShifted;
-        control_o.shift = WordRight;
-      end
-      OpShf: begin
-        control_o.x     = XShifted;
-        control_o.count = mods_i.mode inside {FunnelLeftWrap, FunnelRightWrap} ? CountCWrapped
-                                                                               : CountC;
-        case (mods_i.mode)
-          FunnelLeftWrap,  FunnelLeftClamp:  control_o.shift = PairLeft;
-          FunnelRightWrap, FunnelRightClamp: control_o.shift = PairRight;
-          FunnelLeft64:                      control_o.shift = LongLeft;
-          default:                           control_o.shift = LongRight;
-        endcase
-      end
-      OpBfe: begin
-        control_o.x     = XShifted;
-        control_o.shift = WordRight;
-        control_o.count = CountPosition;
-        control_o.field = Extract;
-      end
-      OpBfi: begin
-        control_o.x     = XShifted;
-        control_o.count = CountPosition;
-        control_o.field = Insert;
-      end
+  logic      wraps;
+  shift_e    funnel, shift;
+  count_e    count;
+  field_op_e field;
 
-      // ---- Bytes and bits ----
-      OpPrmt: control_o.x = XPermuted;
-      OpBrev: control_o.x = XReversed;
-      OpPopc: control_o.x = XPopulation;
-      OpFlo: begin  // in a negative signed word, it is the leading zero that is found
-        control_o.x         = XLeadingOne;
-        control_o.condition = mods_i.is_signed ? IfNegative : Never;
-        control_o.other     = ~TableA;
-      end
+  assign wraps  = mods_i.mode inside {FunnelLeftWrap, FunnelRightWrap};
+  assign funnel = mods_i.mode inside {FunnelLeftWrap, FunnelLeftClamp}   ? PairLeft :
+                  mods_i.mode inside {FunnelRightWrap, FunnelRightClamp} ? PairRight :
+                  mods_i.mode == FunnelLeft64                            ? LongLeft : LongRight;
 
-      default: ;
-    endcase
-  end
+  assign shift = op_i == OpShf              ? funnel :
+                 op_i inside {OpShr, OpBfe} ? WordRight : WordLeft;
+  assign count = op_i == OpShf              ? (wraps ? CountCWrapped : CountC) :
+                 op_i inside {OpBfe, OpBfi} ? CountPosition :
+                 op_i == OpIscadd           ? CountScale : CountB;
+  assign field = op_i == OpBfe ? Extract : op_i == OpBfi ? Insert : NoField;
+
+  // ---- What S1 leaves in x, y and p ----
+
+  x_source_e x;
+  y_source_e y;
+  p_source_e p;
+
+  assign x = op_i inside {OpShl, OpShr, OpShf, OpIscadd, OpBfe, OpBfi} ? XShifted :
+             op_i == OpImad ? XProduct :
+             op_i == OpPrmt ? XPermuted :
+             op_i == OpBrev ? XReversed :
+             op_i == OpPopc ? XPopulation :
+             op_i == OpFlo  ? XLeadingOne : XLogic;
+
+  assign y = op_i == OpIadd   ? (mods_i.neg_b ? YInvertedB : YOperandB) :
+             op_i == OpIscadd ? YOperandB :
+             op_i == OpImad   ? YOperandC : YZero;
+
+  assign p = op_i inside {OpIadd, OpImad} && mods_i.carry     ? PInput :
+             op_i == OpIadd && (mods_i.neg_a || mods_i.neg_b) ? POne :
+             op_i == OpIabs || chains                         ? PCondition :
+             op_i inside {OpIsetp, OpPsetp}                   ? PCombined : PZero;
+
+  assign control_o = '{
+    x: x, y: y, p: p,
+    wide:      op_i == OpImad && mods_i.mode == MulWide,
+    condition: condition,
+    compare:   op_i == OpImin ? CompareLt : op_i == OpImax ? CompareGt : compare_e'(mods_i.compare),
+    chain:     chains,
+    if_false:  if_false,
+    if_true:   if_true,
+    shift: shift, count: count, field: field
+  };
 
   logic unused_mods;  // they concern other datapaths, or go straight to the block that they steer
   assign unused_mods = ^mods_i;

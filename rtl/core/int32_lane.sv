@@ -53,7 +53,7 @@ module int32_lane
 
   control_t   control;
   field_t     field;
-  logic       less, equal, holds, condition;
+  logic       holds, condition;
   word_t      c, bitwise, product, shifted, masked, permuted, leading_one;
   bit_count_t population;
   s1_t        s1_d, s1_q;
@@ -65,16 +65,23 @@ module int32_lane
   int32_decoder u_decoder (.op_i, .mods_i, .control_o(control));
 
   int32_comparator u_comparator (
-    .signed_i(mods_i.is_signed), .a_i, .b_i, .true_if_i(mods_i.compare),
-    .less_o(less), .equal_o(equal), .holds_o(holds)
+    .compare_i(control.compare), .signed_i(mods_i.is_signed), .chain_i(control.chain),
+    .below_i(p_i), .a_i, .b_i, .holds_o(holds)
   );
 
-  assign condition = control.condition == IfPredicate && p_i ||
-                     control.condition == IfLess      && less ||
-                     control.condition == IfNegative  && a_i[Sign];
+  always_comb begin
+    case (control.condition)
+      Never:        condition = 1'b0;
+      IfPredicate:  condition = p_i;
+      IfComparison: condition = holds;
+      IfNegative:   condition = a_i[Sign];
+      IfOdd:        condition = a_i[0];
+      default:      condition = !a_i[0];
+    endcase
+  end
 
   int32_logic u_logic (
-    .table_i(condition ? control.other : control.usual), .a_i, .b_i, .result_o(bitwise)
+    .table_i(condition ? control.if_true : control.if_false), .a_i, .b_i, .result_o(bitwise)
   );
 
   int32_multiplier u_multiplier (
@@ -125,13 +132,11 @@ module int32_lane
 
   always_comb begin
     case (control.p)
-      PZero:       s1_d.p = 1'b0;
-      POne:        s1_d.p = 1'b1;
-      PInput:      s1_d.p = p_i;
-      PSignOfA:    s1_d.p = a_i[Sign];
-      PComparison: s1_d.p = compare_pkg::combine(mods_i.combine, holds, p_i);
-      PChain:      s1_d.p = equal ? p_i : holds;  // equal high words leave it to the low ones
-      default:     s1_d.p = compare_pkg::combine(mods_i.combine, bitwise[0], p_i);
+      PZero:      s1_d.p = 1'b0;
+      POne:       s1_d.p = 1'b1;
+      PInput:     s1_d.p = p_i;
+      PCondition: s1_d.p = condition;
+      default:    s1_d.p = compare_pkg::combine(mods_i.combine, condition, p_i);
     endcase
   end
 

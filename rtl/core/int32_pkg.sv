@@ -1,5 +1,6 @@
 // The types of the INT32 unit. int32_lane draws the circuit that they steer.
 package int32_pkg;
+  import isa_pkg::*;
   import unit_pkg::*;
 
   localparam int Sign = WordBits - 1;
@@ -27,7 +28,11 @@ package int32_pkg;
   localparam truth_table_t TableA = 4'b1100;
   localparam truth_table_t TableB = 4'b1010;
 
-  typedef enum logic [1:0] {Never, IfPredicate, IfLess, IfNegative} condition_e;
+  // What chooses between two such functions, and is the outcome of ISETP and PSETP.
+  typedef enum logic [2:0] {
+    Never, IfPredicate, IfComparison,
+    IfNegative, IfOdd, IfEven  // of a, whose bit 0 is the first predicate of PSETP
+  } condition_e;
 
   // ---- The shifter ----
 
@@ -54,8 +59,8 @@ package int32_pkg;
   typedef enum logic [1:0] {YZero, YOperandB, YInvertedB, YOperandC} y_source_e;
 
   typedef enum logic [2:0] {
-    PZero, POne, PInput, PSignOfA,  // a carry into the adder
-    PComparison, PChain, PLogic     // the result of ISETP, ISETP.EX and PSETP
+    PZero, POne, PInput, PCondition,
+    PCombined  // the condition and the input, as the instruction combines them
   } p_source_e;
 
   // What int32_decoder makes of an instruction.
@@ -64,9 +69,11 @@ package int32_pkg;
     y_source_e    y;
     p_source_e    p;
     logic         wide;       // x and y have high words
-    truth_table_t usual;      // the logic unit's function
-    condition_e   condition;  // when it has the other one instead
-    truth_table_t other;
+    condition_e   condition;
+    compare_e     compare;
+    logic         chain;      // ISETP.EX
+    truth_table_t if_false;   // the logic unit's function, by the condition
+    truth_table_t if_true;
     shift_e       shift;
     count_e       count;
     field_op_e    field;
