@@ -55,7 +55,7 @@ module convert_pack
 
   // .sat clamps to [+0, 1], and takes a NaN to +0.
   assign nan          = control_i.special && significand.fraction != '0;
-  assign at_least_one = control_i.special || !zero && field >= exponent_t'(bias(to));
+  assign at_least_one = field >= exponent_t'(bias(to));  // as an infinity is, and no zero
 
   always_comb begin
     if (sign || nan)       clamped = '0;

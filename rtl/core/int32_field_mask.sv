@@ -1,9 +1,9 @@
-// Cuts a bit field out of the shifter's result, and fills in around it. Combinational.
+// Cuts a bit field out of the shifter's result, and fills in around it. Other shifts pass by.
+// Combinational.
 //
-//                  The field's bits                      Around them
-//   BFE            0 up to length                        its sign, or 0
-//   BFI            position up to position + length      c
-//   other shifts   all
+//         The field's bits                    Around them
+//   BFE   0 up to length                      its sign, or 0
+//   BFI   position up to position + length    c
 module int32_field_mask
   import unit_pkg::*;
   import int32_pkg::*;
@@ -25,10 +25,8 @@ module int32_field_mask
   word_t      mask;
 
   assign field_end = clamp_count(word_t'(field_i.position) + word_t'(field_i.length));
-  assign start     = op_i == Insert  ? clamp_count(word_t'(field_i.position)) : '0;
-  assign stop      = op_i == Insert  ? field_end :
-                     op_i == Extract ? clamp_count(word_t'(field_i.length)) :
-                                       bit_count_t'(WordBits);
+  assign start     = op_i == Insert ? clamp_count(word_t'(field_i.position)) : '0;
+  assign stop      = op_i == Insert ? field_end : clamp_count(word_t'(field_i.length));
   assign mask      = ones_from(start) & ~ones_from(stop);
 
   // The sign is read from a, beside the shift, so that it need not wait for it.
@@ -37,5 +35,5 @@ module int32_field_mask
 
   assign negative   = signed_i && field_i.length != '0 && a_i[bit_index_t'(field_end - 1'b1)];
   assign background = op_i == Insert ? c_i : {WordBits{negative}};
-  assign result_o   = (shifted_i & mask) | (background & ~mask);
+  assign result_o   = op_i == NoField ? shifted_i : (shifted_i & mask) | (background & ~mask);
 endmodule

@@ -172,7 +172,7 @@ module bits_proof
   always_comb begin
     trees_count: assert (tree_is_right == '1);
     counts_64:   assert (int'(lzc_pkg::leading_zeros64(pair)) == pair_zeros);
-    counts_32:   assert (int'(lzc_pkg::leading_zeros32(b_i)) == (b_i == '0 ? WordBits : pair_zeros));
+    counts_32:   assert (int'(lzc_pkg::leading_zeros32(b_i)) == zeros_above({b_i, ~word_t'(0)}));
     as_defined:  assert (!rst_n || !valid || d[{1'b0, claim.index}] == claim.expected);
   end
 
