@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <span>
 
 #include "tb/loader/tokens.h"
@@ -20,6 +21,8 @@ bool take_words(Tokens& tokens, std::string_view words) {
       !std::ranges::equal(tokens.first(wanted.size()), wanted, {}, &Token::text, &Token::text)) {
     return false;
   }
+  // "a & &b" holds no "&&".
+  if (words == "&&" && tokens[0].text.end() != tokens[1].text.begin()) return false;
   tokens = tokens.subspan(wanted.size());
   return true;
 }
@@ -48,17 +51,23 @@ std::string text_of(Tokens tokens) {
 // `tokens` run from a label to its semicolon. Empty if they are not of the one form.
 std::string immediate_form(Tokens tokens) {
   const std::string_view label = tokens.front().text;
+  const auto hides_something = [](const Token& token) {
+    return token.text.find_first_of("`\\") == 0 || token.text == "not" || token.text == "disable";
+  };
   tokens = tokens.subspan(1);
   if (!take_words(tokens, ": assert property (@(posedge clk_i)")) return {};
   const bool minds_reset = take_words(tokens, "disable iff (!rst_ni)");
-  if (find_outermost(tokens, ")") + 1 != tokens.size()) return {};
+  if (std::isalpha(label.front()) == 0 || label == "default" ||
+      std::ranges::any_of(tokens, hides_something) ||
+      find_outermost(tokens, ")") + 1 != tokens.size())
+    return {};
   tokens = tokens.first(tokens.size() - 1);
 
   const Tokens cause = tokens.first(find_outermost(tokens, "|->"));
   Tokens effect = tokens.subspan(cause.size());
   const std::string whole = text_of(tokens);
   if (!take_words(effect, "|->") || whole.find("|->") != whole.rfind("|->") ||
-      whole.find("|=>") != whole.npos || whole.find("disable") != whole.npos) {
+      whole.find("|=>") != whole.npos) {
     return {};
   }
   const bool is_conjunction = std::ranges::all_of(std::array{"||", "?", "->"}, [&](auto lower) {
@@ -90,6 +99,15 @@ std::string with_immediate_assertions(std::string_view text) {
     copied = end->text.begin();
   }
   return rewritten.append(copied, text.end());
+}
+
+std::string without_unique(std::string text) {
+  const std::string_view keyword = "unique";
+  for (const Token& token : tokenize(text)) {
+    if (token.text == keyword)
+      text.replace(token.text.data() - text.data(), keyword.size(), keyword.size(), ' ');
+  }
+  return text;
 }
 
 }  // namespace warpglass::units

@@ -1,4 +1,4 @@
-// Concurrent assertions, in the form that Verilator checks most cheaply.
+// The checks in a source, in the form that Verilator checks most cheaply.
 #pragma once
 
 #include <string>
@@ -15,5 +15,9 @@ namespace warpglass::units {
 //
 // Any other assertion is left alone, and each line keeps its number.
 std::string with_immediate_assertions(std::string_view text);
+
+// Verilator checks a `unique case` whenever its selector may have changed, even in an idle stage.
+// Lint has proved as much of the project's own, whose items are constants.
+std::string without_unique(std::string text);
 
 }  // namespace warpglass::units

@@ -115,7 +115,8 @@ ProcessResult verilate(const Recipe& recipe, const Arguments& flags, const std::
     if (recipe.instruments == Instruments::kCoverage) {
       write_file(folder / source->name, with_counters_kept(*source));
     } else if (mode == "--cc") {
-      write_file(folder / source->name, with_immediate_assertions(source->text));
+      const std::string text = source->is_users ? source->text : without_unique(source->text);
+      write_file(folder / source->name, with_immediate_assertions(text));
     }
   }
   write_file(folder / "verilator.vlt", directives());

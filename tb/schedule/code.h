@@ -73,6 +73,13 @@ class Code {
   const Variables& inputs() const { return inputs_; }
   const Variables& outputs() const { return outputs_; }
 
+  // As Verilator has it, and so the same in each function that has a copy of a statement.
+  std::string_view name_of(Variable variable) const;
+
+  // It belongs to a call of a function or task, but Verilator has not seen that it is always
+  // assigned.
+  bool is_of_a_call(Variable variable) const;
+
   // It means nothing outside the statements that Verilator made of one expression or call.
   bool is_temporary(Variable variable) const;
 

@@ -25,6 +25,7 @@ bool put_in_branch(std::string& text, const Gate& gate) {
 
   std::vector<std::size_t> open;  // where each bracket and arm starts
   for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text.compare(at, 2, "::") == 0) at += 2;  // as in std::string
     const char letter = text[at];
     const char inside = open.empty() ? ' ' : text[open.back()];
     const bool ends_arm = (letter == ':' && inside == '?') || (letter == ')' && inside == ':');
@@ -95,16 +96,16 @@ Edge::Moment Edge::deadline_of(const Variables& reads) const {
   return deadline;
 }
 
-void Edge::place(const Gate& gate, bool must_run) {
+void Edge::place(const Gate& gate) {
   std::set<Block*> readers;
-  bool is_early = must_run;
+  bool is_early = gate.is_watched;
   for (const Variable wire : gate.writes) {
     readers.insert(readers_[wire].begin(), readers_[wire].end());
     is_early |= needed_early_.contains(wire);
   }
   if (readers.empty() && !is_early) return;
 
-  if (Block* const home = is_early ? nullptr : place_late(gate, readers)) {
+  if (Block* const home = is_early ? nullptr : move_to_readers(gate, readers)) {
     for (const Variable read : gate.mentions) readers_[read].insert(home);
   } else {
     early_gates_.push_back(&gate);
@@ -112,7 +113,7 @@ void Edge::place(const Gate& gate, bool must_run) {
   }
 }
 
-Edge::Block* Edge::place_late(const Gate& gate, const std::set<Block*>& readers) {
+Edge::Block* Edge::move_to_readers(const Gate& gate, const std::set<Block*>& readers) {
   const Moment deadline = deadline_of(gate.mentions);
   Block& first = **std::ranges::min_element(readers, {}, &Block::moment);
   const auto is_elsewhere = [&](const Block* block) { return block->stretch != first.stretch; };

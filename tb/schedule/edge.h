@@ -13,7 +13,10 @@ namespace warpglass::schedule {
 // A statement of combinational logic.
 struct Gate {
   std::string scope, text;
-  Variables writes, mentions;
+  Variables writes;  // and what it reads of a variable that a later gate assigns again
+  Variables mentions;
+  bool is_watched = false;  // it prints, or is a latch, so each evaluation matters
+  bool settles = false;     // it runs after each edge, since something outside can see it
 };
 
 class Edge {
@@ -21,8 +24,8 @@ class Edge {
   explicit Edge(const std::vector<Logic>& flip_flops);
 
   // Takes the gates last first, so that all the readers of each are in place. It leaves out one
-  // that nothing reads, unless that `must_run`.
-  void place(const Gate& gate, bool must_run);
+  // that nothing reads or watches.
+  void place(const Gate& gate);
 
   std::vector<Run> runs() const;
 
@@ -49,7 +52,7 @@ class Edge {
   };
 
   Moment deadline_of(const Variables& reads) const;
-  Block* place_late(const Gate& gate, const std::set<Block*>& readers);
+  Block* move_to_readers(const Gate& gate, const std::set<Block*>& readers);
   Block& put_before(Moment deadline, std::size_t stretch, const Enables& enables,
                     const std::string& text);
 

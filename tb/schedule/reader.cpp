@@ -118,6 +118,25 @@ std::vector<Statement> take_statements(Lines& lines) {
   return statements;
 }
 
+// Of a line that sets a trigger, the signals and operators alone: "clk_i&~clk_i" for its rise.
+std::string edge_in(std::string_view line) {
+  std::string edge;
+  for (line.remove_prefix(line.find("U", line.find("__VactTriggered")) + 1); !line.empty();) {
+    const std::string_view name = take_name(line);
+    if (name.empty()) {
+      if (std::string_view("&|~^!").find(line.front()) != kNowhere) edge += line.front();
+      line.remove_prefix(1);
+    } else if (name.starts_with("__Vtrig")) {
+      edge += name.find("TOP__clk_i") != kNowhere    ? "clk_i"
+              : name.find("TOP__rst_ni") != kNowhere ? "rst_ni"
+                                                     : name;
+    } else if (name != "IData" && !name.starts_with("vlSelf")) {
+      edge += name;
+    }
+  }
+  return edge;
+}
+
 // "top.g_lane[0].u_fma." for "TOP__top__DOT__g_lane__BRA__0__KET____DOT__u_fma".
 std::string path_of(const std::string& scope) {
   const std::string path =
@@ -185,29 +204,28 @@ void Code::find_functions(const std::string& file, std::string_view text) {
   }
 }
 
-// An asynchronous reset does no harm: rst_ni falls only before the first clock.
+// An asynchronous reset does no harm, since rst_ni is low from the start and never falls again.
 void Code::require_one_clock() const {
-  unsigned triggers = 0;
+  const std::string rise = "clk_i&~clk_i", fall = "~rst_ni&rst_ni";  // now, and before
+  unsigned number = 0;
   for (const std::string& line : functions_.at(kEval + std::string("_triggers__act")).lines) {
     if (line.find("__VactTriggered") == kNowhere) continue;
-    ++triggers;
-    std::string_view rest = line;
-    while (!rest.empty()) {
-      const std::string_view name = take_name(rest);
-      if (name.empty()) {
-        rest.remove_prefix(1);
-      } else if (line[name.data() - line.data() - (name.data() != line.data())] != '(' &&
-                 !name.starts_with("__V") && !name.starts_with("vlSelf") && name != "at" &&
-                 name != "set" && name != "clk_i" && name != "rst_ni") {
-        throw LeftAsItIs{
-            fmt::format("a loop or a clock at {}", replace_all(std::string(name), "__DOT__", "."))};
-      }
+    const std::string edge = edge_in(line);
+    // Later Verilators give each edge a trigger of its own, and test a mask of them.
+    const auto waits_only_for_it = [&](const std::string& test) {
+      return test.starts_with(fmt::format("if (({}ULL", 1U << number)) ||
+             test.find(fmt::format(".at({}U)", number)) != kNowhere;
+    };
+    if (edge != rise && edge != rise + '|' + fall && edge != fall + '|' + rise &&
+        (edge != fall || std::ranges::any_of(functions_.at(kEval + std::string("_nba")).lines,
+                                             waits_only_for_it))) {
+      throw LeftAsItIs{"a combinational loop, or an edge other than the rise of clk_i"};
     }
-    if (line.find("clk_i) & (~ ") == kNowhere || line.find("rst_ni) & (~ ") != kNowhere) {
-      throw LeftAsItIs{"logic that does not wait for the rising edge of clk_i"};
-    }
+    ++number;
   }
-  if (triggers == 0) throw LeftAsItIs{};
+  if (number == 0) throw LeftAsItIs{};
+  if (functions_.contains(kEval + std::string("_postponed")))
+    throw LeftAsItIs{"$strobe or $monitor"};
 }
 
 // Each line is a call, as in "F(vlSelf);" or "F((&vlSymsp->SCOPE));", or asks which trigger fired.
@@ -294,10 +312,20 @@ Variable Code::number_of(const Name& name) {
   return entry->second;
 }
 
-bool Code::is_temporary(Variable variable) const {
+std::string_view Code::name_of(Variable variable) const {
   const Name& name = names_[variable];
-  return name.kind != Name::Kind::kMember || name.name.starts_with("__Vfunc_") ||
-         name.name.starts_with("__Vtask_");
+  return std::string_view(name.name).substr(
+      0, name.kind == Name::Kind::kLocal ? name.name.rfind("__") : kNowhere);
+}
+
+bool Code::is_of_a_call(Variable variable) const {
+  const Name& name = names_[variable];
+  return name.kind == Name::Kind::kMember &&
+         (name.name.starts_with("__Vfunc_") || name.name.starts_with("__Vtask_"));
+}
+
+bool Code::is_temporary(Variable variable) const {
+  return names_[variable].kind != Name::Kind::kMember || is_of_a_call(variable);
 }
 
 }  // namespace warpglass::schedule

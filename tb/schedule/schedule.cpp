@@ -1,6 +1,7 @@
 #include "tb/schedule/schedule.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "tb/schedule/edge.h"
@@ -21,7 +22,7 @@ bool has_effect(const Statement& statement) {
 
 // A gate that reads a variable which is assigned again later must keep its place among the
 // assignments, so it counts as one of them.
-std::vector<Gate> gates_of(const std::vector<Logic>& logic) {
+std::vector<Gate> gates_of(const std::vector<Logic>& logic, const Wires& wires) {
   std::vector<Gate> gates(logic.size());
   Variables assigned_later;
   for (std::size_t i = logic.size(); i-- != 0;) {
@@ -31,13 +32,14 @@ std::vector<Gate> gates_of(const std::vector<Logic>& logic) {
     for (const Variable read : gate.mentions) {
       if (assigned_later.contains(read)) gate.writes.insert(read);
     }
+    gate.is_watched = has_effect(logic[i].statement) || meet(gate.writes, wires.latches);
     assigned_later.insert(gate.writes.begin(), gate.writes.end());
   }
   return gates;
 }
 
 // Grows `reached` by the `to` of each gate whose `from` it meets.
-Variables closure(Variables reached, const std::vector<Gate>& gates, Variables Gate::* from,
+Variables closure(Variables reached, const auto& gates, Variables Gate::* from,
                   Variables Gate::* to) {
   for (std::size_t known = 0; std::exchange(known, reached.size()) != reached.size();) {
     for (const Gate& gate : gates) {
@@ -52,28 +54,24 @@ Variables closure(Variables reached, const std::vector<Gate>& gates, Variables G
 Files on_demand(const Files& verilated) {
   const Code code(verilated);
   const Wires wires = find_wires(code);
-  const std::vector<Gate> gates = gates_of(code.combinational());
+  std::vector<Gate> gates = gates_of(code.combinational(), wires);
 
-  // Latches and messages are seen at each evaluation, as outputs are.
-  std::vector<bool> is_watched;
   Variables seen = code.outputs();
-  for (std::size_t i = 0; i < gates.size(); ++i) {
-    is_watched.push_back(has_effect(code.combinational()[i].statement) ||
-                         meet(gates[i].writes, wires.latches));
-    if (is_watched[i]) seen.insert(gates[i].mentions.begin(), gates[i].mentions.end());
+  for (const Gate& gate : gates) {
+    if (gate.is_watched) seen.insert(gate.mentions.begin(), gate.mentions.end());
   }
-  seen = closure(seen, gates, &Gate::writes, &Gate::mentions);
-  const Variables follow_inputs = closure(code.inputs(), gates, &Gate::mentions, &Gate::writes);
-
-  Edge edge(flip_flops(code, wires));
-  for (std::size_t i = gates.size(); i-- != 0;) {
-    // What the last settling computed from registers alone still holds.
-    const bool settles = is_watched[i] || meet(gates[i].writes, seen);
-    if (!settles || meet(gates[i].mentions, follow_inputs)) edge.place(gates[i], is_watched[i]);
-  }
+  seen = closure(seen, std::views::reverse(gates), &Gate::writes, &Gate::mentions);
   std::vector<Run> settle;
-  for (std::size_t i = 0; i < gates.size(); ++i) {
-    if (is_watched[i] || meet(gates[i].writes, seen)) append(settle, gates[i].scope, gates[i].text);
+  for (Gate& gate : gates) {
+    gate.settles = gate.is_watched || meet(gate.writes, seen);
+    if (gate.settles) append(settle, gate.scope, gate.text);
+  }
+
+  // What the last settling computed from registers alone still holds at the next edge.
+  const Variables follow_inputs = closure(code.inputs(), gates, &Gate::mentions, &Gate::writes);
+  Edge edge(flip_flops(code, wires));
+  for (const Gate& gate : std::views::reverse(gates)) {
+    if (!gate.settles || meet(gate.mentions, follow_inputs)) edge.place(gate);
   }
 
   Variables transient = wires.all;

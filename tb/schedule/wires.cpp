@@ -1,8 +1,13 @@
 #include "tb/schedule/wires.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
+
+#include "base/support/text.h"
 
 namespace warpglass::schedule {
 namespace {
@@ -12,39 +17,24 @@ using Bits = std::map<std::string, std::uint64_t>;
 
 constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
 
-// The bits of `target` that an expression hands on in their own places. Verilator assigns part of a
-// word with masks, as in "x = ((0xff00U & x) | y)", and brackets every operation.
-std::uint64_t bits_kept(std::string_view expression, std::string_view target) {
-  if (expression.starts_with("(IData)"))
-    expression.remove_prefix(std::string_view("(IData)").size());
-  if (expression == target) return kAllBits;
-  if (!expression.starts_with('(') || expression.find(target) == expression.npos) return 0;
-
-  expression = expression.substr(1, expression.size() - 2);
-  int depth = 0;
-  for (std::size_t at = 0; at < expression.size(); ++at) {
-    depth += (expression[at] == '(') - (expression[at] == ')');
-    if (depth != 0 || (expression[at] != '&' && expression[at] != '|')) continue;
-    const std::string_view left = expression.substr(0, at);
-    const std::uint64_t kept =
-        bits_kept(left, target) | bits_kept(expression.substr(at + 1), target);
-    if (std::isdigit(left.front()) == 0) return kept;
-    const std::uint64_t constant = std::stoull(std::string(left), nullptr, 0);
-    return kept & (expression[at] == '&' ? constant : ~constant);
-  }
-  return bits_kept(expression, target);
-}
-
-// Nothing, for a statement whose result may follow from its target in a way that is not known.
+// Nothing, for a statement that may hand on any of its target's bits. Verilator assigns part of a
+// word with a mask, as in "x = ((0xff00U & x) | y)" or "x = (0x10U | x)".
 std::optional<std::uint64_t> bits_assigned(const Statement& assignment) {
-  std::string line = assignment.line, target = assignment.target;
+  if (assignment.line.starts_with("VL_ASSIGNSEL") || assignment.line.starts_with("VL_ASSIGNBIT"))
+    return {};
+  const std::string& target = assignment.target;
+  std::string line = replace_all(assignment.line, "(IData)(" + target + ")", target);
   std::erase(line, ' ');
-  if (line.starts_with("VL_ASSIGNSEL") || line.starts_with("VL_ASSIGNBIT")) return {};
-  if (line.find(target) == line.rfind(target)) return kAllBits;
-  if (!line.starts_with(target)) return {};
-  line.pop_back();  // the semicolon
-  const std::uint64_t kept = bits_kept(std::string_view(line).substr(target.size() + 1), target);
-  return kept == 0 || kept == kAllBits ? std::nullopt : std::optional(~kept);
+
+  std::uint64_t read = 0;
+  for (std::size_t at = line.find(target); (at = line.find(target, at + 1)) != line.npos;) {
+    const std::size_t mask = line.rfind('(', at) + 1;
+    const char operation = line[at - 1];
+    if (std::isdigit(line[mask]) == 0 || (operation != '&' && operation != '|')) return {};
+    const std::uint64_t constant = std::stoull(line.substr(mask, at - mask), nullptr, 0);
+    read |= operation == '&' ? constant : ~constant;
+  }
+  return ~read;
 }
 
 struct Assigned {
@@ -81,12 +71,6 @@ Assigned assigned_by(const std::vector<Logic>& logic) {
 
 Variable variable_of(const std::string& word) { return std::stoi(word.substr(1)); }
 
-// Of a statement that prints, its format; of one that stops the run, its place.
-std::string words_of(const Statement& effect) {
-  return effect.line.starts_with("VL_WRITEF") ? effect.line.substr(0, effect.line.find('#'))
-                                              : effect.line;
-}
-
 // Removes the simple statements that are not `wanted`, and what that leaves empty. Returns whether
 // anything is left.
 bool keep_only(Statement& statement, const auto& wanted) {
@@ -108,6 +92,93 @@ bool keep_only(Statement& statement, const auto& wanted) {
   return any;
 }
 
+// The schedule does not keep what one call of a function leaves for the next.
+void require_assigned(const Code& code, const Statement& statement, Variables& assigned) {
+  for (const Variable read : mentions_in(statement.line)) {
+    if (code.is_of_a_call(read) && read != statement.written && !assigned.contains(read)) {
+      throw LeftAsItIs{"a function that may read or return what it has not assigned"};
+    }
+  }
+  if (statement.written && code.is_of_a_call(*statement.written))
+    assigned.insert(*statement.written);
+  if (statement.kind == Statement::Kind::kSimple) return;
+  Variables taken = assigned, other = assigned;
+  for (const Statement& inner : statement.body) require_assigned(code, inner, taken);
+  for (const Statement& inner : statement.otherwise) require_assigned(code, inner, other);
+  for (const Variable variable : taken) {
+    if (statement.kind == Statement::Kind::kBlock || other.contains(variable))
+      assigned.insert(variable);
+  }
+}
+
+// The statements that print or stop the run: for the words of each, the conditions that lead to it.
+using Effects = std::map<std::string, std::set<std::string>>;
+
+std::string words_of(const Statement& effect) {
+  return effect.line.starts_with("VL_WRITEF") ? effect.line.substr(0, effect.line.find('#'))
+                                              : effect.line;
+}
+
+void find_effects(const Code& code, const Statement& statement, std::string way, Effects& effects) {
+  if (statement.has_effect()) effects[words_of(statement)].insert(way);
+  if (statement.kind == Statement::Kind::kSimple) return;
+  std::set<std::string_view> asked;
+  for (const Variable variable : mentions_in(statement.line)) asked.insert(code.name_of(variable));
+  way += fmt::format("{};", fmt::join(asked, ","));
+  for (const Statement& inner : statement.body) find_effects(code, inner, way, effects);
+  for (const Statement& inner : statement.otherwise) find_effects(code, inner, way, effects);
+}
+
+Effects effects_of(const Code& code, const std::vector<Logic>& logic) {
+  Effects effects;
+  for (const Logic& part : logic) find_effects(code, part.statement, "", effects);
+  return effects;
+}
+
+// What is dropped from the clocked logic must be a copy of combinational logic, and no more.
+void require_two_kinds(const Code& code, const Wires& wires, const Effects& combinational_effects) {
+  for (const auto& [words, ways] : effects_of(code, code.clocked())) {
+    const auto known = combinational_effects.find(words);
+    if (known != combinational_effects.end() && !std::ranges::includes(known->second, ways)) {
+      throw LeftAsItIs{"a check or message that both clocked and combinational logic may reach"};
+    }
+  }
+  Bits wire_bits = assigned_by(code.combinational()).possibly;
+  bool is_mixed = false;
+  for (const auto& [word, bits] : assigned_by(code.clocked()).possibly) {
+    const Variable variable = variable_of(word);
+    is_mixed |= wires.all.contains(variable) && !code.is_temporary(variable) &&
+                (bits & ~wire_bits[word]) != 0;
+  }
+  const auto is_delayed = [&](Variable read) { return code.name_of(read).starts_with("__Vdly"); };
+  for (const Logic& logic : code.clocked()) {
+    logic.statement.for_each([&](const Statement& inner) {
+      is_mixed |= inner.written && wires.all.contains(*inner.written) &&
+                  !code.is_temporary(*inner.written) &&
+                  std::ranges::any_of(mentions_in(inner.line), is_delayed);
+    });
+  }
+  if (is_mixed) throw LeftAsItIs{"a variable that is both a wire and a register"};
+}
+
+// A flip-flop reads wires as they were before the edge. One that reads a "wire" which the edge has
+// assigned uses it as a scratch variable, as old Verilog often does with an `integer i`.
+void require_old_wires(const Code& code, const Statement& statement, const auto& wanted,
+                       Variables& assigned) {
+  if (Statement copy = statement; keep_only(copy, wanted)) {
+    for (const Variable read : mentions_in(statement.line)) {
+      if (!assigned.contains(read)) continue;
+      throw LeftAsItIs{
+          fmt::format("clocked and combinational logic that share {}", code.name_of(read))};
+    }
+  } else if (statement.written && !code.is_temporary(*statement.written)) {
+    assigned.insert(*statement.written);
+  }
+  for (const Statement& inner : statement.body) require_old_wires(code, inner, wanted, assigned);
+  for (const Statement& inner : statement.otherwise)
+    require_old_wires(code, inner, wanted, assigned);
+}
+
 }  // namespace
 
 Variables written_by(const Statement& statement) {
@@ -119,11 +190,16 @@ Variables written_by(const Statement& statement) {
 }
 
 Wires find_wires(const Code& code) {
+  for (const std::vector<Logic>* kind : {&code.combinational(), &code.clocked()}) {
+    Variables assigned;
+    for (const Logic& logic : *kind) require_assigned(code, logic.statement, assigned);
+  }
+
   Wires wires;
   Assigned assigned = assigned_by(code.combinational());
   for (const auto& [word, bits] : assigned.possibly) {
     wires.all.insert(variable_of(word));
-    if (bits != assigned.surely[word]) wires.latches.insert(variable_of(word));
+    if (assigned.surely[word] != kAllBits) wires.latches.insert(variable_of(word));
   }
 
   // So is one that is read before anything has assigned it.
@@ -139,22 +215,8 @@ Wires find_wires(const Code& code) {
 }
 
 std::vector<Logic> flip_flops(const Code& code, const Wires& wires) {
-  Bits wire_bits = assigned_by(code.combinational()).possibly;
-  for (const auto& [word, bits] : assigned_by(code.clocked()).possibly) {
-    const Variable variable = variable_of(word);
-    if (wires.all.contains(variable) && !code.is_temporary(variable) &&
-        (bits & ~wire_bits[word]) != 0) {
-      throw LeftAsItIs{"a variable that is both a wire and a register"};
-    }
-  }
-
-  // Combinational logic that only prints is known by its words.
-  std::set<std::string> combinational_effects;
-  for (const Logic& logic : code.combinational()) {
-    logic.statement.for_each([&](const Statement& inner) {
-      if (inner.has_effect()) combinational_effects.insert(words_of(inner));
-    });
-  }
+  const Effects combinational_effects = effects_of(code, code.combinational());
+  require_two_kinds(code, wires, combinational_effects);
 
   // A temporary is computed if something that is kept reads it.
   Variables read;
@@ -173,6 +235,10 @@ std::vector<Logic> flip_flops(const Code& code, const Wires& wires) {
       kept.push_back({logic->scope, std::move(statement)});
     }
     if (read.size() != known) continue;
+
+    Variables assigned;
+    for (const Logic& logic : code.clocked())
+      require_old_wires(code, logic.statement, wanted, assigned);
     std::ranges::reverse(kept);
     return kept;
   }

@@ -14,8 +14,8 @@ struct Wires {
 
 Wires find_wires(const Code& code);
 
-// The clocked logic, less the statements that only compute wires. Throws LeftAsItIs if a variable
-// is partly a wire and partly a register.
+// The clocked logic, less the statements that only compute wires. Throws LeftAsItIs if the two
+// cannot be told apart.
 std::vector<Logic> flip_flops(const Code& code, const Wires& wires);
 
 Variables written_by(const Statement& statement);

@@ -9,8 +9,10 @@
 
 #include "base/support/errors.h"
 #include "base/support/files.h"
+#include "base/support/process.h"
 #include "tb/loader/assertions.h"
 #include "tb/loader/rtl_module.h"
+#include "tb/schedule/schedule.h"
 #include "tests/testing.h"
 
 namespace warpglass::units {
@@ -61,6 +63,7 @@ class RandomRtl {
       "always_comb begin X[7:0] = 8'(V); if (C) X[15:8] = 8'(V); else X[15:8] = X[7:0]; end\n",
       "always_comb begin X = V; for (int i = 0; i < 70; i++) if (i < 3'(V)) X += V; end\n",
       "assign X = 16'(lzc_pkg::leading_zeros8(8'(V))) + V;\n",
+      "always_comb begin X[15:8] = 8'(V); X[7:0] = C ? X[15:8] : X[7:0]; end\n",
       "always_latch if (C) X = V;\n",
       "always_comb begin X[15:1] = 15'(V); if (C) X[0] = 1'(V); end\n"};
   static constexpr std::array kRegisterKinds = {
@@ -150,13 +153,56 @@ TEST_CASE("much random RTL behaves the same when it is scheduled on demand", "[.
   for (unsigned seed = 2; seed <= 10; ++seed) check_random_rtl(seed);
 }
 
-TEST_CASE("RTL that one evaluation a clock would change is left as it is") {
-  TwoBuilds builds(GENERATE(
-      "always_ff @(negedge clk_i) e_o <= a_i;\nalways_ff @(posedge clk_i) d_o <= e_o + b_i;\n",
-      "logic [15:0] pipe[2];\nassign pipe[0] = a_i;\nassign {d_o, e_o} = {pipe[1], pipe[0]};\n"
-      "always_ff @(posedge clk_i) pipe[1] <= pipe[0] + b_i;\n"));
+TEST_CASE("RTL that is left as it is still runs") {
+  TwoBuilds builds(
+      "always_ff @(negedge clk_i) e_o <= a_i;\nalways_ff @(posedge clk_i) d_o <= e_o + b_i;\n");
   CHECK(!builds.is_scheduled());
   CHECK(std::ranges::count(builds.outputs(false), 0) < 10);
+}
+
+// Nothing, if it is scheduled.
+std::string reason_to_leave(const std::string& body) {
+  const TemporaryDir folder;
+  write_file(folder.path() / "top.sv", "module top" + (kPorts + body) + "\nendmodule\n");
+  const ProcessResult run = run_process({.arguments = {"verilator", "--cc", "--assert", "-O3",
+                                                       "-Wno-fatal", "--prefix", "Vtop", "top.sv"},
+                                         .directory = folder.path()});
+  INFO(run.err);
+  REQUIRE(run.status == 0);
+  schedule::Files files;
+  for (const std::filesystem::path& file :
+       std::filesystem::directory_iterator(folder.path() / "obj_dir")) {
+    files[file.filename()] = read_file(file);
+  }
+  try {
+    schedule::on_demand(files);
+  } catch (const schedule::LeftAsItIs& left) {
+    return left.reason;
+  }
+  return "";
+}
+
+TEST_CASE("RTL that the schedule would change is left as it is") {
+  const auto [body, reason] = GENERATE(table<std::string, std::string>({
+      {"always_ff @(posedge clk_i) d_o <= a_i; always_ff @(negedge rst_ni) e_o <= b_i;",
+       "an edge other"},
+      {"wire gated = clk_i & a_i[0]; always_ff @(posedge gated) d_o <= b_i;", "an edge other"},
+      {"always_ff @(posedge clk_i) d_o <= a_i; assign e_o = clk_i ? a_i : b_i;", "clk_i"},
+      {"always_ff @(posedge clk_i) begin d_o <= a_i; $strobe(d_o); end", "$strobe"},
+      {"logic [15:0] pipe[2]; assign pipe[0] = a_i; assign d_o = pipe[b_i[0]];"
+       "always_ff @(posedge clk_i) pipe[1] <= pipe[0] + b_i;",
+       "both a wire and a register"},
+      {"reg [15:0] t; always @* begin t = a_i * d_o; e_o = t ^ (t >> 3); end "
+       "always @(posedge clk_i) if (a_i[0]) begin t = a_i + b_i; d_o <= t ^ (t >> 1); end",
+       "share"},
+      {"function [15:0] f(input [15:0] x); if (x[0]) f = x; endfunction "
+       "assign e_o = f(b_i); always_ff @(posedge clk_i) d_o <= f(a_i);",
+       "not assigned"},
+      {"function automatic [15:0] f(input [15:0] x); assert (x != 7); return x * x; endfunction "
+       "assign e_o = f(a_i); always_ff @(posedge clk_i) d_o <= f(b_i);",
+       "may reach"},
+  }));
+  CHECK_THAT(reason_to_leave(body), mentions(reason));
 }
 
 TEST_CASE("an assertion in a lane names its own instance and line") {
@@ -176,8 +222,10 @@ TEST_CASE("only a property of one clock becomes an immediate assertion") {
         "always @(posedge clk_i) if (a) if (f(b && c)) if (!(d || e)) rule: assert (0)\n;");
   CHECK(of(" disable iff (!rst_ni) a && b || c |-> d)") ==
         "always @(posedge clk_i) if (a && b || c) if (!(d)) if (rst_ni) rule: assert (0);");
-  for (const char* other : {" a |=> b)", " a)", " disable iff (stop) a |-> b)", " a |-> b |-> c)",
-                            " a |-> b) else $error(\"no\")"}) {
+  CHECK_THAT(of(" a & &b |-> c)"), mentions("if (a & &b) if (!(c))"));
+  for (const char* other :
+       {" a |=> b)", " a)", " disable iff (stop) a |-> b)", " a |-> b |-> c)", " a |-> not b)",
+        " `BUSY && a |-> b)", " a \\\n |-> b)", " a |-> b) else $error(\"no\")"}) {
     CHECK_THAT(of(other), mentions("assert property"));
   }
 }
