@@ -8,6 +8,7 @@
 #include "tb/benches/float_stimulus.h"
 #include "tb/benches/unit_bench.h"
 #include "tb/benches/values.h"
+#include "tb/golden/sfu.h"
 
 namespace warpglass::benches {
 namespace {
@@ -54,6 +55,24 @@ Case random_plane(Random& random) {
   return {y.a << 32 | x.a, y.b << 32 | x.b, random.one_in(2) ? x.c : y.c};
 }
 
+// Two operands between 1 and 2, for which the project's table gives a value just at a truncation's
+// edge, and just below one. Only such a value shows a mistake in the sum's last place.
+std::array<std::uint64_t, 2> truncation_edges(golden::SfuTable table) {
+  static const auto tables = golden::load_sfu_tables();
+  const golden::SfuTableShape& shape = golden::shape_of(table);
+  std::array<std::uint64_t, 2> edges{};
+  for (std::uint32_t fraction = kFp32.hidden_bit() - 1; edges[0] == 0 || edges[1] == 0;) {
+    const std::uint64_t y =
+        golden::sfu_interpolate(shape, tables->row(table, fraction >> shape.offset_bits),
+                                fraction & ones(shape.offset_bits));
+    const std::uint64_t cut = ones(std::max(int(std::bit_width(y)) - kFp32.fraction_bits - 1, 0));
+    if ((y & cut) == 0) edges[0] = kFp32.one() | fraction;
+    if ((y & cut) == cut) edges[1] = kFp32.one() | fraction;
+    if (fraction-- == 0) break;
+  }
+  return edges;
+}
+
 // |x| in units of 2^-23, modulo 2^64.
 std::uint64_t fixed_point(const Exact& x) {
   const int shift = x.scale + 23;
@@ -90,6 +109,12 @@ class SfuBench : public LaneBench {
     for (std::uint64_t x = format.hidden_bit(); x < 2 * format.sign_bit();
          x += format.hidden_bit()) {
       values.insert(values.end(), {x - 1, x});
+    }
+    // The functions up to ex2 are in the order of their tables.
+    if (const auto function = operation.mods.mode_as<isa::SfuMode>();
+        function <= kEx2 && source == 0) {
+      const auto edges = truncation_edges(golden::kSfuTables[mode(function)]);
+      values.insert(values.end(), edges.begin(), edges.end());
     }
     return values;
   }
