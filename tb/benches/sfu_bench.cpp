@@ -110,11 +110,14 @@ class SfuBench : public LaneBench {
          x += format.hidden_bit()) {
       values.insert(values.end(), {x - 1, x});
     }
-    // The functions up to ex2 are in the order of their tables.
     if (const auto function = operation.mods.mode_as<isa::SfuMode>();
         function <= kEx2 && source == 0) {
-      const auto edges = truncation_edges(golden::kSfuTables[mode(function)]);
-      values.insert(values.end(), edges.begin(), edges.end());
+      using Table = golden::SfuTable;
+      static const std::array edges = {
+          truncation_edges(Table::kRcp), truncation_edges(Table::kRsqrt),
+          truncation_edges(Table::kSqrt), truncation_edges(Table::kLg2),
+          truncation_edges(Table::kEx2)};
+      for (const std::uint64_t x : edges[mode(function)]) values.push_back(x);
     }
     return values;
   }
