@@ -66,6 +66,7 @@ class Finder {
       return constant(at, tokens_.find(at, {";"}));
     }
     if (is_among(token, {"assert", "assume", "cover"})) return tokens_.find(at, {";"});
+    if (token.starts_with("unused_") && tokens_[at + 1] == "=") return tokens_.find(at, {";"});
     if (token == "property") return tokens_.find(at, {"endproperty"});
     if (token == "initial") return statement_end(at + 1);
     if (token == "function" || token == "task") {
