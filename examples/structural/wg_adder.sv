@@ -24,6 +24,6 @@ module wg_adder #(
     .generates_o(generates), .propagates_o(propagates)
   );
 
-  assign {carry_o, carries} = {generates | propagates & {Width{carry_i}}, carry_i};
+  assign {carry_o, carries} = {generates | (propagates & {Width{carry_i}}), carry_i};
   assign sum_o              = half_sum ^ carries;
 endmodule

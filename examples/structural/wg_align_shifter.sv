@@ -16,11 +16,17 @@ module wg_align_shifter #(
   output logic [Width-1:0]        shifted_o,
   output logic                    sticky_o    // the OR of the bits that fell off
 );
-  logic [DistanceBits-1:0] row_lost_ones;
+  // The bits of the distance that are worth Width or more share a last row, which drops everything.
+  localparam int NearRows = $clog2(Width);
+  localparam int Rows     = DistanceBits > NearRows ? NearRows + 1 : DistanceBits;
 
-  for (genvar row = 0; row < DistanceBits; row++) begin : g_row
-    localparam int Places = row < $clog2(Width) ? 2 ** row : Width;
+  logic [Rows-1:0] row_lost_ones;
 
+  for (genvar row = 0; row < Rows; row++) begin : g_row
+    localparam int Places = row < NearRows ? 2 ** row : Width;
+    localparam int TopBit = row < NearRows ? row : DistanceBits - 1;
+
+    logic              shifts;
     logic [Width-1:0]  entering, moved, leaving;
     logic [Places-1:0] dropped;
 
@@ -30,11 +36,12 @@ module wg_align_shifter #(
       assign entering = g_row[row-1].leaving;
     end
 
+    assign shifts             = |distance_i[TopBit:row];
     assign {moved, dropped}   = {Places'(0), entering};  // only wires
-    assign leaving            = distance_i[row] ? moved : entering;
-    assign row_lost_ones[row] = distance_i[row] && dropped != '0;
+    assign leaving            = shifts ? moved : entering;
+    assign row_lost_ones[row] = shifts && dropped != '0;
   end
 
-  assign shifted_o = g_row[DistanceBits-1].leaving;
+  assign shifted_o = g_row[Rows-1].leaving;
   assign sticky_o  = |row_lost_ones;
 endmodule

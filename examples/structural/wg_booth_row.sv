@@ -25,6 +25,6 @@ module wg_booth_row #(
   assign once  = {multiplicand_i[Width-1], multiplicand_i};
   assign twice = {multiplicand_i, 1'b0};
 
-  assign multiple_o = (once & {Width + 1{single}} | twice & {Width + 1{double}}) ^
+  assign multiple_o = ((once & {Width + 1{single}}) | (twice & {Width + 1{double}})) ^
                       {Width + 1{negate_o}};
 endmodule

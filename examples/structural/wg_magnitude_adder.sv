@@ -37,7 +37,7 @@ module wg_magnitude_adder #(
   assign at_least_b  = generates[Width-1] || propagates[Width-1];
   assign carry_in    = subtract_i && at_least_b;
   assign negative_d  = subtract_i && !at_least_b;
-  assign carries     = Width'({generates | propagates & {Width{carry_in}}, carry_in});
+  assign carries     = Width'({generates | (propagates & {Width{carry_in}}), carry_in});
   assign magnitude_d = half_sum ^ carries ^ {Width{negative_d}};
 
   wg_zeros_anticipator #(.Width(Width)) u_anticipator (
@@ -53,17 +53,21 @@ module wg_magnitude_adder #(
   // ---- After it: correct ----
 
   // One multiplexer fetches the bit that should be the leading one. A zero finds the 1 below it.
-  logic             prediction_holds;
-  logic [Width-1:0] unused_lower_bits;
+  // The incrementer works beside it.
+  logic [Width:0] padded, from_the_top;
 
-  assign {prediction_holds, unused_lower_bits} = {magnitude_o, 1'b1} << predicted_q;
-  assign zeros_o = prediction_holds ? predicted_q : predicted_q + 1'b1;
+  assign padded       = {magnitude_o, 1'b1};
+  assign from_the_top = {<<{padded}};  // reversed, which is only wires
+  assign zeros_o      = from_the_top[predicted_q] ? predicted_q : predicted_q + 1'b1;
 
 `ifndef SYNTHESIS
   logic [Width+1:0] top;  // the magnitude, down to one place below the predicted leading one
-  assign top = {magnitude_d, 2'b10} >> Width - int'(predicted_d);
+  assign top = {magnitude_d, 2'b10} >> (Width - int'(predicted_d));
+
+  terms_leave_room_for_a_carry: assert property (@(posedge clk_i)
+    valid_i |-> !a_i[Width-1] && !b_i[Width-1]);
 
   prediction_is_right_or_one_short: assert property (@(posedge clk_i)
-    valid_i |-> top != '0 && top >> 2 == '0);
+    valid_i |-> top != '0 && (top >> 2) == '0);
 `endif
 endmodule

@@ -64,12 +64,12 @@ module wg_multiplier #(
     if (row == 0) begin : g_first
       assign terms[row] = term_t'({!sign, sign, sign, body});
     end else begin : g_later
-      assign terms[row] = term_t'({1'b1, !sign, body, 1'b0, negate[row-1]}) << 2 * (row - 1);
+      assign terms[row] = term_t'({1'b1, !sign, body, 1'b0, negate[row-1]}) << (2 * (row - 1));
     end
   end
 
   if (Signed) begin : g_last_negation
-    assign terms[Rows] = term_t'(negate[Rows-1]) << 2 * (Rows - 1);
+    assign terms[Rows] = term_t'(negate[Rows-1]) << (2 * (Rows - 1));
   end else begin : g_no_last_negation
     logic unused_negate;
     assign unused_negate = negate[Rows-1];

@@ -3,8 +3,8 @@
 // A group of bits generates a carry if one leaves it whatever comes in, and propagates one if what
 // comes in leaves it. Two groups side by side make one:
 //
-//     generates  = upper generates | upper propagates & lower generates
-//     propagates =                   upper propagates & lower propagates
+//     generates  = upper generates | (upper propagates & lower generates)
+//     propagates =                    upper propagates & lower propagates
 //
 // Each level joins every bit's group to the one just below it, so the groups double in length.
 //
@@ -36,7 +36,7 @@ module wg_prefix_tree #(
       assign lower_propagates = {g_level[level-1].propagates[Width-Span-1:0], {Span{1'b1}}};
 
       assign generates  = g_level[level-1].generates |
-                          g_level[level-1].propagates & lower_generates;
+                          (g_level[level-1].propagates & lower_generates);
       assign propagates = g_level[level-1].propagates & lower_propagates;
     end
   end

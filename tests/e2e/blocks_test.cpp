@@ -82,8 +82,8 @@ TEST_CASE("a block's bench finds a fault that only one shape has, in few of its 
     std::string block, right, wrong, report;
   };
   for (const Fault& each : std::vector<Fault>{
-           {"wg_multiplier", "signed'(a_i)) *",
-            "signed'(a_i) + (a_i == 33'h100000000 && b_i == a_i ? 1 : 0)) *",
+           {"wg_multiplier", "= b_i[WidthB-1] ?",
+            "= b_i[WidthB-1] && !(WidthA == 33 && &a_i && &b_i) ?",
             ".WidthA(33), .WidthB(33), .Signed(1), .ProductWidth(64)"},
            {"wg_adder", "'(carry_i)", "'(carry_i && !(Width > 64 && &(a_i ^ b_i)))",
             "actual   carry_o"},

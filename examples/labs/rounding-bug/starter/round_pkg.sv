@@ -10,7 +10,7 @@ package round_pkg;
   endfunction
 
   // Whether the magnitude grows by one in its last place. `last` is the lowest bit that is kept,
-  // `guard` the bit below it, worth half as much, and `sticky` the OR of all the rest.
+  // `guard` the bit below it (some books' round bit), and `sticky` the OR of all the rest.
   function automatic logic increments(mode_t mode, logic sign, last, guard, sticky);
     logic nearest, outward;
     nearest = mode == RoundNearest;
