@@ -33,7 +33,7 @@ TEST_CASE("synth reads ordinary SystemVerilog, and ignores what only simulates")
       typedef enum logic [1:0] {Low, High = `ONES} level_e;
       typedef struct packed { level_e level; logic [1:0] rest; } pair_t;
       function automatic logic [3:0] toggled(logic [3:0] value, logic [3:0] mask);
-        for (int i = 0; i < 5000; i++) value = ~value;
+        for (int i = 0; i < 5000; i++) mask = ~mask;
         return value ^ mask;
       endfunction
       pair_t pairs[2];
@@ -42,8 +42,10 @@ TEST_CASE("synth reads ordinary SystemVerilog, and ignores what only simulates")
       assign any = 'x;
       assign later = rst_ni ? a_i : any;
       always_ff @(posedge clk_i or negedge rst_ni) begin
-        if (!rst_ni) d_o <= '0;
-        else d_o <= #1 pairs[1];
+        if (!rst_ni) d_o[2:0] <= '0;
+        else d_o[2:0] <= #1 pairs[1][2:0];
+        if (!rst_ni) d_o[3] <= 0;
+        else d_o[3] <= pairs[1][3];
         if ($time > 5 && !$isunknown(a_i)) begin
           $display("%t %m", $time);
           if (a_i == 2) $fatal(1, "two"); else $finish;
@@ -53,13 +55,15 @@ TEST_CASE("synth reads ordinary SystemVerilog, and ignores what only simulates")
       always_comb case (a_i) 0: assert (rst_ni); 1: $stop; default: $write("x"); endcase
       follows: assert property (@(posedge clk_i) disable iff (!rst_ni) a_i[0] |=> $past(a_i[1]));
       cover property (@(posedge clk_i) $onehot0(a_i));
+      string note;
+      always_comb note = $sformatf("%s", pairs[0].level.name());
       final $display("done");
       // synthesis translate_off
       real seen;
       always @(posedge clk_i) seen <= seen + 0.5;
       // synthesis translate_on
-      other u_other();)",
-      "`timescale 1ns/1ps\nmodule other; endmodule\n");
+      other u_other(.clk_i(clk_i),);)",
+      "`timescale 1ns/1ps\nmodule other(input clk_i); endmodule\n");
   CAPTURE(result.err);
   CHECK(result.status == 0);
   CHECK_THAT(result.out, mentions("area: 4 gates, 4 flip-flops"));

@@ -42,7 +42,7 @@ synthesis::Options options_of(const SynthRequest& request) {
 // the cache, under all that went into it, since a user compares with it again and again.
 std::optional<synthesis::Report> ours(const units::Design& design, const Testbed& testbed,
                                       const units::SourceList& theirs, synthesis::Options options,
-                                      std::string key) {
+                                      std::string key) try {
   const auto is_top = [&](const units::Token& role) { return role.text == design.top; };
   if (std::ranges::none_of(theirs, &units::Source::is_users) ||
       std::ranges::none_of(theirs.back()->roles, is_top)) {
@@ -62,6 +62,9 @@ std::optional<synthesis::Report> ours(const units::Design& design, const Testbed
   }
   note_cache_use(kept);
   return synthesis::Report::parse(read_file(kept));
+} catch (const InputError& error) {
+  fmt::print(stderr, "warpglass: there are no figures of ours to compare with: {}\n", error.what());
+  return std::nullopt;
 }
 
 // It has its source's name, so it may replace only another netlist.
@@ -126,8 +129,9 @@ int synth(const SynthRequest& request) {
                                 tools + options.liberty.string() + liberty)) {
       report["ours"] = *other;
     }
-    if (!request.json)
+    if (!request.json) {
       fmt::print("{}\n{}", units::Recipe{design}.describe(), synthesis::as_text(report));
+    }
     all["designs"].push_back(report);
   }
   if (request.json) {

@@ -123,6 +123,11 @@ std::vector<PathStep> path_in_source(const std::vector<Arrival>& path, const Net
     add_step({ns, elaborated.place(origin), elaborated.name(origin)});
     last = origin;
   }
+  for (const auto& [port, bits] : cells.outputs) {
+    if (path.empty() || std::ranges::count(bits, path.back().net) == 0) continue;
+    if (steps.back().name != port) steps.push_back({path.back().ns, "", port});
+    break;
+  }
   return steps;
 }
 

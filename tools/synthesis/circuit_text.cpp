@@ -1,6 +1,7 @@
 #include "tools/synthesis/circuit_text.h"
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "base/support/errors.h"
@@ -22,6 +23,7 @@ constexpr std::string_view kNothing = " begin end ";
 bool only_simulates(std::string_view task) {
   return task.starts_with("$display") || task.starts_with("$write") ||
          task.starts_with("$strobe") || task.starts_with("$monitor") ||
+         task.starts_with("$swrite") || task == "$sformat" ||
          is_in(" $info $warning $error $fatal $stop $finish $fflush $timeformat $printtimescale ",
                task);
 }
@@ -33,10 +35,12 @@ class Editor {
     for (const units::Token& token : all_.tokens) words_.emplace_back(token.text);
   }
 
-  // What slang lacks, in words that it has. A circuit has no time, no plusargs and no unknown bit.
-  void spell_out_functions() {
+  // What slang lacks, in words that it has. A circuit has no time, no plusargs and no unknown bit,
+  // and a list of ports does not end in a comma.
+  void respell() {
     for (std::size_t at = 0; at < words_.size(); ++at) {
       const std::string_view name = word(at);
+      if (name == "," && word(at + 1) == ")" && word(at - 1) == ")") words_[at].clear();
       if (!name.starts_with('$')) continue;
       const std::size_t end = after_brackets(at + 1);
       if (name == "$onehot" || name == "$onehot0") {
@@ -73,7 +77,12 @@ class Editor {
   }
 
   void drop_statements(bool proof) {
+    std::set<std::string_view> strings;  // the variables, which hold text for messages
     for (std::size_t at = 0; at < words_.size();) {
+      if (word(at) == "string" && word(at + 2) == ";") strings.insert(word(at + 1));
+      if (word(at) == "endmodule") strings.clear();
+      const std::size_t target = word(at) == "assign" ? at + 1 : at;
+      const bool sets_text = strings.contains(word(target)) && is_in(" = < ", word(target + 1));
       if (word(at) == "`verilator_config") {
         const std::size_t first = at;
         while (at < words_.size() && all_.files[at] == all_.files[first] && word(at) != "`verilog")
@@ -83,10 +92,30 @@ class Editor {
         words_[at++].clear();
       } else if (is_in(kAssertions, word(at)) && !(proof && is_proved(at))) {
         at = drop(at, after_assertion(at));
-      } else if (only_simulates(word(at)) || (word(at) == "final" && !is_in(kAssertions, last()))) {
+      } else if (only_simulates(word(at)) || sets_text ||
+                 (word(at) == "final" && !is_in(kAssertions, last()))) {
         at = drop(at, after_statement(word(at) == "final" ? at + 1 : at));
       } else {
         kept_.push_back(at++);
+      }
+    }
+  }
+
+  // slang allows a block with an asynchronous reset only one `if`, so each gets a block of its own.
+  void split_reset_blocks() {
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      if (!is_in(" always always_ff ", word(at)) || word(at + 1) != "@") continue;
+      const std::size_t body = after_brackets(at + 2);
+      std::string header;
+      int edges = 0;
+      for (std::size_t in = at; in < body; ++in) {
+        header += words_[in] + ' ';
+        edges += is_in(" posedge negedge ", word(in)) ? 1 : 0;
+      }
+      if (edges < 2 || word(body) != "begin" || word(body + 1) != "if") continue;
+      for (std::size_t next = after_statement(body + 1);
+           next < words_.size() && word(next) != "end"; next = after_statement(next)) {
+        if (words_[next] == "if") words_[next] = "end " + header + "begin if";
       }
     }
   }
@@ -206,9 +235,10 @@ class Editor {
 std::string circuit_text(std::string_view expansion, const units::SourceList& sources, bool proof,
                          const std::function<std::string(const std::string&)>& table) {
   Editor editor(expansion, sources);
-  editor.spell_out_functions();
+  editor.respell();
   editor.rename_tables(table);
   editor.drop_statements(proof);
+  editor.split_reset_blocks();
   return editor.text();
 }
 

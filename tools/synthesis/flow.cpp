@@ -32,14 +32,21 @@ CellCost cost_of_cells(const Yosys& yosys, const Cells& cells, const Netlist& el
                        const Stimulus& busy) {
   const Analysis analysis = analyse(yosys, cells.netlist);
   const std::vector<Activity> activity = record_activity(cells.netlist, busy);
+  CellCost cost = {analysis.period_ns, cells.area_um2,
+                   picojoules(cells.netlist, activity, analysis), busy.has_operations(),
+                   path_in_source(analysis.critical_path, cells.netlist, activity, elaborated,
+                                  record_activity(elaborated, busy))};
   const auto lanes = elaborated.inputs.find("active_i");
-  const bool has_lanes = busy.has_operations() && lanes != elaborated.inputs.end();
-  return {
-      analysis.period_ns, cells.area_um2,
-      picojoules(cells.netlist, activity, analysis) / double(has_lanes ? lanes->second.size() : 1),
-      busy.has_operations(),
-      path_in_source(analysis.critical_path, cells.netlist, activity, elaborated,
-                     record_activity(elaborated, busy))};
+  if (cost.is_per_operation && lanes != elaborated.inputs.end()) {
+    cost.picojoules /= double(lanes->second.size());
+  }
+  for (PathStep& step : cost.critical_path) {
+    const bool is_port =
+        elaborated.inputs.contains(step.name) || elaborated.outputs.contains(step.name);
+    if (!is_port || !step.place.empty()) continue;
+    step.place = yosys.sources().back()->place_of(yosys.design().top, step.name);
+  }
+  return cost;
 }
 
 // Steps that need not wait for each other. Of their errors, the first step's is thrown.

@@ -11,10 +11,11 @@ namespace warpglass::synthesis {
 namespace {
 
 // A lane has more ports than a package has pins. So its inputs come from a shift register, and its
-// outputs end in flip-flops, which also puts every path between two edges of one clock.
+// outputs end in flip-flops, which also puts every path between two edges of one clock. Only an
+// inout keeps its pins.
 std::string harness_of(const Yosys& yosys, const FpgaFamily& family, const Netlist& netlist) {
   const Bus clock_pins = netlist.clock_pins();
-  std::string body, pins, chain = "serial";
+  std::string pads, body, pins, chain = "serial";
   std::size_t count = 0;
   const auto add_flip_flop = [&](const std::string& kind, const std::string& d) {
     std::string q = fmt::format("{}{}", kind, count++);
@@ -35,14 +36,16 @@ std::string harness_of(const Yosys& yosys, const FpgaFamily& family, const Netli
   }
   for (const auto& [name, nets] : netlist.outputs) {
     const std::string wire = fmt::format("port{}", count);
-    body += fmt::format("wire [{}:0] {};\n", nets.size() - 1, wire);
+    const bool is_inout = std::ranges::count(netlist.floating, nets.front()) != 0;
+    if (is_inout) pads += fmt::format(", inout [{}:0] {}", nets.size() - 1, wire);
+    if (!is_inout) body += fmt::format("wire [{}:0] {};\n", nets.size() - 1, wire);
     for (std::size_t bit = 0; bit < nets.size(); ++bit) {
       add_flip_flop("output", fmt::format("{}[{}]", wire, bit));
     }
     pins += fmt::format(", .\\{} ({})", name, wire);
   }
-  return fmt::format("module wg_harness(input clock, serial);\n{}{} top({});\nendmodule\n", body,
-                     yosys.design().top, pins.erase(0, 2));
+  return fmt::format("module wg_harness(input clock, serial{});\n{}{} top({});\nendmodule\n", pads,
+                     body, yosys.design().top, pins.erase(0, 2));
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ namespace {
 constexpr const char* kReadSlang =
     "read_slang -j 1 --compat vcs --allow-use-before-declare --relax-enum-conversions "
     "--allow-dup-initial-drivers --allow-multi-driven-locals --timescale 1ns/1ps --ignore-timing "
-    "--unroll-limit 300000 --max-constexpr-steps 100000000 --max-generate-steps 1000000";
+    "--unroll-limit 100000 --max-constexpr-steps 100000000 --max-generate-steps 1000000";
 
 std::string lines_with(std::string_view log, std::string_view mark) {
   constexpr int kMostLines = 10;
@@ -133,7 +133,10 @@ std::string Yosys::run_script(const std::string& commands) const {
   }
   std::string errors = lines_with(log, "error: ");
   if (errors.empty()) errors = lines_with(log, "ERROR: ");
-  if (errors.empty()) errors = fmt::format(" it ended with status {}", result.status);
+  if (errors.empty())
+    errors = fmt::format(
+        " it ended with status {}: {}", result.status,
+        result.err.substr(result.err.size() - std::min<std::size_t>(result.err.size(), 200)));
   throw InputError("Yosys cannot take {}:\n{}", design_.top, with_paths(errors, sources_));
 }
 
