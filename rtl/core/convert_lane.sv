@@ -12,8 +12,7 @@ module convert_lane
   import unit_pkg::*;
   import convert_pkg::*;
 (
-  input  logic   clk_i,
-  input  logic   rst_ni,   // synchronous; clears the valid bits and nothing else
+  input  logic   clk_i, rst_ni,
   input  logic   valid_i,
   input  op_e    op_i,
   input  mods_t  mods_i,   // from_type, to_type, round, ftz and sat
@@ -27,13 +26,15 @@ module convert_lane
 
   logic [Stages:1] valid_q;
 
-  always_ff @(posedge clk_i) valid_q <= rst_ni ? {valid_q[Stages-1:1], valid_i} : '0;
+  always_ff @(posedge clk_i)
+    if (!rst_ni) valid_q <= '0;
+    else         valid_q <= {valid_q[Stages-1:1], valid_i};
 
   // ---- S1: unpack ----
 
   typedef struct packed {
     control_t   control;
-    logic       whole;      // round a float to a whole number
+    logic       integral;   // round a float to an integral value
     exponent_t  exponent;   // the magnitude's top bit is worth 2 ** exponent
     magnitude_t magnitude;
   } s1_t;
@@ -52,7 +53,7 @@ module convert_lane
   assign s1_d.control.ftz     = mods_i.ftz && mods_i.to_type == TypeF32;
   assign s1_d.control.round   = mods_i.round;
   assign s1_d.control.to_type = mods_i.to_type;
-  assign s1_d.whole           = op_i == OpFrnd;
+  assign s1_d.integral        = op_i == OpFrnd;
 
   always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
 
@@ -60,7 +61,7 @@ module convert_lane
 
   typedef struct packed {
     control_t   control;
-    logic       whole;
+    logic       integral;
     exponent_t  exponent;
     magnitude_t normalised;  // its top bit is 1, unless the number is zero
   } s2_t;
@@ -74,7 +75,7 @@ module convert_lane
 
   assign s2_d = '{
     control:    s1_q.control,
-    whole:      s1_q.whole,
+    integral:   s1_q.integral,
     exponent:   s1_q.exponent - exponent_t'(zeros),
     normalised: s1_q.magnitude << zeros
   };
@@ -97,7 +98,7 @@ module convert_lane
 
   convert_align u_align (
     .to_i        (s2_q.control.to_type),
-    .whole_i     (s2_q.whole),
+    .integral_i  (s2_q.integral),
     .ftz_i       (s2_q.control.ftz),
     .exponent_i  (s2_q.exponent),
     .normalised_i(s2_q.normalised),
@@ -158,15 +159,25 @@ module convert_lane
   assign d_o     = s5_q;
 
   logic unused_mods;  // the other modifiers concern other datapaths
-  assign unused_mods = ^mods_i;
+  assign unused_mods = ^{mods_i.space, mods_i.mode, mods_i.combine, mods_i.compare, mods_i.carry,
+                         mods_i.is_signed, mods_i.abs_a, mods_i.abs_b, mods_i.neg_a, mods_i.neg_b,
+                         mods_i.neg_c};
 
 `ifndef SYNTHESIS
   leading_one_is_on_top: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_q[1] && s1_q.magnitude != '0 |-> s2_d.normalised[MagnitudeBits-1]);
 
-  nan_becomes_an_integer_at_once: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_q[1] && s1_q.control.special && s1_q.control.to_type < TypeF16 |->
+  only_infinity_is_special_for_an_integer: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_q[1] && s1_q.control.special && !is_float(s1_q.control.to_type) |->
       s1_q.magnitude[MagnitudeBits-2:0] == '0);
+
+  localparam bit [WordBits-2:0] Fp32Infinity = {
+    {wg_float_pkg::SingleExpBits{1'b1}}, {wg_float_pkg::SingleFracBits{1'b0}}
+  };
+
+  fp32_nan_gives_zero_or_the_top_bit: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_i && op_i == OpF2i && mods_i.from_type == TypeF32 && a_i[WordBits-2:0] > Fp32Infinity |->
+      s1_d.magnitude == (mods_i.to_type inside {TypeU64, TypeS64} ? magnitude_t'(1) << TopBit : 0));
 
   fp64_source_is_never_flushed: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_i && mods_i.from_type == TypeF64 && fraction_t'(a_i) != '0 |-> s1_d.magnitude != '0);

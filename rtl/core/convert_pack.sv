@@ -35,22 +35,27 @@ module convert_pack
 
   significand_t significand;
   exponent_t    field;
-  logic         zero, overflow, nan, at_least_one;
+  biased_t      biased, all_ones;
+  logic         zero, overflow, to_infinity, nan, at_least_one;
   float_t       number, clamped;
 
+  // FRND leaves a varying number of places, so the point is shifted back to where FP64 has it.
+  // units - 1 is then -1 for a subnormal, and +1 after a carry in rounding.
   assign significand = significand_t'(rounded_i) << (places_t'(FractionBits) - places_i);
   assign field       = exponent_i + exponent_t'(bias(to)) + exponent_t'(significand.units) -
                        exponent_t'(1);
-  assign zero        = significand == '0 || control_i.ftz && field <= 0;
-  assign overflow    = field >= exponent_t'(special_field(to));
+  assign biased      = biased_t'(field);
+  assign all_ones    = special_field(to);
+  assign zero        = significand == '0 || (control_i.ftz && field <= 0);
+  assign overflow    = field >= exponent_t'(all_ones);
+  assign to_infinity = round_pkg::overflows_to_infinity(control_i.round, sign);
 
   always_comb begin
-    if (control_i.special) number = '{sign, special_field(to), significand.fraction};
-    else if (zero)         number = '{sign, '0, '0};
-    else if (!overflow)    number = '{sign, field_t'(field), significand.fraction};
-    else if (round_pkg::overflows_to_infinity(control_i.round, sign))
-                           number = '{sign, special_field(to), '0};
-    else                   number = '{sign, special_field(to) - 1'b1, '1};  // the largest
+    if (control_i.special) number = '{sign: sign, field: all_ones, fraction: significand.fraction};
+    else if (zero)         number = '{sign: sign, field: '0, fraction: '0};
+    else if (!overflow)    number = '{sign: sign, field: biased, fraction: significand.fraction};
+    else if (to_infinity)  number = '{sign: sign, field: all_ones, fraction: '0};
+    else                   number = '{sign: sign, field: all_ones - 1'b1, fraction: '1};
   end
 
   // .sat clamps to [+0, 1], and takes a NaN to +0.
@@ -59,7 +64,7 @@ module convert_pack
 
   always_comb begin
     if (sign || nan)       clamped = '0;
-    else if (at_least_one) clamped = '{1'b0, bias(to), '0};
+    else if (at_least_one) clamped = '{sign: 1'b0, field: bias(to), fraction: '0};
     else                   clamped = number;
   end
 

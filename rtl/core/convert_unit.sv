@@ -17,7 +17,7 @@ module convert_unit
   output tag_t               tag_o,
   output dword_t [Lanes-1:0] d_o
 );
-  localparam int Depth = 5;  // that of convert_lane
+  localparam int Depth = 5;  // that of convert_lane; the loader fits it to a replaced one
 
   delay_line #(.Depth(Depth), .Width($bits(tag_t))) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
@@ -49,18 +49,20 @@ module convert_unit
   lanes_keep_step_with_their_tag: assert property (@(posedge clk_i) disable iff (!rst_ni)
     lane_valid != '0 |-> valid_o);
 
+  every_active_lane_has_a_result: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    valid_o |-> lane_valid == $past(active_i, Depth));
+
   // What the lanes take for granted. They go by the types, and hardly look at the opcode.
   opcode_is_a_conversion: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_i |-> op_i inside {[OpI2i:OpFrnd]});
 
-  types_are_scalars: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_i |-> mods_i.from_type <= TypeF64 && mods_i.to_type <= TypeF64);
-
   source_type_fits_the_opcode: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_i |-> (mods_i.from_type < TypeF16) == (op_i inside {OpI2i, OpI2f}));
+    valid_i |-> (op_i inside {OpI2i, OpI2f} ? mods_i.from_type inside {[TypeU8:TypeS64]}
+                                            : mods_i.from_type inside {TypeF16, TypeF32, TypeF64}));
 
   result_type_fits_the_opcode: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_i |-> (mods_i.to_type < TypeF16) == (op_i inside {OpI2i, OpF2i}));
+    valid_i |-> (op_i inside {OpI2i, OpF2i} ? mods_i.to_type inside {[TypeU8:TypeS64]}
+                                            : mods_i.to_type inside {TypeF16, TypeF32, TypeF64}));
 
   whole_number_keeps_its_type: assert property (@(posedge clk_i) disable iff (!rst_ni)
     valid_i && op_i == OpFrnd |-> mods_i.from_type == mods_i.to_type);

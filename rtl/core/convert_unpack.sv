@@ -4,7 +4,7 @@
 // A NaN is replaced by whatever the later stages will turn into NVIDIA's result. That depends on
 // whether either type has 64 bits:
 //
-//                  Neither has          One has
+//                  Both narrower        Either of 64 bits
 //   to an integer  0                    only the top bit set
 //   to a float     7fff or 7fffffff     the sign and payload kept, and made quiet
 module convert_unpack
@@ -34,7 +34,7 @@ module convert_unpack
 
   float_t    source;
   logic      normal, special, nan, flush, wide;
-  field_t    field;
+  biased_t   field;
   fraction_t fraction;
 
   assign source  = spread(from_i, a_i);
@@ -47,7 +47,7 @@ module convert_unpack
   assign flush = ftz_i && !normal && from_i == TypeF32 && to_i != TypeF16;
 
   // A subnormal has the exponent of the least normal number, and no leading one.
-  assign field = normal ? source.field : field_t'(1);
+  assign field = normal ? source.field : biased_t'(1);
 
   always_comb begin
     if (flush)     fraction = '0;

@@ -19,7 +19,7 @@ module int32_comparator
     .a_i, .b_i(~b_i), .carry_i(1'b1), .sum_o(difference), .carry_o(no_borrow)
   );
 
-  // The borrow orders unsigned words. A negative word looks greater to it than any positive one.
+  // The borrow gives the unsigned order. With opposite signs, the signed order is its reverse.
   assign opposite_signs = signed_i && a_i[WordBits-1] != b_i[WordBits-1];
   assign less           = opposite_signs ? no_borrow : !no_borrow;
   assign relation       = difference == '0 ? Equal : less ? Less : Greater;

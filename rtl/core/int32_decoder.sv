@@ -1,25 +1,37 @@
 // Sets the multiplexers of int32_lane's first stage for one instruction. Combinational.
 // docs/isa.md defines the instructions. To negate is to invert, and to carry in a one.
+//
+//   Instruction   x                                  y         p                Condition
+//   MOV           logic: a
+//   LOP           logic: the instruction's function
+//   SEL           logic: condition ? a : b                                      p_i
+//   IMIN, IMAX    logic: condition ? a : b                                      a < b, a > b
+//   ISETP                                                      condition, p_i   the comparison
+//   PSETP                                                      condition, p_i   bit 0 of a
+//   IABS          logic: condition ? ~a : a          0         condition        a < 0
+//   IADD          logic: a or ~a                     b or ~b   0, 1 or p_i
+//   IMAD          multiplier                         c         0 or p_i
+//   ISCADD        shifter                            b         0
+//   the others    each its own block
 module int32_decoder
   import isa_pkg::*;
   import int32_pkg::*;
 (
   input  op_e      op_i,
   input  mods_t    mods_i,
-  output control_t control_o
+  output decoded_t control_o
 );
-  // ---- The condition. In a negative signed word, FLO finds the leading zero. ----
+  // ---- The condition ----
 
-  logic       chains, inverts_negative;
-  condition_e condition;
+  logic       chains;
+  condition_e condition, predicate_a;
 
-  assign chains           = op_i == OpIsetp && mods_i.combine == CombineChain;
-  assign inverts_negative = op_i == OpIabs || op_i == OpFlo && mods_i.is_signed;
-
-  assign condition = op_i inside {OpIsetp, OpImin, OpImax} ? IfComparison :
-                     inverts_negative ? IfNegative :
-                     op_i == OpSel    ? IfPredicate :
-                     op_i == OpPsetp  ? (mods_i.neg_a ? IfEven : IfOdd) : Never;
+  assign chains      = op_i == OpIsetp && mods_i.combine == CombineChain;
+  assign predicate_a = mods_i.neg_a ? IfNotPredicateA : IfPredicateA;
+  assign condition   = op_i inside {OpIsetp, OpImin, OpImax} ? IfComparison :
+                       op_i == OpIabs  ? IfNegative :
+                       op_i == OpSel   ? IfPredicate :
+                       op_i == OpPsetp ? predicate_a : Never;
 
   // ---- The logic unit's two functions ----
 
@@ -33,7 +45,7 @@ module int32_decoder
   assign if_false = op_i == OpLop                       ? lop :
                     op_i == OpIadd                      ? a :
                     op_i inside {OpSel, OpImin, OpImax} ? TableB : TableA;
-  assign if_true  = inverts_negative ? ~TableA : TableA;
+  assign if_true  = op_i == OpIabs ? ~TableA : TableA;
 
   // ---- The shifter and its mask ----
 
@@ -64,7 +76,7 @@ module int32_decoder
              op_i == OpImad ? XProduct :
              op_i == OpPrmt ? XPermuted :
              op_i == OpBrev ? XReversed :
-             op_i == OpPopc ? XPopulation :
+             op_i == OpPopc ? XPopcount :
              op_i == OpFlo  ? XLeadingOne : XLogic;
 
   assign y = op_i == OpIadd   ? (mods_i.neg_b ? YInvertedB : YOperandB) :
@@ -88,5 +100,7 @@ module int32_decoder
   };
 
   logic unused_mods;  // they concern other datapaths, or go straight to the block that they steer
-  assign unused_mods = ^mods_i;
+  assign unused_mods = ^{mods_i.space, mods_i.from_type, mods_i.to_type, mods_i.is_signed,
+                         mods_i.abs_a, mods_i.abs_b, mods_i.neg_c, mods_i.sat, mods_i.ftz,
+                         mods_i.round};
 endmodule

@@ -3,21 +3,21 @@
 //               and p, or two terms and a carry whose sum x + y + p is the result.
 //   S2 add:     one adder serves IADD, ISCADD, IMAD and IABS; other results pass it by.
 //
-//   op, mods --> decoder --> the selects of S1
+//   a, b ----> comparator
+//                  | condition
+//   a, b ----> logic unit --------------->|\
+//   a, b ----> multiplier --------------->| |
+//   a, b, c -> funnel shifter, mask ----->| |           .------------------.
+//   a, b, c -> byte crossbar ------------>| |--> s1.x ->| x + y + p, which |--> s2.word
+//   a -------> bit reversal ------------->| |           | .SAT may clamp,  |
+//   a -------> count of ones ------------>| |           | and its carry;   |
+//   a -------> count of leading zeros --->|/            |                  |
+//   b, ~b, c or 0 -----------------------------> s1.y ->| or else x and p  |
+//   a carry, or the condition -----------------> s1.p ->| as they are      |--> s2.p
+//                                                       '------------------'
 //
-//   a, b ----> comparator --.
-//   a, b ----> logic unit <-'-+------->|\          .----------------------->|\
-//                             '- FLO ->| |         |                        | |
-//   a, b ----> multiplier ------------>| |         |    .-------.           | |--> [d]
-//   a, b, c -> funnel shifter -> mask >| |-> [x] --+--->|       |--+------->| |
-//   a, b, c -> byte crossbar --------->| |              |       |  '-clamp->|/
-//   a -------> reverse; count ones --->|/               | adder |
-//   b, ~b, c or 0 -------------------------> [y] ------>|       |
-//   a carry, or a comparison's outcome ----> [p] --+--->|       |--carry--->|\
-//                                                  |    '-------'           | |--> [p]
-//                                                  '----------------------->|/
-//
-// All lanes run the same operation, so int32_unit keeps S2's control once for all of them.
+// All lanes run the same operation, so int32_unit keeps S2's control once for all of them. S1's
+// decoder is here, so that a lane can be replaced whole; synthesis merges the lanes' copies.
 module int32_lane
   import isa_pkg::*;
   import unit_pkg::*;
@@ -51,15 +51,15 @@ module int32_lane
     word_t x, y;
   } s1_high_t;
 
-  control_t   control;
-  field_t     field;
+  decoded_t   control;
+  bit_field_t field;
   logic       holds, condition;
   word_t      c, bitwise, product, shifted, masked, permuted, leading_one;
-  bit_count_t population;
+  bit_count_t popcount;
   s1_t        s1_d, s1_q;
   s1_high_t   s1_high_d, s1_high_q;
 
-  assign field            = field_t'(b_i);
+  assign field            = bit_field_t'(b_i);
   assign {s1_high_d.y, c} = c_i;
 
   int32_decoder u_decoder (.op_i, .mods_i, .control_o(control));
@@ -70,13 +70,13 @@ module int32_lane
   );
 
   always_comb begin
-    case (control.condition)
-      Never:        condition = 1'b0;
-      IfPredicate:  condition = p_i;
-      IfComparison: condition = holds;
-      IfNegative:   condition = a_i[Sign];
-      IfOdd:        condition = a_i[0];
-      default:      condition = !a_i[0];
+    unique case (control.condition)
+      IfPredicate:     condition = p_i;
+      IfComparison:    condition = holds;
+      IfNegative:      condition = a_i[Sign];
+      IfPredicateA:    condition = a_i[0];
+      IfNotPredicateA: condition = !a_i[0];
+      default:         condition = 1'b0;  // Never
     endcase
   end
 
@@ -85,7 +85,7 @@ module int32_lane
   );
 
   int32_multiplier u_multiplier (
-    .enable_i(control.x == XProduct), .mode_i(multiply_mode_e'(mods_i.mode)),
+    .enable_i(valid_i && control.x == XProduct), .mode_i(multiply_mode_e'(mods_i.mode)),
     .signed_i(mods_i.is_signed), .a_i, .b_i, .part_o(product), .high_o(s1_high_d.x)
   );
 
@@ -95,7 +95,7 @@ module int32_lane
   );
 
   int32_field_mask u_field_mask (
-    .op_i(control.field), .signed_i(mods_i.is_signed), .field_i(field), .a_i, .c_i(c),
+    .field_op_i(control.field), .signed_i(mods_i.is_signed), .field_i(field), .a_i, .c_i(c),
     .shifted_i(shifted), .result_o(masked)
   );
 
@@ -103,40 +103,40 @@ module int32_lane
     .mode_i(permute_mode_e'(mods_i.mode)), .a_i, .b_i, .c_i(c), .result_o(permuted)
   );
 
-  int32_popcount u_popcount (.value_i(a_i), .count_o(population));
+  int32_popcount u_popcount (.value_i(a_i), .count_o(popcount));
 
   int32_leading_one u_leading_one (
-    .mode_i(find_mode_e'(mods_i.mode)), .value_i(bitwise), .result_o(leading_one)
+    .mode_i(find_mode_e'(mods_i.mode)), .signed_i(mods_i.is_signed), .a_i, .result_o(leading_one)
   );
 
   always_comb begin
-    case (control.x)
-      XLogic:      s1_d.x = bitwise;
+    unique case (control.x)
       XProduct:    s1_d.x = product;
       XShifted:    s1_d.x = masked;
       XPermuted:   s1_d.x = permuted;
-      XReversed:   s1_d.x = {<<{a_i}};
-      XPopulation: s1_d.x = word_t'(population);
-      default:     s1_d.x = leading_one;
+      XReversed:   s1_d.x = {<<{a_i}};  // bit reversal: only wires
+      XPopcount:   s1_d.x = word_t'(popcount);
+      XLeadingOne: s1_d.x = leading_one;
+      default:     s1_d.x = bitwise;    // XLogic
     endcase
   end
 
   always_comb begin
-    case (control.y)
+    unique case (control.y)
       YZero:      s1_d.y = '0;
       YOperandB:  s1_d.y = b_i;
       YInvertedB: s1_d.y = ~b_i;
-      default:    s1_d.y = c;
+      YOperandC:  s1_d.y = c;
     endcase
   end
 
   always_comb begin
-    case (control.p)
-      PZero:      s1_d.p = 1'b0;
+    unique case (control.p)
       POne:       s1_d.p = 1'b1;
       PInput:     s1_d.p = p_i;
       PCondition: s1_d.p = condition;
-      default:    s1_d.p = compare_pkg::combine(mods_i.combine, condition, p_i);
+      PCombined:  s1_d.p = compare_pkg::combine(mods_i.combine, condition, p_i);
+      default:    s1_d.p = 1'b0;  // PZero
     endcase
   end
 
@@ -158,6 +158,7 @@ module int32_lane
     .a_i(s1_q.x), .b_i(s1_q.y), .carry_i(s1_q.p), .sum_o(sum), .carry_o(carry)
   );
 
+  // It waits for the low word's carry. Carry-select would be faster, but S1 sets the clock.
   wg_adder #(.Width(WordBits)) u_high_adder (
     .a_i(s1_high_q.x), .b_i(s1_high_q.y), .carry_i(carry), .sum_o(s2_high_d), .carry_o(high_carry)
   );
@@ -167,11 +168,11 @@ module int32_lane
   assign limit    = {s1_q.x[Sign], {Sign{!s1_q.x[Sign]}}};
 
   always_comb begin
-    case (s1_finish_i)
+    unique case (s1_finish_i)
       Pass:         s2_d = '{p: s1_q.p,     word: s1_q.x};
       Add:          s2_d = '{p: carry,      word: sum};
       AddSaturated: s2_d = '{p: carry,      word: overflow ? limit : sum};
-      default:      s2_d = '{p: high_carry, word: sum};
+      AddWide:      s2_d = '{p: high_carry, word: sum};
     endcase
   end
 
@@ -182,7 +183,8 @@ module int32_lane
   assign p_o = s2_q.p;
 
 `ifndef SYNTHESIS
-  // The rules at the edges, from docs/units/int32.md. An arm checks only its own instruction.
+  // The rules at the edges, from docs/units/int32.md. They hold in any state, since a lane has no
+  // reset, and with any adder, since that may be an approximate one.
   localparam word_t Least = {1'b1, {Sign{1'b0}}};
   localparam word_t Ones  = '1;
 
@@ -199,7 +201,7 @@ module int32_lane
       OpIadd: if (mods_i.neg_b && !mods_i.neg_a && !mods_i.carry)
         carry_means_no_borrow: assert (will_carry == (a_i >= b_i));
       OpImad: if (mods_i.mode == MulHigh24 && !mods_i.is_signed)
-        high_24_leaves_out_no_top_bit: assert (s1_high_d.x == s1_d.x >> WordBits / 2);
+        high_24_leaves_out_no_top_bit: assert (s1_high_d.x == (s1_d.x >> (WordBits / 2)));
       OpShl: if (b_i >= WordBits)
         long_left_shift_gives_zero: assert (s1_d.x == '0);
       OpShr: if (b_i >= WordBits)
@@ -216,7 +218,7 @@ module int32_lane
       OpBfi: if (field.length == '0 || int'(field.position) >= WordBits)
         empty_field_inserts_nothing: assert (s1_d.x == c);
       OpPrmt: if (mods_i.mode == PermuteRc8)
-        replicated_bytes_are_equal: assert (s1_d.x == {4{s1_d.x[7:0]}});
+        replicated_bytes_are_equal: assert (s1_d.x == {WordBits / ByteBits{s1_d.x[ByteBits-1:0]}});
       OpFlo: if (a_i == a_sign)
         nothing_to_find: assert (s1_d.x == (mods_i.mode == FindLeadingZeros ? WordBits : Ones));
       default: ;

@@ -40,10 +40,10 @@ module int32_multiplier
   assign high_o = product[WordBits +: WordBits];
 
   always_comb begin
-    case (mode_i)
+    unique case (mode_i)
       MulHigh:   part_o = high_o;
       MulHigh24: part_o = product[2*NarrowBits-1 -: WordBits];
-      default:   part_o = product[0 +: WordBits];
+      default:   part_o = product[0 +: WordBits];  // MulLow, MulLow24 and MulWide
     endcase
   end
 endmodule

@@ -2,15 +2,16 @@
 module int32_permute
   import isa_pkg::*;
   import unit_pkg::*;
+  import int32_pkg::*;
 (
   input  permute_mode_e mode_i,
   input  word_t         a_i, b_i,   // bytes 0 to 3, and 4 to 7
   input  word_t         c_i,        // a selector for each byte, or a named mode's column
   output word_t         result_o
 );
-  typedef logic [7:0] byte_t;
+  typedef logic [ByteBits-1:0] byte_t;
 
-  localparam int Bytes = WordBits / $bits(byte_t);
+  localparam int Bytes = WordBits / ByteBits;
 
   typedef struct packed {
     logic                       sign;   // fill the byte with copies of the source's top bit
@@ -33,14 +34,14 @@ module int32_permute
   byte_t [Bytes-1:0]   result;
 
   always_comb begin
-    case (mode_i)
+    unique case (mode_i)
       PermuteIndex: selectors = c_i[$bits(selectors_t)-1:0];
       PermuteF4e:   selectors = ForwardExtract[c_i[1:0]];
       PermuteB4e:   selectors = BackwardExtract[c_i[1:0]];
       PermuteRc8:   selectors = ReplicateByte[c_i[1:0]];
       PermuteEcl:   selectors = EdgeClampLeft[c_i[1:0]];
       PermuteEcr:   selectors = EdgeClampRight[c_i[1:0]];
-      default:      selectors = ReplicateHalf[c_i[1:0]];
+      default:      selectors = ReplicateHalf[c_i[1:0]];  // PermuteRc16
     endcase
   end
 
@@ -50,11 +51,11 @@ module int32_permute
     byte_t picked;
 
     assign picked    = sources[selectors[i].source];
-    assign result[i] = selectors[i].sign ? {$bits(byte_t){picked[$high(picked)]}} : picked;
+    assign result[i] = selectors[i].sign ? {ByteBits{picked[$high(picked)]}} : picked;
   end
 
   assign result_o = result;
 
-  logic unused_c;
+  logic unused_c;  // four selectors fill only its low half
   assign unused_c = ^c_i[WordBits-1:$bits(selectors_t)];
 endmodule

@@ -3,21 +3,23 @@ package int32_pkg;
   import isa_pkg::*;
   import unit_pkg::*;
 
-  localparam int Sign = WordBits - 1;
+  localparam int Sign      = WordBits - 1;
+  localparam int ByteBits  = $bits(byte);
+  localparam int IndexBits = $clog2(WordBits);
 
-  typedef logic [$clog2(WordBits)-1:0] bit_index_t;  // 0 to 31
-  typedef logic [$clog2(WordBits):0]   bit_count_t;  // 0 to 32
+  typedef logic [IndexBits-1:0] bit_index_t;  // 0 to 31
+  typedef logic [IndexBits:0]   bit_count_t;  // 0 to 32
 
   // A shift, or a field's end, beyond the word does the same as one of 32.
   function automatic bit_count_t clamp_count(word_t count);
-    return count / WordBits == 0 ? bit_count_t'(count % WordBits) : bit_count_t'(WordBits);
+    return count[Sign:IndexBits] != '0 ? bit_count_t'(WordBits) : {1'b0, bit_index_t'(count)};
   endfunction
 
   // The low half of operand b in BFE and BFI.
   typedef struct packed {
-    logic [7:0] length;
-    logic [7:0] position;  // of the field's lowest bit
-  } field_t;
+    logic [ByteBits-1:0] length;
+    logic [ByteBits-1:0] position;  // of the field's lowest bit
+  } bit_field_t;
 
   // ---- The logic unit ----
 
@@ -30,8 +32,8 @@ package int32_pkg;
 
   // What chooses between two such functions, and is the outcome of ISETP and PSETP.
   typedef enum logic [2:0] {
-    Never, IfPredicate, IfComparison,
-    IfNegative, IfOdd, IfEven  // of a, whose bit 0 is the first predicate of PSETP
+    Never, IfPredicate, IfComparison, IfNegative,
+    IfPredicateA, IfNotPredicateA  // PSETP's first source, which is bit 0 of a
   } condition_e;
 
   // ---- The shifter ----
@@ -53,7 +55,7 @@ package int32_pkg;
   // ---- S1 leaves two words and a bit: x, y and p. Where does each come from? ----
 
   typedef enum logic [2:0] {
-    XLogic, XProduct, XShifted, XPermuted, XReversed, XPopulation, XLeadingOne
+    XLogic, XProduct, XShifted, XPermuted, XReversed, XPopcount, XLeadingOne
   } x_source_e;
 
   typedef enum logic [1:0] {YZero, YOperandB, YInvertedB, YOperandC} y_source_e;
@@ -77,7 +79,7 @@ package int32_pkg;
     shift_e       shift;
     count_e       count;
     field_op_e    field;
-  } control_t;
+  } decoded_t;
 
   // What S2 does with x, y and p.
   typedef enum logic [1:0] {

@@ -13,10 +13,10 @@ module int32_shifter
   import int32_pkg::*;
 (
   input  shift_e     shift_i,
-  input  count_e     count_i,
-  input  logic       signed_i,
-  input  bit_index_t scale_i,
-  input  field_t     field_i,
+  input  count_e     count_i,     // where the count comes from
+  input  logic       signed_i,    // a right shift brings in copies of the sign
+  input  bit_index_t scale_i,     // of ISCADD
+  input  bit_field_t field_i,     // of BFE and BFI
   input  word_t      a_i, b_i, c_i,
   output word_t      shifted_o
 );
@@ -26,7 +26,7 @@ module int32_shifter
   word_t source, high, low;
 
   assign left      = shift_i inside {WordLeft, PairLeft, LongLeft};
-  assign skip_word = shift_i inside {LongLeft, LongRight} && c_i / WordBits != 0;
+  assign skip_word = shift_i inside {LongLeft, LongRight} && c_i[Sign:IndexBits] != '0;
   assign one_word  = shift_i inside {WordLeft, WordRight} || skip_word;
   assign source    = skip_word && !left ? b_i : a_i;
 
@@ -40,15 +40,15 @@ module int32_shifter
 
   bit_count_t c_wrapped, count;
 
-  assign c_wrapped = bit_count_t'(c_i % WordBits);
+  assign c_wrapped = {1'b0, bit_index_t'(c_i)};
 
   always_comb begin
-    case (count_i)
-      CountB:        count = clamp_count(b_i);
-      CountC:        count = skip_word && c_i / WordBits == 1 ? c_wrapped : clamp_count(c_i);
+    unique case (count_i)
+      CountC:        count = skip_word && c_i[Sign:IndexBits] == 1 ? c_wrapped : clamp_count(c_i);
       CountCWrapped: count = c_wrapped;
       CountScale:    count = bit_count_t'(scale_i);
-      default:       count = clamp_count(word_t'(field_i.position));
+      CountPosition: count = clamp_count(word_t'(field_i.position));
+      default:       count = clamp_count(b_i);  // CountB
     endcase
   end
 
@@ -68,7 +68,7 @@ module int32_shifter
       assign entering = g_row[row+1].leaving;
     end
 
-    assign leaving = offset[row] ? entering >> 2 ** row : entering;
+    assign leaving = offset[row] ? entering >> (2 ** row) : entering;
   end
 
   word_t unused_above;

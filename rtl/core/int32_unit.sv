@@ -22,7 +22,7 @@ module int32_unit
   output dword_t [Lanes-1:0] d_o,
   output logic   [Lanes-1:0] p_o
 );
-  localparam int Depth = 2;  // that of int32_lane
+  localparam int Depth = 2;  // that of int32_lane; the loader fits it to a replaced one
 
   delay_line #(.Depth(Depth), .Width($bits(tag_t))) u_tags (
     .clk_i, .rst_ni, .valid_i, .data_i(tag_i), .valid_o, .data_o(tag_o)
@@ -34,7 +34,7 @@ module int32_unit
   finish_e s1_finish_d, s1_finish_q;
 
   always_comb begin
-    case (op_i)
+    unique case (op_i)
       OpImad:           s1_finish_d = mods_i.mode == MulWide ? AddWide :
                                       mods_i.sat             ? AddSaturated : Add;
       OpIadd:           s1_finish_d = mods_i.sat ? AddSaturated : Add;
@@ -43,7 +43,10 @@ module int32_unit
     endcase
   end
 
-  always_ff @(posedge clk_i) s1_valid_q <= rst_ni && valid_i;
+  always_ff @(posedge clk_i)
+    if (!rst_ni) s1_valid_q <= 1'b0;
+    else         s1_valid_q <= valid_i;
+
   always_ff @(posedge clk_i) if (valid_i) s1_finish_q <= s1_finish_d;
 
   // ---- The lanes ----
@@ -67,7 +70,7 @@ module int32_unit
     .beat_valid_i(valid_i), .beat_tag_i(tag_i), .result_valid_i(valid_o), .result_tag_i(tag_o)
   );
 
-  logic unused_active;  // an inactive lane computes too, and nobody looks
+  logic unused_active;  // the lanes share one clock enable, so an inactive one computes too
   assign unused_active = ^active_i;
 
 `ifndef SYNTHESIS
