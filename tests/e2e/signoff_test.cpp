@@ -40,14 +40,14 @@ TEST_CASE("a weak bench lets mutants live, and a strong one does not") {
   // This unit cannot show every mistake in the packages that it shares.
   const ProcessResult strong =
       warpglass({"mutate", "convert", "--mutants", "40", "--count", "100000"});
-  CHECK_THAT(weak.out, mentions(" of convert_lane.sv: "));
-  CHECK_THAT(strong.out, !mentions(" of convert_lane.sv: ") && mentions("100.0%"));
+  CHECK_THAT(weak.out, mentions(" of convert_"));
+  CHECK_THAT(strong.out, !mentions(" of convert_") && mentions("100.0%"));
 }
 
 TEST_CASE("coverage names the lines that never ran") {
   const ProcessResult few = warpglass({"coverage", "convert", "--count", "1"});
   CHECK(few.status == 1);
-  CHECK_THAT(few.out, mentions("convert_lane.sv:") && mentions("never ran"));
+  CHECK_THAT(few.out, mentions("convert_pack.sv:") && mentions("never ran"));
 
   const ProcessResult many = warpglass({"coverage", "convert"});
   CAPTURE(many.out, many.err);
