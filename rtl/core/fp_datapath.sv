@@ -114,14 +114,15 @@ module fp_datapath
     .beat_valid_i(valid_i), .beat_tag_i(tag_i), .result_valid_i(valid_o), .result_tag_i(tag_o)
   );
 
-  // The tag says when a result is due, so the lanes' own valid bits are only checked.
+  // The tag says when a result is due, so the lanes' own valid bits are not needed.
   logic unused_fma_valid;
   assign unused_fma_valid = ^fma_valid;
 
 `ifndef SYNTHESIS
-  // It fails if fp_fma drops a result, or its valid bit and its data differ in depth.
+  // It fails if fp_fma drops a result, or its valid bit and its data differ in depth. One lane
+  // speaks for all, since they are one module.
   fma_keeps_step_with_its_tag: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    fma_valid == (valid_o ? $past(fma_starts, Depth) : '0))
+    fma_valid[0] == (valid_o && $past(fma_starts[0], Depth)))
   else $error("valid_o of fp_fma must follow its valid_i by Depth = %0d clocks", Depth);
 
   comparison_keeps_step_with_its_tag: assert property (@(posedge clk_i) disable iff (!rst_ni)

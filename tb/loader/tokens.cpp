@@ -5,10 +5,10 @@
 namespace warpglass::units {
 namespace {
 
-bool in_word(char c) {
+constexpr auto in_word = [](char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
          c == '$';
-}
+};
 
 std::size_t length_through(std::string_view text, std::string_view end) {
   const std::size_t at = text.find(end, 2);
@@ -41,6 +41,10 @@ std::size_t item_length(std::string_view text) {
 std::vector<Token> tokenize(std::string_view text, bool with_punctuation) {
   std::vector<Token> tokens;
   for (unsigned line = 1; !text.empty();) {
+    if (text.front() == ' ') {
+      text.remove_prefix(1);
+      continue;
+    }
     const std::string_view item = text.substr(0, item_length(text));
     const bool is_word = in_word(item[0]) || item[0] == '`' || item[0] == '"' ||
                          (item[0] == '\\' && item.size() > 1);

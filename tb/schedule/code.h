@@ -84,9 +84,10 @@ class Code {
   bool is_temporary(Variable variable) const;
 
   // The files, with `edge` as the function rising_edge() and `settle` as the model's eval(). A
-  // `transient` variable need not outlast the run that computes it.
+  // `transient` variable need not outlast the run that computes it, and a `whole` one needs no
+  // first value.
   Files with_schedule(const std::vector<Run>& edge, const std::vector<Run>& settle,
-                      const Variables& transient) const;
+                      const Variables& transient, const Variables& whole) const;
 
  private:
   struct Function {

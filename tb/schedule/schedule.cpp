@@ -78,7 +78,7 @@ Files on_demand(const Files& verilated) {
   std::erase_if(transient, [&](Variable wire) {
     return code.outputs().contains(wire) || wires.latches.contains(wire);
   });
-  return code.with_schedule(edge.runs(), settle, transient);
+  return code.with_schedule(edge.runs(), settle, transient, wires.whole);
 }
 
 }  // namespace warpglass::schedule

@@ -23,7 +23,8 @@ constexpr std::array kScheduleJobs = {"___ico_",       "___act_",         "___nb
 // Makes a function of each run. Runs that differ only in their instance share one.
 class Code::Writer {
  public:
-  Writer(const Code& code, const Variables& transient) : code_(code), transient_(transient) {}
+  Writer(const Code& code, const Variables& transient, const Variables& whole)
+      : code_(code), transient_(transient), whole_(whole) {}
 
   void count_mentions(const std::vector<Run>& runs) {
     for (const Run& run : runs) {
@@ -71,7 +72,6 @@ class Code::Writer {
   }
 
   // A variable that lives in one run is a local, so that the compiler can keep it in a register.
-  // It starts with the member's value, for the sake of bits that nothing drives.
   std::string spelling(Variable variable, const std::string& scope) {
     const Name& name = code_.names_[variable];
     if (name.kind == Name::Kind::kText) return name.name;
@@ -89,16 +89,19 @@ class Code::Writer {
     }
     const auto [entry, is_new] = locals_.emplace(variable, fmt::format("v{}", locals_.size()));
     if (!is_new || name.kind == Name::Kind::kLabel) return entry->second;
-    declarations_ += name.kind == Name::Kind::kLocal
-                         ? fmt::format("{}{}{{}};\n", name.type, entry->second)
-                         : fmt::format("auto {} = {};\n", entry->second, member);
+    const bool has_member = name.kind == Name::Kind::kMember;
+    const std::string first_value = whole_.contains(variable) ? ""
+                                    : has_member              ? " = " + member
+                                                              : "{}";
+    declarations_ += fmt::format("{} {}{};\n", has_member ? "decltype(" + member + ")" : name.type,
+                                 entry->second, first_value);
     // Verilator numbers the temporaries of each instance apart, which must not part their code.
     identity_ += code_.is_temporary(variable) ? name.type : member;
     return entry->second;
   }
 
   const Code& code_;
-  const Variables& transient_;
+  const Variables &transient_, &whole_;
   std::map<Variable, unsigned> runs_mentioning_;
   std::map<std::string, unsigned> numbers_;  // of the functions, by what they do
   std::string functions_;
@@ -110,8 +113,8 @@ class Code::Writer {
 };
 
 Files Code::with_schedule(const std::vector<Run>& edge, const std::vector<Run>& settle,
-                          const Variables& transient) const {
-  Writer writer(*this, transient);
+                          const Variables& transient, const Variables& whole) const {
+  Writer writer(*this, transient, whole);
   writer.count_mentions(edge);
   writer.count_mentions(settle);
   const std::string settle_calls = writer.calls_of(settle), edge_calls = writer.calls_of(edge);
