@@ -140,8 +140,10 @@ module int32_lane
     endcase
   end
 
-  always_ff @(posedge clk_i) if (valid_i) s1_q <= s1_d;
-  always_ff @(posedge clk_i) if (valid_i && control.wide) s1_high_q <= s1_high_d;
+  always_ff @(posedge clk_i) if (valid_i) begin
+    s1_q <= s1_d;
+    if (control.wide) s1_high_q <= s1_high_d;
+  end
 
   // ---- S2: add ----
 
@@ -176,8 +178,10 @@ module int32_lane
     endcase
   end
 
-  always_ff @(posedge clk_i) if (s1_valid_i) s2_q <= s2_d;
-  always_ff @(posedge clk_i) if (s1_valid_i && s1_finish_i == AddWide) s2_high_q <= s2_high_d;
+  always_ff @(posedge clk_i) if (s1_valid_i) begin
+    s2_q <= s2_d;
+    if (s1_finish_i == AddWide) s2_high_q <= s2_high_d;
+  end
 
   assign d_o = {s2_high_q, s2_q.word};
   assign p_o = s2_q.p;
@@ -225,8 +229,8 @@ module int32_lane
     endcase
   end
 
-  always @(posedge clk_i) if (s1_valid_i && s1_finish_i == AddSaturated) begin
-    if (s1_q.x[Sign] == s1_q.y[Sign])
+  always @(posedge clk_i) if (s1_valid_i) begin
+    if (s1_finish_i == AddSaturated && s1_q.x[Sign] == s1_q.y[Sign])
       clamped_sum_keeps_the_sign: assert (s2_d.word[Sign] == s1_q.x[Sign]);
   end
 `endif

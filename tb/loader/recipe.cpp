@@ -6,6 +6,7 @@
 #include <mutex>
 #include <sstream>
 
+#include "base/isa/instruction.h"
 #include "base/support/errors.h"
 #include "base/support/files.h"
 #include "base/support/process.h"
@@ -125,11 +126,21 @@ ProcessResult verilate(const Recipe& recipe, const Arguments& flags, const std::
   return run;
 }
 
+// INT32's lane is mostly choices among its many opcodes. The other units have few.
+schedule::Cases cases_of(const Design& design) {
+  if (design.top != "int32_unit") return {};
+  schedule::Cases cases{"op_i"};
+  for (const isa::OpcodeInfo& info : isa::all_opcodes()) {
+    if (info.unit() == isa::Unit::kInt32) cases.values.push_back(unsigned(info.opcode));
+  }
+  return cases;
+}
+
 // Returns whether it could. Probes and counters watch every wire on every clock.
 bool schedule_on_demand(const Recipe& recipe, schedule::Files& files) try {
   if (recipe.probes || recipe.instruments == Instruments::kCoverage) return false;
   if (recipe.instruments == Instruments::kReference) return false;
-  files = schedule::on_demand(files);
+  files = schedule::on_demand(files, cases_of(recipe.design));
   return true;
 } catch (const schedule::LeftAsItIs& left) {
   if (!left.reason.empty()) {

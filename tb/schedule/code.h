@@ -1,6 +1,7 @@
 // The C++ that Verilator writes, taken apart into statements and put together again.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -21,6 +22,9 @@ using Variables = std::set<Variable>;
 
 std::string mention_of(Variable variable);
 Variables mentions_in(std::string_view text);
+std::string respelled(std::string_view text, const std::function<std::string(Variable)>& spelling);
+
+inline constexpr const char* kTop = "TOP";  // the scope of all that Verilator has inlined
 
 struct Statement {
   enum class Kind { kSimple, kIf, kLoop, kBlock };
@@ -55,6 +59,21 @@ struct Run {
   std::string scope, text;
 };
 
+// An input that steers much of a lane, as an opcode does, and its usual values. The lane's code is
+// compiled again for each, with the input as a constant, so that its decoding folds away.
+struct Cases {
+  std::string input;
+  std::vector<unsigned> values;
+};
+
+struct Schedule {
+  std::vector<Run> edge;    // they become the function rising_edge()
+  std::vector<Run> settle;  // they end it, and become the model's eval()
+  Variables transient;      // they need not outlast the run that computes them
+  Variables whole;          // they need no first value
+  Cases cases;
+};
+
 // The files of a verilated design, by name.
 using Files = std::map<std::string, std::string>;
 
@@ -83,11 +102,8 @@ class Code {
   // It means nothing outside the statements that Verilator made of one expression or call.
   bool is_temporary(Variable variable) const;
 
-  // The files, with `edge` as the function rising_edge() and `settle` as the model's eval(). A
-  // `transient` variable need not outlast the run that computes it, and a `whole` one needs no
-  // first value.
-  Files with_schedule(const std::vector<Run>& edge, const std::vector<Run>& settle,
-                      const Variables& transient, const Variables& whole) const;
+  // The files, with the schedule in place of Verilator's own.
+  Files with_schedule(const Schedule& schedule) const;
 
  private:
   struct Function {

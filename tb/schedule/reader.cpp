@@ -146,7 +146,7 @@ std::string path_of(const std::string& scope) {
 
 }  // namespace
 
-Code::Code(const Files& files) : files_(files), modules_{{"TOP", "Vtop___024root"}} {
+Code::Code(const Files& files) : files_(files), modules_{{kTop, "Vtop___024root"}} {
   for (const auto& [file, text] : files) {
     if (file.ends_with(".cpp")) find_functions(file, text);
   }
@@ -158,7 +158,7 @@ Code::Code(const Files& files) : files_(files), modules_{{"TOP", "Vtop___024root
   std::vector<std::string> samples = eval.preamble;
   std::erase_if(samples,
                 [](const std::string& line) { return line.find("__Vsampled") == kNowhere; });
-  add_logic({eval, "TOP", 0}, samples, combinational_);
+  add_logic({eval, kTop, 0}, samples, combinational_);
 
   follow_calls(kEval + std::string("_nba"), clocked_);
 
@@ -168,7 +168,7 @@ Code::Code(const Files& files) : files_(files), modules_{{"TOP", "Vtop___024root
     if (!line.starts_with("VL_IN") && !line.starts_with("VL_OUT")) continue;
     Variables& ports = line.starts_with("VL_IN") ? inputs_ : outputs_;
     line.remove_prefix(line.find('&') + 1);
-    ports.insert(number_of({Name::Kind::kMember, "TOP", std::string(take_name(line))}));
+    ports.insert(number_of({Name::Kind::kMember, kTop, std::string(take_name(line))}));
   }
 }
 
@@ -240,7 +240,7 @@ void Code::follow_calls(const std::string& function, std::vector<Logic>& logic) 
       follow_calls(callee->first, logic);
       continue;
     }
-    const std::string scope(take(line, "((&vlSymsp->") ? take_name(line) : "TOP");
+    const std::string scope(take(line, "((&vlSymsp->") ? take_name(line) : kTop);
     modules_[scope] = callee->second.module;
     add_logic({callee->second, scope, ++calls_[scope]}, callee->second.lines, logic);
   }
@@ -259,7 +259,7 @@ void Code::add_logic(const Call& call, const std::vector<std::string>& lines,
 
 std::string Code::with_numbers(const Call& call, std::string line) {
   // A message asks its instance for its path, so that all instances have the same code.
-  if (call.scope != "TOP" && line.find("%N") != kNowhere) {
+  if (call.scope != kTop && line.find("%N") != kNowhere) {
     const std::string shorter = replace_all(line, "%N" + path_of(call.scope), "%N");
     if (shorter != line) line = replace_all(shorter, "vlSymsp->name()", "vlSelf->name()");
   }

@@ -51,7 +51,7 @@ Variables closure(Variables reached, const auto& gates, Variables Gate::* from,
 
 }  // namespace
 
-Files on_demand(const Files& verilated) {
+Files on_demand(const Files& verilated, const Cases& cases) {
   const Code code(verilated);
   const Wires wires = find_wires(code);
   std::vector<Gate> gates = gates_of(code.combinational(), wires);
@@ -61,10 +61,10 @@ Files on_demand(const Files& verilated) {
     if (gate.is_watched) seen.insert(gate.mentions.begin(), gate.mentions.end());
   }
   seen = closure(seen, std::views::reverse(gates), &Gate::writes, &Gate::mentions);
-  std::vector<Run> settle;
+  Schedule schedule{.transient = wires.all, .whole = wires.whole, .cases = cases};
   for (Gate& gate : gates) {
     gate.settles = gate.is_watched || meet(gate.writes, seen);
-    if (gate.settles) append(settle, gate.scope, gate.text);
+    if (gate.settles) append(schedule.settle, gate.scope, gate.text);
   }
 
   // What the last settling computed from registers alone still holds at the next edge.
@@ -73,12 +73,12 @@ Files on_demand(const Files& verilated) {
   for (const Gate& gate : std::views::reverse(gates)) {
     if (!gate.settles || meet(gate.mentions, follow_inputs)) edge.place(gate);
   }
+  schedule.edge = edge.runs();
 
-  Variables transient = wires.all;
-  std::erase_if(transient, [&](Variable wire) {
+  std::erase_if(schedule.transient, [&](Variable wire) {
     return code.outputs().contains(wire) || wires.latches.contains(wire);
   });
-  return code.with_schedule(edge.runs(), settle, transient, wires.whole);
+  return code.with_schedule(schedule);
 }
 
 }  // namespace warpglass::schedule

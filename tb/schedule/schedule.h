@@ -18,6 +18,6 @@ namespace warpglass::schedule {
 
 // The files gain a function rising_edge(), which does the whole of a clock; eval() then only lets
 // the inputs reach the outputs. Throws LeftAsItIs.
-Files on_demand(const Files& verilated);
+Files on_demand(const Files& verilated, const Cases& cases = {});
 
 }  // namespace warpglass::schedule

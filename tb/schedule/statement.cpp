@@ -16,6 +16,16 @@ Variables mentions_in(std::string_view text) {
   return variables;
 }
 
+std::string respelled(std::string_view text, const std::function<std::string(Variable)>& spelling) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find('@')) != std::string_view::npos;) {
+    result += text.substr(0, at);
+    result += spelling(std::atoi(&text[at + 1]));
+    text.remove_prefix(text.find('#', at) + 1);
+  }
+  return result += text;
+}
+
 std::string Statement::text() const {
   if (kind == Kind::kSimple) return line + '\n';
   std::string all = kind == Kind::kBlock ? "{\n"

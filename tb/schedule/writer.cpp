@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
 #include "base/support/text.h"
 #include "tb/schedule/code.h"
@@ -23,19 +22,18 @@ constexpr std::array kScheduleJobs = {"___ico_",       "___act_",         "___nb
 // Makes a function of each run. Runs that differ only in their instance share one.
 class Code::Writer {
  public:
-  Writer(const Code& code, const Variables& transient, const Variables& whole)
-      : code_(code), transient_(transient), whole_(whole) {}
-
-  void count_mentions(const std::vector<Run>& runs) {
-    for (const Run& run : runs) {
-      for (const Variable variable : mentions_in(run.text)) ++runs_mentioning_[variable];
+  Writer(const Code& code, const Schedule& schedule) : code_(code), schedule_(schedule) {
+    for (const std::vector<Run>* runs : {&schedule.edge, &schedule.settle}) {
+      for (const Run& run : *runs) {
+        for (const Variable variable : mentions_in(run.text)) ++runs_mentioning_[variable];
+      }
     }
   }
 
   std::string calls_of(const std::vector<Run>& runs) {
     std::string calls;
     for (const Run& run : runs) {
-      calls += fmt::format("  run_{}(&vlSelf->vlSymsp->{});\n", function_of(run), run.scope);
+      calls += fmt::format("  {}(&vlSelf->vlSymsp->{});\n", function_of(run), run.scope);
     }
     return calls;
   }
@@ -46,29 +44,35 @@ class Code::Writer {
   const std::map<std::string, std::set<std::string>>& new_members() const { return new_members_; }
 
  private:
-  unsigned function_of(const Run& run) {
+  std::string function_of(const Run& run) {
     locals_.clear();
     declarations_.clear();
     identity_.clear();
-    std::string body;
-    for (std::string_view rest = run.text;;) {
-      const std::size_t at = rest.find('@');
-      body += rest.substr(0, at);
-      if (at == std::string_view::npos) break;
-      body += spelling(std::atoi(&rest[at + 1]), run.scope);
-      rest.remove_prefix(rest.find('#', at) + 1);
-    }
+    const std::string body =
+        respelled(run.text, [&](Variable variable) { return spelling(variable, run.scope); });
     const std::string& module = code_.modules_.at(run.scope);
     identity_ += module + body;
     std::erase(identity_, ' ');  // Verilator breaks its lines by the lengths of names
-    const auto [entry, is_new] = numbers_.emplace(identity_, numbers_.size());
+    const auto [entry, is_new] = names_.emplace(identity_, fmt::format("run_{}", names_.size()));
+    const std::string& name = entry->second;
+    const bool has_cases = body.find("kCase") != std::string::npos;
     if (is_new) {
       functions_ += fmt::format(
-          "static void run_{}({}* vlSelf) {{\n"
+          "{}static void {}({}* vlSelf) {{\n"
           "Vtop__Syms* const __restrict vlSymsp = vlSelf->vlSymsp;\n{}{}}}\n\n",
-          entry->second, module, declarations_, body);
+          has_cases ? "template <int kCase> " : "", name, module, declarations_, body);
+      if (has_cases) functions_ += chooser_of(name);
     }
-    return entry->second;
+    return has_cases ? fmt::format("{}_for(vlSelf->{})", name, schedule_.cases.input) : name;
+  }
+
+  std::string chooser_of(const std::string& function) const {
+    std::string text =
+        fmt::format("static auto {}_for(unsigned value) {{\nswitch (value) {{\n", function);
+    for (const unsigned value : schedule_.cases.values) {
+      text += fmt::format("case {0}: return &{1}<{0}>;\n", value, function);
+    }
+    return text + fmt::format("default: return &{}<-1>;\n}}\n}}\n\n", function);
   }
 
   // A variable that lives in one run is a local, so that the compiler can keep it in a register.
@@ -78,9 +82,13 @@ class Code::Writer {
     const std::string member = name.scope == scope
                                    ? "vlSelf->" + name.name
                                    : fmt::format("vlSymsp->{}.{}", name.scope, name.name);
-    const bool is_local = name.kind == Name::Kind::kLabel ||
-                          (runs_mentioning_[variable] == 1 &&
-                           (code_.is_temporary(variable) || transient_.contains(variable)));
+    if (name.scope == kTop && scope != kTop && name.name == schedule_.cases.input) {
+      return fmt::format("(kCase < 0 ? {} : kCase)", member);
+    }
+    const bool is_local =
+        name.kind == Name::Kind::kLabel ||
+        (runs_mentioning_[variable] == 1 &&
+         (code_.is_temporary(variable) || schedule_.transient.contains(variable)));
     if (!is_local) {
       if (name.kind == Name::Kind::kLocal) {
         new_members_[code_.modules_.at(name.scope)].insert(name.type + name.name + "{};\n");
@@ -90,9 +98,9 @@ class Code::Writer {
     const auto [entry, is_new] = locals_.emplace(variable, fmt::format("v{}", locals_.size()));
     if (!is_new || name.kind == Name::Kind::kLabel) return entry->second;
     const bool has_member = name.kind == Name::Kind::kMember;
-    const std::string first_value = whole_.contains(variable) ? ""
-                                    : has_member              ? " = " + member
-                                                              : "{}";
+    const std::string first_value = schedule_.whole.contains(variable) ? ""
+                                    : has_member                       ? " = " + member
+                                                                       : "{}";
     declarations_ += fmt::format("{} {}{};\n", has_member ? "decltype(" + member + ")" : name.type,
                                  entry->second, first_value);
     // Verilator numbers the temporaries of each instance apart, which must not part their code.
@@ -101,9 +109,9 @@ class Code::Writer {
   }
 
   const Code& code_;
-  const Variables &transient_, &whole_;
+  const Schedule& schedule_;
   std::map<Variable, unsigned> runs_mentioning_;
-  std::map<std::string, unsigned> numbers_;  // of the functions, by what they do
+  std::map<std::string, std::string> names_;  // of the functions, by what they do
   std::string functions_;
   std::map<std::string, std::set<std::string>> new_members_;
 
@@ -112,20 +120,18 @@ class Code::Writer {
   std::string declarations_, identity_;
 };
 
-Files Code::with_schedule(const std::vector<Run>& edge, const std::vector<Run>& settle,
-                          const Variables& transient, const Variables& whole) const {
-  Writer writer(*this, transient, whole);
-  writer.count_mentions(edge);
-  writer.count_mentions(settle);
-  const std::string settle_calls = writer.calls_of(settle), edge_calls = writer.calls_of(edge);
+Files Code::with_schedule(const Schedule& schedule) const {
+  Writer writer(*this, schedule);
+  const std::string settle_calls = writer.calls_of(schedule.settle);
+  const std::string edge_calls = writer.calls_of(schedule.edge);
 
   Files files = files_;
-  std::string schedule = "#include \"Vtop__Syms.h\"\n\n" + writer.functions();
+  std::string text = "#include \"Vtop__Syms.h\"\n\n" + writer.functions();
   for (const auto& [name, function] : functions_) {
     const std::string_view job = std::string_view(name).substr(function.module.size());
     const bool settles = job == "___eval" || job == "___eval_settle";
     if (settles) {
-      schedule += fmt::format("void {}(Vtop___024root* vlSelf) {{\n{}}}\n", name, settle_calls);
+      text += fmt::format("void {}(Vtop___024root* vlSelf) {{\n{}}}\n", name, settle_calls);
     }
     if (settles ||
         std::ranges::any_of(kScheduleJobs, [&](auto old) { return job.starts_with(old); })) {
@@ -133,8 +139,8 @@ Files Code::with_schedule(const std::vector<Run>& edge, const std::vector<Run>& 
     }
   }
   files["Vtop__schedule.cpp"] =
-      schedule + fmt::format("static void rising_edge(Vtop___024root* vlSelf) {{\n{}{}}}\n",
-                             edge_calls, settle_calls);
+      text + fmt::format("static void rising_edge(Vtop___024root* vlSelf) {{\n{}{}}}\n", edge_calls,
+                         settle_calls);
 
   for (const auto& [module, members] : writer.new_members()) {
     constexpr std::string_view kPlace = "// INTERNAL VARIABLES\n";
