@@ -76,7 +76,8 @@ class Section {
                                                               : 0;
     const std::string title = end != 0 ? name.substr(start, end - start) : "";
     if (groups_.empty() || groups_.back().title != title) {
-      groups_.push_back({title, "", role.stage != 0 && role.kind == Kind::kRegister});
+      const bool is_open = role.stage != 0 && role.nesting == 0 && role.kind == Kind::kRegister;
+      groups_.push_back({title, "", is_open});
     }
     groups_.back().entries += entry(*signal);
   }
