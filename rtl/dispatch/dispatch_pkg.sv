@@ -1,47 +1,117 @@
-// What the modules of the dispatch unit say to each other.
+// What the dispatch unit knows of an instruction, and what it says to the rest of the SM.
+// The types are wide enough for the largest unit; a smaller one leaves their upper bits at zero.
 package dispatch_pkg;
+  localparam int MaxSlots     = 64;   // warps of one scheduler
+  localparam int MaxPorts     = 8;
+  localparam int MaxTags      = 64;   // scoreboard entries of one warp
+  localparam int MaxRegisters = 256;  // of one warp
+  localparam int MaxHold      = 255;  // clocks
+  localparam int Sources      = 3;    // register operands that an instruction reads
+  localparam int QuadSize     = 4;    // registers in the widest operand
+  localparam int Predicates   = 7;    // P0 to P6. Number 7 is PT, which is never written.
 
-  // A scheduler takes two offers a clock: from the warp that just issued, and from one that wakes.
-  localparam int OfferLanes = 2;
+  // For each instruction that a scheduler can issue in a clock, a warp buffers four. To issue on
+  // every clock it needs three: one issues, one is checked, and one arrives from decode.
+  localparam int BufferDepth = 4;
 
-  typedef logic [7:0] slot_t;   // a warp, as its own scheduler numbers it: warp / Schedulers
-  typedef logic [7:0] ports_t;  // a set of ports, one bit each
+  // A policy may choose no warp, though one is eligible, this many times in a row.
+  localparam int LongestIdle = 1024;
 
-  // What an instruction reads and writes, with zeros for what it does not use. It is not a struct,
-  // since Yosys 0.23 cannot name a struct's members inside a function.
-  //
-  //    63           56 55           48 47      36 35      24 23      12 11       0
-  //   | predicates    | predicate     | operand  | operand  | operand  | operand  |
-  //   | read          | written       | d        | c        | b        | a        |
-  //                   |<------- writes_t ------->|
-  //
-  // Each predicate has one bit. An operand is {base, mask}, where mask[i] stands for register
-  // base + i: R5 is 12'h051, and the pair R6 and R7 is 12'h063. It is aligned to its size.
-  typedef logic [63:0] footprint_t;
-  typedef logic [19:0] writes_t;
-  localparam int WritesAt = 36, PredicatesAt = 48;
+  typedef logic [$clog2(MaxSlots)-1:0]    slot_t;   // a warp, as its own scheduler numbers it
+  typedef logic [$clog2(MaxTags)-1:0]     tag_t;    // one of a warp's scoreboard entries
+  typedef logic [$clog2(MaxHold + 1)-1:0] hold_t;
+  typedef logic [MaxPorts-1:0]            ports_t;  // a set of ports, one bit each
 
-  // What an instruction needs of the ports.
+  // One, two or four registers. An operand is aligned to its size, so it lies within one quad:
+  // R5 is '{1, 'b0010}, and the pair R6 and R7 is '{1, 'b1100}. An absent one has an empty mask.
   typedef struct packed {
-    logic       exclusive;  // it takes its port in every scheduler, and issues alone
-    logic [7:0] hold;       // clocks for which it occupies the port, at least 1
-    ports_t     ports;      // any one of these will do
+    logic [$clog2(MaxRegisters / QuadSize)-1:0] quad;
+    logic [QuadSize-1:0]                        mask;
+  } operand_t;
+
+  typedef operand_t [Sources-1:0] sources_t;
+
+  // What an instruction writes.
+  typedef struct packed {
+    logic [$clog2(Predicates + 1)-1:0] predicate;  // its number; PT for none
+    operand_t                          registers;
+  } result_t;
+
+  // What an instruction needs in order to start.
+  typedef struct packed {
+    logic   exclusive;  // it issues alone, and holds its port in every scheduler
+    hold_t  hold;       // clocks for which it occupies the port, at least 1
+    ports_t ports;      // any one of these will do
   } demand_t;
-  localparam int ExclusiveAt = 16;
 
-  // Word b is the set of the numbers below 64 that have bit b set.
-  localparam logic [6*64-1:0] NumbersWithBit = {
-    64'hffffffff00000000, {2{32'hffff0000}}, {4{16'hff00}}, {8{8'hf0}}, {16{4'hc}}, {32{2'h2}}
-  };
+  typedef struct packed {
+    logic                  is_load;     // its result comes from memory, so it may take long
+    logic                  reads_late;  // it reads `sources` after issue, and will say when
+    demand_t               demand;
+    result_t               result;
+    logic [Predicates-1:0] predicates;  // that it reads, the guard included
+    sources_t              sources;
+  } instruction_t;
 
-  // The number of the one bit that is set.
-  function automatic logic [7:0] index_of(input logic [63:0] one_hot);
-    index_of = '0;
-    for (int b = 0; b < 6; b++) index_of[b] = |(one_hot & NumbersWithBit[64*b +: 64]);
+  // An instruction's scoreboard entries. They travel with it, and come back as releases.
+  typedef struct packed {
+    tag_t read;   // if it reads late: release this once it has its sources
+    tag_t write;  // if it has a result: release this once that can be read
+  } tags_t;
+
+  typedef struct packed {
+    logic on_load;  // it is blocked, and among the results that it waits for is a load's
+    logic blocked;
+  } hazard_t;
+
+  typedef struct packed {
+    slot_t slot;
+    tag_t  tag;
+  } release_t;
+
+  function automatic logic overlap(operand_t x, operand_t y);
+    return x.quad == y.quad && (x.mask & y.mask) != '0;
   endfunction
 
-  function automatic ports_t lowest_port(input ports_t ports);
-    lowest_port = ports & -ports;
+  function automatic logic overlap_any(sources_t sources, operand_t y);
+    return overlap(sources[0], y) || overlap(sources[1], y) || overlap(sources[2], y);
   endfunction
 
+  function automatic logic has_result(result_t result);
+    return result.registers.mask != '0 || int'(result.predicate) != Predicates;
+  endfunction
+
+  // ---- Sets of tags, warps or ports, one bit each ----
+
+  localparam int SetBits = MaxTags > MaxSlots ? MaxTags : MaxSlots;
+  typedef logic [SetBits-1:0]         set_t;
+  typedef logic [$clog2(SetBits)-1:0] index_t;
+
+  // Priority select among `width` members: a parallel-prefix OR marks all above the lowest one.
+  function automatic set_t lowest(set_t members, int width);
+    set_t above = members << 1;
+    for (int span = 1; span < SetBits; span *= 2) if (span < width) above |= above << span;
+    return members & ~above;
+  endfunction
+
+  // Bit b of an encoder is the OR of those inputs whose number has bit b set.
+  typedef set_t [$bits(index_t)-1:0] encoder_t;
+
+  function automatic encoder_t encoder_inputs();
+    encoder_t inputs;
+    for (int b = 0; b < $bits(index_t); b++) begin
+      for (int number = 0; number < SetBits; number++) inputs[b][number] = number[b];
+    end
+    return inputs;
+  endfunction
+
+  localparam encoder_t EncoderInputs = encoder_inputs();
+
+  function automatic index_t encode(set_t one_hot);
+    index_t index = '0;
+    for (int b = 0; b < $bits(index_t); b++) begin
+      index |= index_t'((one_hot & EncoderInputs[b]) != '0) << b;
+    end
+    return index;
+  endfunction
 endpackage

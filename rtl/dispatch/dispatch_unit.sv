@@ -1,161 +1,169 @@
 // The dispatch unit of an SM: in each clock, which warps issue an instruction, and to which ports.
 // A port is the way into an execution unit. The defaults are GF100's dual dispatch.
 //
-//               offers, releases                 offers, releases
-//                      |                                |
-//           +----------v----------+          +----------v----------+
-//           | warp_scheduler 0    | proposal | warp_scheduler 1    |
-//           |   scoreboard        |--+    +--|   scoreboard        |
-//           |   warp_policy       |  v    v  |   warp_policy       |
-//           |                     |<- port ->|                     |
-//           +---^------+----------+  arbiter +---^------+----------+
-//               |      |                         |      |
-//     port_timers <----+ issue         port_timers <----+ issue
+//            decode, release                         decode, release
+//                   |                                       |
+//        +----------v----------+  request        +----------v----------+
+//        | warp_scheduler 0    |----+       +----| warp_scheduler 1    |
+//        |   scoreboard        |    v       v    |   scoreboard        |
+//        |   instruction buffer|<- port_arbiter->|   instruction buffer|
+//        |   ready vector      |    ^ open  ^    |   ready vector      |
+//        |   warp_policy       |    |       |    |   warp_policy       |
+//        +----------+----------+    | busy  |    +----------+----------+
+//                   +------> port_timers  port_timers <-----+
+//                   v                                       v
+//                 issue                                   issue
 //
-// Latency 1, as a Moore machine: the outputs depend on registers alone. An edge takes the inputs
-// and the issue just made; the clock that it begins may issue what was just offered or released.
+// Every input goes to a register, and every output depends on registers alone. An instruction that
+// is taken at one edge can issue after the next, and so can one that was waiting for a release.
 //
-// Warp w is slot w / Schedulers of scheduler w % Schedulers. Each vector port is a row of lanes,
-// scheduler 0's lowest. dispatch_pkg defines the types that the comments name.
-module dispatch_unit #(
-  parameter  int Schedulers  = 2,       // up to 8
-  parameter  int Warps       = 48,      // up to 64, a multiple of Schedulers
-  parameter  int Registers   = 64,      // of a warp, up to 256
-  parameter  int Ports       = 4,       // that a scheduler can issue to, up to 8
-  parameter  int SharedPorts = 'b1100,  // the SM has one of these, not one for each scheduler
-  parameter  int IssueWidth  = 1,       // 2: a scheduler may issue two instructions of one warp
-  localparam int Offers      = Schedulers * dispatch_pkg::OfferLanes,
-  localparam int Releases    = Schedulers * (IssueWidth + 1),
-  localparam int Issues      = Schedulers * IssueWidth
+// Warp w is slot w / Schedulers of scheduler w % Schedulers. dispatch_pkg defines the types.
+module dispatch_unit
+  import dispatch_pkg::*;
+#(
+  parameter  int Schedulers    = 2,       // up to 8
+  parameter  int Warps         = 48,      // up to 64, a multiple of Schedulers
+  parameter  int Ports         = 4,       // that a scheduler can issue to, up to 8
+  parameter  int SharedPorts   = 'b1100,  // the SM has one of these, not one for each scheduler
+  parameter  int ExclusivePort = 'b0010,  // the one that exclusive instructions use, or none
+  parameter  int IssueWidth    = 1,       // 2: a scheduler may issue two instructions of one warp
+  parameter  int WriteEntries  = 40,      // of a warp's scoreboard: its results in flight
+  parameter  int ReadEntries   = 8,       // and its late readers; at least 4 each, up to 64 in all
+  parameter  int Releases      = IssueWidth,  // that a scheduler takes in a clock
+  localparam int Slots         = Warps / Schedulers
 ) (
-  input  logic                            clk_i, rst_ni,
-  input  logic                            round_robin_i,      // 0: greedy-then-oldest
-  input  logic [Ports-1:0]                stalled_ports_i,    // nothing issues to these
+  input  logic                                          clk_i, rst_ni,
+  input  logic                                          round_robin_i,    // 0: greedy-then-oldest
+  input  logic [Ports-1:0]                              stalled_ports_i,  // in the next clock
 
-  // A warp's next IssueWidth instructions. An absent second one demands no ports.
-  input  logic [Offers-1:0]               offer_valid_i,
-  input  logic [Offers-1:0]               offer_new_i,        // a valid offer is a new warp's first
-  input  logic [Offers*8-1:0]             offer_slot_i,
-  input  logic [Offers*IssueWidth*64-1:0] offer_footprint_i,  // footprint_t
-  input  logic [Offers*IssueWidth*17-1:0] offer_demand_i,     // demand_t
+  // From decode: a warp's next instructions. They are taken if that warp's ready bit is set.
+  input  logic [Schedulers-1:0][IssueWidth-1:0]         decode_valid_i,
+  input  slot_t [Schedulers-1:0]                        decode_slot_i,
+  input  logic [Schedulers-1:0]                         decode_launch_i,  // a new warp's first
+  input  instruction_t [Schedulers-1:0][IssueWidth-1:0] decode_i,
+  output logic [Schedulers-1:0][Slots-1:0]              decode_ready_o,
+  output tags_t [Schedulers-1:0][IssueWidth-1:0]        tags_o,           // 2 clocks after that
 
-  // Results of earlier instructions that can now be read
-  input  logic [Releases-1:0]             release_valid_i,
-  input  logic [Releases*8-1:0]           release_slot_i,
-  input  logic [Releases*20-1:0]          release_writes_i,   // writes_t
+  // From write-back and the operand collectors: tags that are done with. Always taken.
+  input  logic [Schedulers-1:0][Releases-1:0]           release_valid_i,
+  input  release_t [Schedulers-1:0][Releases-1:0]       release_i,
 
-  // What issues in this clock. It uses up the warp's offer.
-  output logic [Issues-1:0]               issue_valid_o,
-  output logic [Schedulers*8-1:0]         issue_slot_o,
-  output logic [Issues*8-1:0]             issue_port_o,       // ports_t, with one bit set
+  // From the barrier unit, for the policy: why these warps have no instruction
+  input  logic [Schedulers-1:0][Slots-1:0]              at_barrier_i,
 
-  output logic                            idle_o              // only an input can change anything
+  // What issues in this clock: the oldest instructions of one warp for each scheduler
+  output logic [Schedulers-1:0][IssueWidth-1:0]         issue_valid_o,
+  output slot_t [Schedulers-1:0]                        issue_slot_o,
+  output ports_t [Schedulers-1:0][IssueWidth-1:0]       issue_port_o,     // one bit is set
+
+  // Why warps wait, as the policy is told: for fetch's priorities, and for counters
+  output logic [Schedulers-1:0][Slots-1:0]              awaits_fetch_o,
+  output logic [Schedulers-1:0][Slots-1:0]              awaits_result_o, awaits_load_o,
+
+  output logic                                          idle_o  // only an input can cause an issue
 );
-  localparam int OfferLanes   = dispatch_pkg::OfferLanes;
-  localparam int Offered      = OfferLanes * IssueWidth;
-  localparam int ReleaseLanes = IssueWidth + 1;
+  logic             round_robin_q;
+  logic [Ports-1:0] stalled_q;
 
-  logic round_robin_q;
-  always_ff @(posedge clk_i) round_robin_q <= round_robin_i;
+  always_ff @(posedge clk_i) {round_robin_q, stalled_q} <= {round_robin_i, stalled_ports_i};
 
-  // ---- Ports that can take nothing in this clock ----
-  logic [Schedulers*8-1:0] busy, busy_for_all;  // from each scheduler's timers
-  dispatch_pkg::ports_t    stalled_q, busy_anywhere, closed_to_all;
+  logic [Ports-1:0]      request[Schedulers], busy[Schedulers], open[Schedulers];
+  logic                  exclusive_request[Schedulers], exclusive_grant[Schedulers], ports_idle;
+  logic [Schedulers-1:0] idle;
 
-  always_ff @(posedge clk_i) stalled_q <= 8'(stalled_ports_i);
-
-  always_comb begin
-    busy_anywhere = '0;
-    closed_to_all = stalled_q | 8'hff << Ports;
-    for (int s = 0; s < Schedulers; s++) begin
-      busy_anywhere |= busy[8*s +: 8];
-      closed_to_all |= busy_for_all[8*s +: 8];
-    end
-  end
-
-  assign idle_o = issue_valid_o == '0 && busy_anywhere == '0;
-
-  // ---- Arbitration ----
-  logic [Schedulers*8-1:0] proposal_port;
-  logic [Schedulers-1:0]   proposal_exclusive, granted, issue_exclusive;
-
-  // Shared ports that nobody proposed pass from scheduler to scheduler, until one takes them.
-  logic [Schedulers*8-1:0] spare_ports /* verilator split_var */;
-
-  port_arbiter #(.Schedulers(Schedulers), .Ports(Ports), .SharedPorts(SharedPorts)) u_arbiter (
+  port_arbiter #(
+    .Schedulers(Schedulers), .Ports(Ports), .SharedPorts(SharedPorts),
+    .ExclusivePort(ExclusivePort), .IssueWidth(IssueWidth)
+  ) u_arbiter (
     .clk_i, .rst_ni,
-    .proposal_port_i     (proposal_port),
-    .proposal_exclusive_i(proposal_exclusive),
-    .busy_ports_i        (busy_anywhere),
-    .granted_o           (granted),
-    .spare_ports_o       (spare_ports[7:0])
+    .request_i          (request),
+    .exclusive_request_i(exclusive_request),
+    .busy_i             (busy),
+    .stalled_i          (stalled_q),
+    .open_o             (open),
+    .exclusive_grant_o  (exclusive_grant),
+    .idle_o             (ports_idle)
   );
 
-  // ---- Schedulers ----
   for (genvar s = 0; s < Schedulers; s++) begin : g_scheduler
-    logic [IssueWidth*8-1:0] port, hold;
+    hold_t [IssueWidth-1:0] hold;
 
     warp_scheduler #(
-      .Slots(Warps / Schedulers), .Registers(Registers), .Ports(Ports), .IssueWidth(IssueWidth)
+      .Slots(Slots), .Ports(Ports), .IssueWidth(IssueWidth), .WriteEntries(WriteEntries),
+      .ReadEntries(ReadEntries), .Releases(Releases)
     ) u_scheduler (
       .clk_i, .rst_ni,
-      .round_robin_i       (round_robin_q),
-      .offer_valid_i       (offer_valid_i[s*OfferLanes +: OfferLanes]),
-      .offer_new_i         (offer_new_i[s*OfferLanes +: OfferLanes]),
-      .offer_slot_i        (offer_slot_i[s*OfferLanes*8 +: OfferLanes*8]),
-      .offer_footprint_i   (offer_footprint_i[s*Offered*64 +: Offered*64]),
-      .offer_demand_i      (offer_demand_i[s*Offered*17 +: Offered*17]),
-      .release_valid_i     (release_valid_i[s*ReleaseLanes +: ReleaseLanes]),
-      .release_slot_i      (release_slot_i[s*ReleaseLanes*8 +: ReleaseLanes*8]),
-      .release_writes_i    (release_writes_i[s*ReleaseLanes*20 +: ReleaseLanes*20]),
-      .free_ports_i        (~(closed_to_all | busy[8*s +: 8])),
-      .proposal_port_o     (proposal_port[8*s +: 8]),
-      .proposal_exclusive_o(proposal_exclusive[s]),
-      .granted_i           (granted[s]),
-      .spare_ports_i       (spare_ports[8*s +: 8]),
-      .issue_slot_o        (issue_slot_o[8*s +: 8]),
-      .issue_valid_o       (issue_valid_o[s*IssueWidth +: IssueWidth]),
-      .issue_port_o        (port),
-      .issue_hold_o        (hold),
-      .issue_exclusive_o   (issue_exclusive[s])
+      .round_robin_i      (round_robin_q),
+      .decode_valid_i     (decode_valid_i[s]),
+      .decode_slot_i      (decode_slot_i[s]),
+      .decode_launch_i    (decode_launch_i[s]),
+      .decode_i           (decode_i[s]),
+      .decode_ready_o     (decode_ready_o[s]),
+      .tags_o             (tags_o[s]),
+      .release_valid_i    (release_valid_i[s]),
+      .release_i          (release_i[s]),
+      .at_barrier_i       (at_barrier_i[s]),
+      .issue_valid_o      (issue_valid_o[s]),
+      .issue_slot_o       (issue_slot_o[s]),
+      .issue_port_o       (issue_port_o[s]),
+      .awaits_fetch_o     (awaits_fetch_o[s]),
+      .awaits_result_o    (awaits_result_o[s]),
+      .awaits_load_o      (awaits_load_o[s]),
+      .request_o          (request[s]),
+      .exclusive_request_o(exclusive_request[s]),
+      .open_ports_i       (open[s]),
+      .exclusive_grant_i  (exclusive_grant[s]),
+      .issue_hold_o       (hold),
+      .idle_o             (idle[s])
     );
 
-    port_timers #(.Ports(Ports), .SharedPorts(SharedPorts), .IssueWidth(IssueWidth)) u_timers (
-      .clk_i, .rst_ni,
-      .issue_port_i     (port),
-      .issue_hold_i     (hold),
-      .issue_exclusive_i(issue_exclusive[s]),
-      .busy_o           (busy[8*s +: 8]),
-      .busy_for_all_o   (busy_for_all[8*s +: 8])
+    port_timers #(.Ports(Ports), .IssueWidth(IssueWidth)) u_timers (
+      .clk_i, .rst_ni, .issue_valid_i(issue_valid_o[s]), .port_i(issue_port_o[s]), .hold_i(hold),
+      .busy_o(busy[s])
     );
+  end
 
-    assign issue_port_o[s*IssueWidth*8 +: IssueWidth*8] = port;
-    if (s + 1 < Schedulers) begin : g_pass_on
-      assign spare_ports[8*(s+1) +: 8] =
-          spare_ports[8*s +: 8] & ~(8'(SharedPorts) & (port[7:0] | port[IssueWidth*8-1 -: 8]));
-    end
+  assign idle_o = &idle && ports_idle;
+
+  if (Warps % Schedulers != 0 || Slots > MaxSlots || Ports > MaxPorts ||
+      WriteEntries + ReadEntries > MaxTags ||
+      WriteEntries < 2 * IssueWidth || ReadEntries < 2 * IssueWidth) begin : g_impossible
+    $error("dispatch_unit: a parameter is out of its range");
   end
 
 `ifndef SYNTHESIS
-  // The ports that an instruction takes though they are stalled, busy, or taken by another.
-  function automatic dispatch_pkg::ports_t double_booked(input logic [Issues*8-1:0] issue_port);
-    dispatch_pkg::ports_t closed, port;
-    double_booked = '0;
-    closed        = '0;
-    for (int s = 0; s < Schedulers; s++) begin
-      closed = closed & 8'(SharedPorts) | closed_to_all | busy[8*s +: 8];
-      if (issue_exclusive[s]) closed |= busy_anywhere;
-      for (int i = 0; i < IssueWidth; i++) begin
-        port = issue_port[8*(IssueWidth*s + i) +: 8];
-        double_booked |= closed & port;
-        closed |= port;
-      end
-    end
-  endfunction
+  logic   issuing, exclusive;
+  ports_t taken, taken_twice, taken_busy, takes;  // over all schedulers; and by one of them
 
-  always @(posedge clk_i) if (rst_ni && issue_valid_o != '0) begin
-    no_port_is_double_booked: assert (double_booked(issue_port_o) == '0);
-    exclusive_issues_alone:   assert (issue_exclusive == '0 || $onehot(issue_valid_o));
+  assign issuing = issue_valid_o != '0;
+
+  always_comb begin
+    exclusive   = 1'b0;
+    taken       = '0;
+    taken_twice = '0;
+    taken_busy  = '0;
+    for (int s = 0; s < Schedulers; s++) begin
+      takes        = issue_port_o[s][0] | issue_port_o[s][IssueWidth-1];
+      exclusive   |= exclusive_grant[s] && issue_valid_o[s][0];
+      taken_twice |= takes & taken;
+      taken_busy  |= takes & ports_t'(busy[s]);
+      taken       |= takes;
+    end
   end
+
+  nothing_issues_to_a_stalled_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    issuing |-> (taken & ports_t'(stalled_q)) == '0);
+  nothing_issues_to_a_busy_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    issuing |-> taken_busy == '0);
+  a_shared_port_takes_one_instruction: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    issuing |-> (taken_twice & ports_t'(SharedPorts)) == '0);
+  an_exclusive_instruction_issues_alone: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    issuing && exclusive |-> $onehot(issue_valid_o));
+  an_exclusive_instruction_takes_its_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    issuing && exclusive |-> taken == ports_t'(ExclusivePort));
+  an_idle_unit_issues_nothing: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    issuing |-> !idle_o);
+  the_policy_stays_the_same: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    issuing |-> round_robin_i == round_robin_q);
 `endif
 endmodule

@@ -1,74 +1,109 @@
-// Decides which of the schedulers' proposals may issue together. Combinational, but for whose turn
-// it is.
+// Settles which ports each scheduler may use in this clock, before any of them chooses a warp. All
+// its inputs come from registers, and whatever a scheduler then chooses can issue.
 //
-// Schedulers that propose the same shared port take turns at it. While any of them proposes an
-// exclusive instruction, all that propose anything take turns at the whole clock: on its turn the
-// exclusive instruction issues alone, and on another's turn it is refused. So neither kind starves.
+//   Private port  open to its scheduler whenever it is free
+//   Shared port   open to one of the schedulers that ask for it, in turn
+//   Exclusive     one scheduler, in turn, may issue such an instruction, and nothing else issues
+//
+// Exclusive and ordinary instructions alternate, so that neither kind starves. While an exclusive
+// one is next, its port is closed until it has drained in every scheduler.
 module port_arbiter #(
-  parameter int Schedulers  = 2,
-  parameter int Ports       = 4,
-  parameter int SharedPorts = 'b1100
+  parameter int Schedulers    = 2,
+  parameter int Ports         = 4,
+  parameter int SharedPorts   = 'b1100,
+  parameter int ExclusivePort = 'b0010,
+  parameter int IssueWidth    = 1
 ) (
-  input  logic                    clk_i, rst_ni,
-  input  logic [Schedulers*8-1:0] proposal_port_i,       // for each, one free port or none
-  input  logic [Schedulers-1:0]   proposal_exclusive_i,
-  input  dispatch_pkg::ports_t    busy_ports_i,          // in any scheduler
-  output logic [Schedulers-1:0]   granted_o,
-  output dispatch_pkg::ports_t    spare_ports_o          // open to retries and pairs
+  input  logic             clk_i, rst_ni,
+  input  logic [Ports-1:0] request_i[Schedulers],  // the ports that its ready warps can use
+  input  logic             exclusive_request_i[Schedulers],
+  input  logic [Ports-1:0] busy_i[Schedulers],     // with its own instructions
+  input  logic [Ports-1:0] stalled_i,
+  output logic [Ports-1:0] open_o[Schedulers],
+  output logic             exclusive_grant_o[Schedulers],
+  output logic             idle_o                  // no port is busy
 );
-  // The schedulers that propose one of `ports`.
-  function automatic logic [Schedulers-1:0] proposing(input dispatch_pkg::ports_t ports);
-    for (int s = 0; s < Schedulers; s++) proposing[s] = |(proposal_port_i[8*s +: 8] & ports);
-  endfunction
+  localparam logic [Ports-1:0] Shared = Ports'(SharedPorts), Exclusive = Ports'(ExclusivePort);
 
-  // ---- Exclusive instructions ----
-  logic [Schedulers-1:0] contenders, turn, ordinary, exclusive_granted;
-  logic                  exclusive_turn;
+  logic yield_q;  // an exclusive instruction has had its turn, and the others not yet theirs
 
-  always_comb contenders = |proposal_exclusive_i ? proposing(8'hff) : '0;
-  assign exclusive_turn = |(turn & proposal_exclusive_i);
+  // ---- What all the schedulers come to ----
+  logic [Ports-1:0] asked, busy, held_for_all, asked_and_idle;
+  logic             waiting;  // some exclusive instruction is ready
 
-  // It keeps the turn, and nothing issues, until its port has drained in the other schedulers.
   always_comb begin
-    exclusive_granted = '0;
-    ordinary          = '0;
-    if (exclusive_turn) exclusive_granted = turn & ~proposing(busy_ports_i);
-    else                ordinary          = ~proposal_exclusive_i;
-  end
-
-  round_robin_arbiter #(.Requesters(Schedulers)) u_exclusive (
-    .clk_i, .rst_ni,
-    .request_i(contenders),
-    .grant_o  (turn),
-    .used_i   (exclusive_turn ? |exclusive_granted : |contenders)
-  );
-
-  // ---- Shared ports ----
-  logic [Ports*Schedulers-1:0] winner;   // word p: the scheduler that gets shared port p
-  logic [Ports-1:0]            claimed;
-
-  for (genvar p = 0; p < Ports; p++) begin : g_port
-    if (SharedPorts[p]) begin : g_shared
-      logic [Schedulers-1:0] claims;
-      always_comb claims = ordinary & proposing(8'(1 << p));
-      assign claimed[p] = |claims;
-
-      round_robin_arbiter #(.Requesters(Schedulers)) u_arbiter (
-        .clk_i, .rst_ni,
-        .request_i(claims),
-        .grant_o  (winner[Schedulers*p +: Schedulers]),
-        .used_i   (claimed[p])
-      );
-    end else begin : g_private
-      assign claimed[p]                         = 1'b0;
-      assign winner[Schedulers*p +: Schedulers] = '0;
+    asked          = '0;
+    busy           = '0;
+    asked_and_idle = '0;
+    waiting        = 1'b0;
+    for (int s = 0; s < Schedulers; s++) begin
+      asked          |= request_i[s];
+      busy           |= busy_i[s];
+      asked_and_idle |= request_i[s] & ~busy_i[s];
+      waiting        |= exclusive_request_i[s] && Exclusive != '0;
     end
   end
 
-  always_comb begin
-    granted_o = exclusive_granted | ordinary & proposing(~(8'(SharedPorts)));
-    for (int p = 0; p < Ports; p++) granted_o |= winner[Schedulers*p +: Schedulers];
+  assign held_for_all = stalled_i | busy & (yield_q ? Shared | Exclusive : Shared);
+  assign idle_o       = busy == '0;
+
+  // ---- Exclusive instructions ----
+  logic             drained, others_can_issue, exclusive_turn;
+  logic [Ports-1:0] reserved, closed;
+
+  assign drained          = ((busy | stalled_i) & Exclusive) == '0;
+  assign others_can_issue = (asked_and_idle & ~held_for_all) != '0;
+  assign exclusive_turn   = waiting && drained && !(yield_q && others_can_issue);
+  assign reserved         = waiting && !yield_q ? Exclusive : '0;
+  assign closed           = exclusive_turn ? '1 : held_for_all | reserved;
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni)                                     yield_q <= 1'b0;
+    else if (exclusive_turn)                         yield_q <= 1'b1;
+    else if (yield_q && drained && others_can_issue) yield_q <= 1'b0;
+
+  // ---- Turns. One passes even if its owner's policy chooses a warp for another port. ----
+  typedef struct packed {
+    logic             exclusive;
+    logic [Ports-1:0] ports;
+  } turns_t;
+
+  turns_t entries[Schedulers], turns[Schedulers], advance;
+
+  for (genvar s = 0; s < Schedulers; s++) begin : g_scheduler
+    // A shared port that nobody asks for may yet serve the second instruction of a pair.
+    logic [Ports-1:0] wanted;
+
+    assign wanted     = request_i[s] | (IssueWidth > 1 && request_i[s] != '0 ? ~asked : '0);
+    assign entries[s] = '{exclusive: exclusive_request_i[s], ports: wanted & Shared};
+
+    assign open_o[s]            = (turns[s].ports | ~Shared) & ~(closed | busy_i[s]);
+    assign exclusive_grant_o[s] = exclusive_turn && turns[s].exclusive;
   end
 
-  assign spare_ports_o = exclusive_turn ? '0 : ~(8'(claimed));
+  assign advance = '{exclusive: exclusive_turn, ports: asked & Shared & ~closed};
+
+  wg_round_robin #(.Requesters(Schedulers), .Resources($bits(turns_t))) u_turns (
+    .clk_i, .rst_ni, .request_i(entries), .grant_o(turns), .advance_i(advance)
+  );
+
+`ifndef SYNTHESIS
+  logic [Ports-1:0] opened, opened_twice;
+
+  always_comb begin
+    opened       = '0;
+    opened_twice = '0;
+    for (int s = 0; s < Schedulers; s++) begin
+      opened_twice |= opened & open_o[s];
+      opened       |= open_o[s];
+    end
+  end
+
+  a_shared_port_has_one_owner: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    advance != '0 |-> (opened_twice & Shared) == '0);
+  a_turn_opens_its_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    advance != '0 |-> (advance.ports & ~opened) == '0);
+  an_exclusive_turn_opens_no_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    exclusive_turn |-> opened == '0);
+`endif
 endmodule

@@ -2,45 +2,52 @@
 //
 // An instruction that issues in clock t with a hold of h keeps its port busy in clocks t + 1 to
 // t + h - 1. With a hold of 1 the port is never seen busy.
-module port_timers #(
-  parameter int Ports       = 4,
-  parameter int SharedPorts = 'b1100,
-  parameter int IssueWidth  = 1
+module port_timers
+  import dispatch_pkg::*;
+#(
+  parameter int Ports      = 4,
+  parameter int IssueWidth = 1
 ) (
   input  logic                    clk_i, rst_ni,
-  input  logic [IssueWidth*8-1:0] issue_port_i,       // for each instruction, one port or none
-  input  logic [IssueWidth*8-1:0] issue_hold_i,
-  input  logic                    issue_exclusive_i,
-  output dispatch_pkg::ports_t    busy_o,
-  output dispatch_pkg::ports_t    busy_for_all_o      // those closed to other schedulers too
+  input  logic [IssueWidth-1:0]   issue_valid_i,
+  input  ports_t [IssueWidth-1:0] port_i,
+  input  hold_t [IssueWidth-1:0]  hold_i,
+  output logic [Ports-1:0]        busy_o
 );
-  logic [Ports*8-1:0]   left_q;       // byte p: clocks for which port p is still busy, if it is
-  dispatch_pkg::ports_t exclusive_q;  // ports last taken by an exclusive instruction
+  logic [Ports-1:0]  start, expiring;
+  hold_t [Ports-1:0] left_d, left_q;  // of a busy port: its clocks, counting the one before this
+  logic              running;
 
-  always_ff @(posedge clk_i) begin
-    if (|busy_o) begin
-      for (int p = 0; p < Ports; p++) begin
-        if (busy_o[p]) begin
-          left_q[8*p +: 8] <= left_q[8*p +: 8] - 8'd1;
-          busy_o[p]        <= left_q[8*p +: 8] != 8'd1;
-        end
+  assign running = issue_valid_i[0] || busy_o != '0;
+
+  always_comb begin
+    expiring = '0;
+    start    = '0;
+    left_d   = left_q;
+    for (int p = 0; p < Ports; p++) begin
+      if (busy_o[p]) begin
+        left_d[p]   = left_q[p] - 1'b1;
+        expiring[p] = left_q[p] == hold_t'(2);
       end
     end
-
     for (int i = 0; i < IssueWidth; i++) begin
-      if (issue_hold_i[8*i +: 8] > 8'd1) begin
-        for (int p = 0; p < Ports; p++) begin
-          if (issue_port_i[8*i + p]) begin
-            left_q[8*p +: 8] <= issue_hold_i[8*i +: 8] - 8'd1;
-            busy_o[p]        <= 1'b1;
-            exclusive_q[p]   <= issue_exclusive_i;
-          end
-        end
+      if (issue_valid_i[i] && hold_i[i] > hold_t'(1)) begin
+        start |= Ports'(port_i[i]);
+        for (int p = 0; p < Ports; p++) if (port_i[i][p]) left_d[p] = hold_i[i];
       end
     end
-
-    if (!rst_ni) {busy_o, exclusive_q} <= '0;
   end
 
-  assign busy_for_all_o = busy_o & (8'(SharedPorts) | exclusive_q);
+  always_ff @(posedge clk_i) begin
+    if (running) begin
+      busy_o <= busy_o & ~expiring | start;
+      left_q <= left_d;
+    end
+    if (!rst_ni) busy_o <= '0;
+  end
+
+`ifndef SYNTHESIS
+  a_running_timer_is_not_restarted: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    running |-> (start & busy_o) == '0);
+`endif
 endmodule

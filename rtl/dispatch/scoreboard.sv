@@ -1,186 +1,202 @@
-// The scoreboard of one warp scheduler: which of its warps could issue without a hazard.
+// The scoreboard of one scheduler: what each warp's unfinished instructions will write or read.
 //
-// Every register and predicate of every warp has a pending bit. Issue sets the bits of what the
-// instruction writes, and its release clears them. A warp is ready when its instruction on offer
-// reads nothing pending (read after write) and writes nothing pending (write after write).
+// An instruction is checked once, as it enters the instruction buffer. It is compared with its
+// warp's busy entries, which gives its dependency mask, and then takes entries of its own: a write
+// entry if it has a result, and a read entry if it reads its sources late. An entry's number is its
+// tag, and a release of that tag frees it.
 //
-// Only an offer or a release can make a warp ready. So readiness is remembered, and a clock looks
-// up just the warps that had such an event at the last edge: a few read ports, and not one a warp.
+//          tags:  0 ........ WriteEntries-1   WriteEntries ..... Tags-1
+//   a warp's     | result | result | ...    | sources | sources | ...  |
+//   rows of RAM  |  busy  |  busy  | ...    |  busy   |  busy   | ...  |
 //
-// Latency 1: an offer or a release shows in ready_o after the next edge.
-module scoreboard #(
-  parameter  int Slots        = 24,  // warps
-  parameter  int Registers    = 64,  // of a warp
+// A check and a release each take one clock, and their slots must come from registers.
+module scoreboard
+  import dispatch_pkg::*;
+#(
+  parameter  int Slots        = 24,
   parameter  int IssueWidth   = 1,
-  localparam int OfferLanes   = dispatch_pkg::OfferLanes,
-  localparam int ReleaseLanes = IssueWidth + 1
+  parameter  int WriteEntries = 40,
+  parameter  int ReadEntries  = 8,
+  parameter  int Releases     = 1,
+  localparam int Tags         = WriteEntries + ReadEntries,
+  localparam int SlotBits     = Slots > 1 ? $clog2(Slots) : 1
 ) (
-  input  logic                                clk_i, rst_ni,
+  input  logic                          clk_i, rst_ni,
 
-  // A warp's next instruction and, with an IssueWidth of 2, the one after it
-  input  logic [OfferLanes-1:0]               offer_valid_i,
-  input  logic [OfferLanes*8-1:0]             offer_slot_i,
-  input  logic [OfferLanes*IssueWidth*64-1:0] offer_footprint_i,
+  // Check: instructions of one warp, in program order
+  input  logic [IssueWidth-1:0]         check_valid_i,
+  input  logic [SlotBits-1:0]           check_slot_i,
+  input  instruction_t [IssueWidth-1:0] check_i,
+  output logic [Tags-1:0]               check_busy_o,  // the warp's entries, before these
+  output logic [Tags-1:0]               depends_o[IssueWidth],
+  output logic [WriteEntries-1:0]       new_loads_o,   // the entries that loads take
+  output tags_t [IssueWidth-1:0]        tags_o,        // in the next clock
 
-  // Results that can now be read
-  input  logic [ReleaseLanes-1:0]             release_valid_i,
-  input  logic [ReleaseLanes*8-1:0]           release_slot_i,
-  input  logic [ReleaseLanes*20-1:0]          release_writes_i,
+  input  logic [Releases-1:0]           release_valid_i,
+  input  release_t [Releases-1:0]       release_i,
+  output logic [Tags-1:0]               still_busy_o[Releases],  // that warp's entries
 
-  // What issues in this clock
-  input  logic [IssueWidth-1:0]               issue_valid_i,
-  input  dispatch_pkg::slot_t                 issue_slot_i,
-
-  output logic [Slots-1:0]                    ready_o,    // the first instruction may issue
-  output logic [Slots-1:0]                    pairable_o  // if it does, so may the second
+  output logic [Slots-1:0]              full_o  // too few free entries for two more checks
 );
-  localparam int Depth     = 2 ** $clog2(Slots);  // of the memories, in warps
-  localparam int PlaceBits = Registers < 64 ? $clog2(Registers) : 6;  // a register's, in its word
-  localparam int WordBits  = 2 ** PlaceBits;
-  localparam int Words     = (Registers + WordBits - 1) / WordBits;   // for each warp
-  localparam int RowBits   = Depth * Words > 1 ? $clog2(Depth * Words) : 1;
+  typedef struct packed {
+    logic [ReadEntries-1:0]  reads;
+    logic [WriteEntries-1:0] writes;
+  } entries_t;  // a set of them, by tag
 
-  logic [63:0]         footprint_q[Depth*IssueWidth];  // of the instructions on offer
-  logic [WordBits-1:0] pending_registers_q[Depth*Words];
-  logic [7:0]          pending_predicates_q[Depth];
+  result_t  [WriteEntries-1:0] writes_q[2**SlotBits];
+  sources_t [ReadEntries-1:0]  reads_q[2**SlotBits];
 
-  // What instruction i of a warp's offer writes.
-  function automatic dispatch_pkg::writes_t writes_of(input int slot, input int i);
-    writes_of = footprint_q[IssueWidth*slot + i][dispatch_pkg::WritesAt +: 20];
+  function automatic entries_t lowest_free(entries_t busy_entries);
+    return '{writes: WriteEntries'(lowest(~set_t'(busy_entries.writes), WriteEntries)),
+             reads:  ReadEntries'(lowest(~set_t'(busy_entries.reads), ReadEntries))};
   endfunction
 
-  // ---- Pending bits ----
-  function automatic int word_of(input int slot, input logic [7:0] number);  // of a register
-    word_of = Words*slot + 32'(number) / WordBits % Words;
-  endfunction
+  // ---- Busy bits: a release flips one to 0, and a check flips some to 1 ----
+  logic [SlotBits-1:0] release_slot[Releases];
+  logic [Tags-1:0]     released[Releases], before_release[Releases], before_check;
+  entries_t            busy, busy_after;  // of the warp being checked
 
-  task automatic mark(input int slot, input dispatch_pkg::writes_t writes, input logic pending);
-    logic [7:0]         predicate, base;
-    logic [3:0]         mask;
-    logic [RowBits-1:0] word;
-    logic [2:0]         predicate_index;
-    {predicate, base, mask} = writes;
-    word            = RowBits'(word_of(slot, base));
-    predicate_index = 3'(dispatch_pkg::index_of(64'(predicate)));
-    for (int r = 0; r < 4; r++) begin
-      if (mask[r]) pending_registers_q[word][base[PlaceBits-1:0] | PlaceBits'(r)] <= pending;
+  for (genvar r = 0; r < Releases; r++) begin : g_release
+    assign release_slot[r] = SlotBits'(release_i[r].slot);
+    assign released[r]     = Tags'(1) << release_i[r].tag;
+    assign still_busy_o[r] = before_release[r] & ~released_from(release_slot[r]);
+  end
+
+  busy_bits #(.Slots(Slots), .Tags(Tags), .Releases(Releases)) u_busy (
+    .clk_i, .rst_ni,
+    .set_valid_i(check_valid_i[0]), .set_slot_i(check_slot_i), .set_row_o(before_check),
+    .set_i(busy_after & ~busy),
+    .clear_valid_i(release_valid_i), .clear_slot_i(release_slot), .clear_row_o(before_release),
+    .clear_i(released)
+  );
+
+  // An entry counts as free from the clock of its release.
+  function automatic logic [Tags-1:0] released_from(logic [SlotBits-1:0] slot);
+    logic [Tags-1:0] tags = '0;
+    for (int r = 0; r < Releases; r++) begin
+      if (release_valid_i[r] && release_slot[r] == slot) tags |= released[r];
     end
-    if (|predicate) pending_predicates_q[slot][predicate_index] <= pending;
-  endtask
+    return tags;
+  endfunction
 
-  always_ff @(posedge clk_i) begin
-    if (!rst_ni) begin
-      for (int slot = 0; slot < Slots; slot++) begin
-        for (int word = 0; word < Words; word++) pending_registers_q[Words*slot + word] <= '0;
-        pending_predicates_q[slot] <= '0;
+  assign busy         = before_check & ~released_from(check_slot_i);
+  assign check_busy_o = busy;
+
+  // ---- Allocation: each instruction takes the lowest free entries ----
+  entries_t               taken[IssueWidth];
+  tags_t [IssueWidth-1:0] tags_d;
+
+  always_comb begin
+    busy_after  = busy;
+    new_loads_o = '0;
+    for (int i = 0; i < IssueWidth; i++) begin
+      taken[i]  = '0;
+      tags_d[i] = '0;
+      if (check_valid_i[i] && has_result(check_i[i].result)) begin
+        taken[i].writes = WriteEntries'(lowest(~set_t'(busy_after.writes), WriteEntries));
+        tags_d[i].write = encode(set_t'(taken[i].writes));
+        if (check_i[i].is_load) new_loads_o |= taken[i].writes;
       end
-    end else begin
+      if (check_valid_i[i] && check_i[i].reads_late) begin
+        taken[i].reads = ReadEntries'(lowest(~set_t'(busy_after.reads), ReadEntries));
+        tags_d[i].read = encode(set_t'(taken[i].reads) << WriteEntries);
+      end
+      busy_after |= taken[i];
+    end
+  end
+
+  always_ff @(posedge clk_i)
+    if (check_valid_i[0]) begin
+      tags_o <= tags_d;
       for (int i = 0; i < IssueWidth; i++) begin
-        if (issue_valid_i[i]) mark(32'(issue_slot_i), writes_of(32'(issue_slot_i), i), 1'b1);
-      end
-      // Releases come last, since one may arrive at the very edge that ends its issue.
-      for (int lane = 0; lane < ReleaseLanes; lane++) begin
-        if (release_valid_i[lane]) begin
-          mark(32'(release_slot_i[8*lane +: 8]), release_writes_i[20*lane +: 20], 1'b0);
+        if (taken[i].writes != '0) begin
+          writes_q[check_slot_i][$clog2(WriteEntries)'(tags_d[i].write)] <= check_i[i].result;
+        end
+        if (taken[i].reads != '0) begin
+          reads_q[check_slot_i][$clog2(ReadEntries)'(tags_d[i].read - tag_t'(WriteEntries))] <=
+              check_i[i].sources;
         end
       end
     end
-  end
 
   // ---- Hazards ----
-  // Does instruction i of a warp's offer read or write anything that is pending?
-  function automatic logic has_hazard(input int slot, input int i);
-    dispatch_pkg::footprint_t footprint;
-    logic [7:0]               base, predicates_read, predicate_written;
-    logic [3:0]               mask, clashes;
-    footprint = footprint_q[IssueWidth*slot + i];
-    clashes   = '0;
-    for (int operand = 0; operand < 4; operand++) begin  // a, b and c are read; d is written
-      {base, mask} = footprint[12*operand +: 12];
-      clashes |= mask & 4'(pending_registers_q[word_of(slot, base)] >> base[PlaceBits-1:0]);
+  for (genvar i = 0; i < IssueWidth; i++) begin : g_check
+    entries_t on_earlier, on_first;
+
+    hazard_check #(.WriteEntries(WriteEntries), .ReadEntries(ReadEntries)) u_earlier (
+      .sources_i(check_i[i].sources), .predicates_i(check_i[i].predicates),
+      .result_i(check_i[i].result),
+      .writing_i(busy.writes), .writes_i(writes_q[check_slot_i]), .after_write_o(on_earlier.writes),
+      .reading_i(busy.reads), .reads_i(reads_q[check_slot_i]), .after_read_o(on_earlier.reads)
+    );
+
+    // The second of two is also compared with the first, whose entries are not yet in the RAM.
+    if (i > 0) begin : g_second
+      logic after_write, after_read;
+
+      hazard_check #(.WriteEntries(1), .ReadEntries(1)) u_first (
+        .sources_i(check_i[i].sources), .predicates_i(check_i[i].predicates),
+        .result_i(check_i[i].result),
+        .writing_i(1'b1), .writes_i(check_i[0].result), .after_write_o(after_write),
+        .reading_i(1'b1), .reads_i(check_i[0].sources), .after_read_o(after_read)
+      );
+
+      assign on_first = taken[0] & {{ReadEntries{after_read}}, {WriteEntries{after_write}}};
+    end else begin : g_first
+      assign on_first = '0;
     end
-    {predicates_read, predicate_written} = footprint[dispatch_pkg::PredicatesAt +: 16];
-    has_hazard = |clashes || |((predicates_read | predicate_written) & pending_predicates_q[slot]);
+
+    assign depends_o[i] = on_earlier | on_first;
+  end
+
+  // ---- Room, for the check that may be under way and for the next from decode ----
+  function automatic logic is_full(entries_t busy_entries);
+    entries_t filled = busy_entries;
+    for (int more = 1; more < 2 * IssueWidth; more++) filled |= lowest_free(filled);
+    return &filled.writes || &filled.reads;
   endfunction
 
-  // Operands are aligned, so two can meet only within one group of four registers.
-  function automatic logic overlap(input logic [11:0] x, y);
-    overlap = x[11:6] == y[11:6] && |((x[3:0] << x[5:4]) & (y[3:0] << y[5:4]));
-  endfunction
+  logic [Slots-1:0] relieved, filled_up;
 
-  // Does the second instruction of a warp's offer read or write anything that the first writes?
-  function automatic logic pair_is_dependent(input int slot);
-    dispatch_pkg::footprint_t footprint;
-    logic [11:0]              first_d;
-    logic [7:0]               first_predicate, predicates_read, predicate_written;
-    {first_predicate, first_d} = writes_of(slot, 0);
-    footprint = footprint_q[IssueWidth*slot + 1];
-    {predicates_read, predicate_written} = footprint[dispatch_pkg::PredicatesAt +: 16];
-    pair_is_dependent = |((predicates_read | predicate_written) & first_predicate);
-    for (int operand = 0; operand < 4; operand++) begin
-      pair_is_dependent |= overlap(first_d, footprint[12*operand +: 12]);
-    end
-  endfunction
-
-  // ---- Readiness: as it was, but for the warps that are looked up ----
-  localparam int Lookups = OfferLanes + ReleaseLanes;
-
-  logic [Slots-1:0]     offered_q, ready_q, pairable_q;
-  logic [Lookups-1:0]   lookup_valid_q;
-  logic [Lookups*8-1:0] lookup_slot_q;
-
-  always_comb begin : look_up
-    int               slot;
-    logic [Slots-1:0] warp;
-    {slot, warp} = '0;
-    ready_o      = ready_q;
-    pairable_o   = pairable_q;
-    for (int lane = 0; lane < Lookups; lane++) begin
-      if (lookup_valid_q[lane]) begin
-        slot = 32'(lookup_slot_q[8*lane +: 8]);
-        warp = offered_q & (Slots'(1) << slot);
-        ready_o &= ~warp;
-        ready_o |= warp & {Slots{!has_hazard(slot, 0)}};
-        if (IssueWidth == 2) begin
-          pairable_o &= ~warp;
-          pairable_o |= warp & {Slots{!has_hazard(slot, 1) && !pair_is_dependent(slot)}};
-        end
+  always_comb begin
+    relieved = '0;
+    for (int r = 0; r < Releases; r++) begin
+      if (release_valid_i[r] && (full_o & Slots'(1) << release_slot[r]) != '0) begin
+        relieved |= Slots'(!is_full(still_busy_o[r])) << release_slot[r];
       end
     end
   end
 
-  // Issue uses up a warp's offer. The next one may arrive at the same edge.
-  always_ff @(posedge clk_i) begin : take_offers
-    logic [Slots-1:0] issued, offered;
-    issued  = Slots'(issue_valid_i[0]) << issue_slot_i;
-    offered = offered_q & ~issued;
-    for (int lane = 0; lane < OfferLanes; lane++) begin
-      if (offer_valid_i[lane]) begin
-        offered |= Slots'(1) << offer_slot_i[8*lane +: 8];
-        for (int i = 0; i < IssueWidth; i++) begin
-          footprint_q[IssueWidth*offer_slot_i[8*lane +: 8] + i] <=
-              offer_footprint_i[64*(IssueWidth*lane + i) +: 64];
-        end
-      end
-    end
-    offered_q      <= offered;
-    ready_q        <= ready_o & ~issued;
-    pairable_q     <= pairable_o;
-    lookup_valid_q <= {release_valid_i, offer_valid_i};
-    lookup_slot_q  <= {release_slot_i, offer_slot_i};
-    if (!rst_ni) {offered_q, ready_q, pairable_q, lookup_valid_q} <= '0;
+  always_comb begin
+    filled_up = '0;
+    if (check_valid_i[0]) filled_up = Slots'(is_full(busy_after)) << check_slot_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (check_valid_i[0] || release_valid_i != '0) full_o <= full_o & ~relieved | filled_up;
+    if (!rst_ni) full_o <= '0;
   end
 
 `ifndef SYNTHESIS
-  // What was remembered must still hold when the warp issues.
-  always @(posedge clk_i) if (rst_ni && issue_valid_i[0]) begin : rules
-    int slot;
-    slot = 32'(issue_slot_i);
-    issue_was_offered:   assert (offered_q[slot]);
-    issue_has_no_hazard: assert (!has_hazard(slot, 0));
-    if (IssueWidth == 2 && issue_valid_i[IssueWidth-1]) begin
-      pair_has_no_hazard: assert (!has_hazard(slot, 1) && !pair_is_dependent(slot));
-    end
+  entries_t first_takes, first_awaits;
+  assign first_takes  = taken[0];
+  assign first_awaits = depends_o[0];
+
+  a_check_finds_free_entries: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    check_valid_i[0] |-> !(&busy.writes || &busy.reads));
+  a_busy_entry_is_not_taken: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    check_valid_i[0] |-> (first_takes & busy) == '0);
+  only_busy_entries_are_awaited: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    check_valid_i[0] |-> (first_awaits & ~busy) == '0);
+
+  for (genvar r = 0; r < Releases; r++) begin : g_rules
+    logic was_busy;
+    assign was_busy = (before_release[r] & released[r]) != '0;
+
+    a_release_names_a_warp: assert property (@(posedge clk_i) disable iff (!rst_ni)
+      release_valid_i[r] |-> int'(release_i[r].slot) < Slots);
+    a_release_names_a_busy_entry: assert property (@(posedge clk_i) disable iff (!rst_ni)
+      release_valid_i[r] |-> was_busy);
   end
 `endif
 endmodule

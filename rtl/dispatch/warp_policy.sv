@@ -1,83 +1,54 @@
-// The scheduling policy: which of the warps that could issue does so. To try a policy of your own,
-// rewrite choose(), and add whatever state it needs.
+// The scheduling policy: which of a scheduler's eligible warps issues. To try one of your own, copy
+// this file and rewrite its body.
 //
 //   Greedy-then-oldest  the warp that issued last, if it can go on; else the first to be launched
 //   Round-robin         the warp that has gone longest without issuing
 //
-// Both take the warp nearest the front of one queue. They differ in when a warp goes to the back:
-// at its launch only, or each time that it issues too.
+// Both take the oldest warp by an age matrix. They differ in what makes a warp young again: its
+// launch, or each issue.
 //
-// The choices are combinational, and must be one of the eligible warps, or none if there are none.
-// A choice may yet be refused a port, so change state on issue_valid_i and never on choice_o.
+// A set of warps has one bit for each slot. The choice is combinational, and always issues. It may
+// be empty though a warp is eligible, but only dispatch_pkg::LongestIdle times in a row.
 module warp_policy #(
-  parameter  int Slots       = 24,  // warps. A set of warps has one bit for each.
-  localparam int LaunchLanes = dispatch_pkg::OfferLanes
+  parameter int Slots = 24
 ) (
-  input  logic                     clk_i, rst_ni,
-  input  logic                     round_robin_i,     // 0: greedy-then-oldest
+  input  logic             clk_i, rst_ni,
+  input  logic             round_robin_i,    // 0: greedy-then-oldest
+  input  logic [Slots-1:0] launch_i,         // a new warp has this slot from the next edge
 
-  // New warps take these slots at the next edge. The one in lane 0 is the older.
-  input  logic [LaunchLanes-1:0]   launch_valid_i,
-  input  logic [LaunchLanes*8-1:0] launch_slot_i,
+  // Each slot is in exactly one of these sets
+  input  logic [Slots-1:0] eligible_i,       // it can issue now
+  input  logic [Slots-1:0] awaits_port_i,    // its port is busy, or another scheduler's for now
+  input  logic [Slots-1:0] awaits_result_i,  // a hazard, on something other than a load
+  input  logic [Slots-1:0] awaits_load_i,    // a hazard on a load's result
+  input  logic [Slots-1:0] awaits_barrier_i,
+  input  logic [Slots-1:0] awaits_fetch_i,   // no instruction: a branch, a cache miss, or no warp
 
-  // The warps with no hazard and a free port, and the one to propose
-  input  logic [Slots-1:0]         eligible_i,
-  output logic [Slots-1:0]         choice_o,
-
-  // The same again, with the ports that are left if the proposal was refused
-  input  logic [Slots-1:0]         retry_eligible_i,
-  output logic [Slots-1:0]         retry_choice_o,
-
-  // The warp that does issue in this clock
-  input  logic                     issue_valid_i,
-  input  dispatch_pkg::slot_t      issue_slot_i
+  output logic [Slots-1:0] choice_o          // one eligible warp, or none
 );
-  localparam int PlaceBits = Slots > 1 ? $clog2(Slots) : 1;
+  logic [Slots-1:0] greedy_d, greedy_q;  // the warp that issued last, or none
+  logic [Slots-1:0] oldest;
+  logic             stays;
 
-  logic [Slots-1:0]           greedy_q;  // one warp, or none
-  logic [PlaceBits*Slots-1:0] place;     // word b holds bit b of every warp's place in the queue
+  assign stays    = (eligible_i & greedy_q) != '0;
+  assign choice_o = stays ? greedy_q : oldest;
 
-  // ---- Choice ----
-  function automatic logic [Slots-1:0] choose(input logic [Slots-1:0] warps);
-    logic [Slots-1:0] zeros;
-    choose = warps & greedy_q;
-    if (choose == '0) begin
-      // Find the lowest place: from the top bit down, keep the warps with a 0, if there are any.
-      choose = warps;
-      for (int b = PlaceBits - 1; b >= 0; b--) begin
-        zeros = choose & ~place[Slots*b +: Slots];
-        if (|zeros) choose = zeros;
-      end
-    end
-  endfunction
-
-  always_comb begin
-    choice_o = '0;
-    if (|eligible_i) choice_o = choose(eligible_i);
-  end
-
-  always_comb begin
-    retry_choice_o = '0;
-    if (|retry_eligible_i) retry_choice_o = choose(retry_eligible_i);
-  end
-
-  // ---- History ----
-  always_ff @(posedge clk_i) begin : remember
-    logic [Slots-1:0] greedy;
-    greedy = issue_valid_i ? Slots'(1) << issue_slot_i : greedy_q;
-    // A new warp does not inherit the greed of the one that had its slot.
-    for (int lane = 0; lane < LaunchLanes; lane++) begin
-      if (launch_valid_i[lane]) greedy &= ~(Slots'(1) << launch_slot_i[8*lane +: 8]);
-    end
-    greedy_q <= rst_ni && !round_robin_i ? greedy : '0;
-  end
-
-  warp_queue #(.Slots(Slots)) u_queue (
+  wg_age_matrix #(.Members(Slots)) u_age (
     .clk_i, .rst_ni,
-    .requeue_valid_i(issue_valid_i && round_robin_i),
-    .requeue_slot_i (issue_slot_i),
-    .launch_valid_i,
-    .launch_slot_i,
-    .place_o        (place)
+    .candidates_i(eligible_i),
+    .oldest_o    (oldest),
+    .renew_i     (round_robin_i ? choice_o : launch_i)
   );
+
+  // A new warp does not inherit the greed of the one that had its slot.
+  assign greedy_d = (eligible_i != '0 ? choice_o : greedy_q) & ~launch_i;
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni || round_robin_i)           greedy_q <= '0;
+    else if ((eligible_i | launch_i) != '0) greedy_q <= greedy_d;
+
+  // Neither of our policies asks why a warp waits.
+  logic unused_reasons;
+  assign unused_reasons =
+      ^{awaits_port_i, awaits_result_i, awaits_load_i, awaits_barrier_i, awaits_fetch_i};
 endmodule

@@ -1,164 +1,246 @@
-// One warp scheduler: it holds the next instruction of each of its warps, and issues from at most
-// one warp a clock.
+// One warp scheduler. It takes IssueWidth decoded instructions of one warp a clock, and issues as
+// many, of one warp. Latency 2, from decode or from a release to the issue that it allows.
 //
-// Offers and releases are taken at an edge. All of the following happens in the clock after it:
-//   Propose  the policy chooses among the warps with no hazard and a free port
-//   Retry    if the arbiter refuses that, the policy chooses again, for the ports that are left
-//   Pair     with an IssueWidth of 2, the warp's second instruction joins the first if it can
-module warp_scheduler #(
-  parameter  int Slots        = 24,
-  parameter  int Registers    = 64,
-  parameter  int Ports        = 4,
-  parameter  int IssueWidth   = 1,
-  localparam int OfferLanes   = dispatch_pkg::OfferLanes,
-  localparam int Offered      = OfferLanes * IssueWidth,  // instructions
-  localparam int ReleaseLanes = IssueWidth + 1
+//                 S1 check                                S2 select
+//   decode ->|-> scoreboard --+-> instruction_buffer ->|-------------------+-> issue
+//            |       |        |         |              |                   |
+//   release->|-> dependency_masks -> ready_vector ---->|-> eligible -> warp_policy
+//                                                      |      ^
+//                                             request  +-> port_arbiter (in dispatch_unit)
+//
+// An issue promotes the warp's next instruction in the same clock, from verdicts that S1 has
+// reached. So one warp can issue on every clock.
+module warp_scheduler
+  import dispatch_pkg::*;
+#(
+  parameter int Slots        = 24,
+  parameter int Ports        = 4,
+  parameter int IssueWidth   = 1,
+  parameter int WriteEntries = 40,
+  parameter int ReadEntries  = 8,
+  parameter int Releases     = 1
 ) (
-  input  logic                       clk_i, rst_ni,
-  input  logic                       round_robin_i,
+  input  logic                          clk_i, rst_ni,
+  input  logic                          round_robin_i,
 
   // This scheduler's share of the ports of dispatch_unit with these names
-  input  logic [OfferLanes-1:0]      offer_valid_i, offer_new_i,
-  input  logic [OfferLanes*8-1:0]    offer_slot_i,
-  input  logic [Offered*64-1:0]      offer_footprint_i,
-  input  logic [Offered*17-1:0]      offer_demand_i,
-  input  logic [ReleaseLanes-1:0]    release_valid_i,
-  input  logic [ReleaseLanes*8-1:0]  release_slot_i,
-  input  logic [ReleaseLanes*20-1:0] release_writes_i,
+  input  logic [IssueWidth-1:0]         decode_valid_i,
+  input  slot_t                         decode_slot_i,
+  input  logic                          decode_launch_i,
+  input  instruction_t [IssueWidth-1:0] decode_i,
+  output logic [Slots-1:0]              decode_ready_o,
+  output tags_t [IssueWidth-1:0]        tags_o,
+  input  logic [Releases-1:0]           release_valid_i,
+  input  release_t [Releases-1:0]       release_i,
+  input  logic [Slots-1:0]              at_barrier_i,
+  output logic [IssueWidth-1:0]         issue_valid_o,
+  output slot_t                         issue_slot_o,
+  output ports_t [IssueWidth-1:0]       issue_port_o,
+  output logic [Slots-1:0]              awaits_fetch_o, awaits_result_o, awaits_load_o,
 
-  input  dispatch_pkg::ports_t       free_ports_i,          // neither busy nor stalled
-  output dispatch_pkg::ports_t       proposal_port_o,       // one port, or none
-  output logic                       proposal_exclusive_o,
-  input  logic                       granted_i,
-  input  dispatch_pkg::ports_t       spare_ports_i,         // open to a retry or a pair, if free
+  // To and from port_arbiter
+  output logic [Ports-1:0]              request_o,
+  output logic                          exclusive_request_o,
+  input  logic [Ports-1:0]              open_ports_i,
+  input  logic                          exclusive_grant_i,
 
-  // What issues in this clock, in program order
-  output dispatch_pkg::slot_t        issue_slot_o,
-  output logic [IssueWidth-1:0]      issue_valid_o,
-  output logic [IssueWidth*8-1:0]    issue_port_o,          // for each, one port or none
-  output logic [IssueWidth*8-1:0]    issue_hold_o,
-  output logic                       issue_exclusive_o
+  output hold_t [IssueWidth-1:0]        issue_hold_o,
+  output logic                          idle_o  // no warp is eligible, or about to be
 );
-  // ---- The instructions on offer ----
-  localparam int Depth = 2 ** $clog2(Slots);
+  localparam int Tags      = WriteEntries + ReadEntries;
+  localparam int Places    = BufferDepth * IssueWidth;
+  localparam int PlaceBits = $clog2(Places);
+  localparam int SlotBits  = Slots > 1 ? $clog2(Slots) : 1;
 
-  logic [16:0] demand_q[Depth*IssueWidth];  // a demand_t each
+  // ---- S1: check, and wake-up ----
+  logic [IssueWidth-1:0]             taken, check_valid_q;
+  logic [SlotBits-1:0]               check_slot_q;
+  logic                              check_launch_q;
+  instruction_t [IssueWidth-1:0]     check_q;
+  demand_t [IssueWidth-1:0]          demands;
+  logic [Releases-1:0]               wake_valid_q;
+  release_t [Releases-1:0]           wake_q;
+  logic [Releases-1:0][SlotBits-1:0] wake_slot;
 
-  // Their first instructions again, as sets of warps, so that all warps are tested at once.
-  (* mem2reg *) logic [Slots-1:0] can_use_q[Ports];  // the instruction can use port p
-  logic [Slots-1:0]               exclusive_q;
+  assign taken = (decode_ready_o & Slots'(1) << decode_slot_i) != '0 ? decode_valid_i : '0;
 
-  // Such a set after this edge: a warp that makes an offer is in it if that bit of its demand is.
-  function automatic logic [Slots-1:0] with_offers(input logic [Slots-1:0] warps, input int at);
-    logic [Slots-1:0] warp;
-    with_offers = warps;
-    for (int lane = 0; lane < OfferLanes; lane++) begin
-      warp = Slots'(offer_valid_i[lane]) << offer_slot_i[8*lane +: 8];
-      with_offers &= ~warp;
-      with_offers |= warp & {Slots{offer_demand_i[17*IssueWidth*lane + at]}};
+  always_ff @(posedge clk_i)
+    if (!rst_ni) begin
+      check_valid_q <= '0;
+      wake_valid_q  <= '0;
+    end else begin
+      check_valid_q <= taken;
+      wake_valid_q  <= release_valid_i;
     end
-  endfunction
 
-  always_ff @(posedge clk_i) if (|offer_valid_i) begin
-    for (int lane = 0; lane < OfferLanes; lane++) begin
-      if (offer_valid_i[lane]) begin
-        for (int i = 0; i < IssueWidth; i++) begin
-          demand_q[IssueWidth*offer_slot_i[8*lane +: 8] + i] <=
-              offer_demand_i[17*(IssueWidth*lane + i) +: 17];
-        end
-      end
+  always_ff @(posedge clk_i) begin
+    if (decode_valid_i[0]) begin
+      check_slot_q   <= SlotBits'(decode_slot_i);
+      check_launch_q <= decode_launch_i;
+      check_q        <= decode_i;
     end
-    for (int p = 0; p < Ports; p++) can_use_q[p] <= with_offers(can_use_q[p], p);
-    exclusive_q <= with_offers(exclusive_q, dispatch_pkg::ExclusiveAt);
+    if (release_valid_i != '0) wake_q <= release_i;
   end
 
-  function automatic logic [Slots-1:0] can_use(input dispatch_pkg::ports_t ports);
-    can_use = '0;
-    for (int p = 0; p < Ports; p++) can_use |= can_use_q[p] & {Slots{ports[p]}};
-  endfunction
+  always_comb for (int i = 0; i < IssueWidth; i++) demands[i] = check_q[i].demand;
+  always_comb for (int r = 0; r < Releases; r++) wake_slot[r] = SlotBits'(wake_q[r].slot);
 
-  logic [Slots-1:0] ready, pairable, eligible, choice, retry_eligible, retry_choice;
+  logic [Tags-1:0]                      check_busy, depends[IssueWidth], still_busy[Releases];
+  logic [WriteEntries-1:0]              new_loads;
+  logic [IssueWidth-1:0][PlaceBits-1:0] check_place;
+  hazard_t [IssueWidth-1:0]             check_hazard;
+  hazard_t [Releases-1:0][Places-1:0]   wake_hazards;
+  logic [Slots-1:0]                     checked, scoreboard_full, buffer_full;
 
-  scoreboard #(.Slots(Slots), .Registers(Registers), .IssueWidth(IssueWidth)) u_scoreboard (
-    .clk_i, .rst_ni,
-    .offer_valid_i, .offer_slot_i, .offer_footprint_i,
-    .release_valid_i, .release_slot_i, .release_writes_i,
-    .issue_valid_i(issue_valid_o),
-    .issue_slot_i (issue_slot_o),
-    .ready_o      (ready),
-    .pairable_o   (pairable)
+  scoreboard #(
+    .Slots(Slots), .IssueWidth(IssueWidth), .WriteEntries(WriteEntries), .ReadEntries(ReadEntries),
+    .Releases(Releases)
+  ) u_scoreboard (
+    .clk_i, .rst_ni, .tags_o,
+    .check_valid_i(check_valid_q), .check_slot_i(check_slot_q), .check_i(check_q),
+    .check_busy_o(check_busy), .depends_o(depends), .new_loads_o(new_loads),
+    .release_valid_i(wake_valid_q), .release_i(wake_q), .still_busy_o(still_busy),
+    .full_o(scoreboard_full)
   );
+
+  dependency_masks #(
+    .Slots(Slots), .IssueWidth(IssueWidth), .WriteEntries(WriteEntries), .Tags(Tags),
+    .Releases(Releases)
+  ) u_masks (
+    .clk_i,
+    .check_valid_i(check_valid_q), .check_slot_i(check_slot_q), .check_place_i(check_place),
+    .check_busy_i(check_busy), .depends_i(depends), .new_loads_i(new_loads),
+    .check_hazard_o(check_hazard),
+    .wake_slot_i(wake_slot), .still_busy_i(still_busy), .wake_hazards_o(wake_hazards)
+  );
+
+  assign checked        = check_valid_q[0] ? Slots'(1) << check_slot_q : '0;
+  assign decode_ready_o = ~(scoreboard_full | buffer_full);
+
+  // ---- Between the stages: the buffers and the ready vector ----
+  logic [Slots-1:0]         present, ready, exclusive, can_use[Ports], choice;
+  logic                     chosen, promotion;
+  logic [SlotBits-1:0]      chosen_slot;
+  demand_t [IssueWidth-1:0] head;
+  logic [IssueWidth-1:0]    head_ready;
+  demand_t                  promoted;
+  hazard_t                  promoted_hazard;
+  hazard_t [Releases-1:0]   wake_hazard;
+
+  instruction_buffer #(.Slots(Slots), .IssueWidth(IssueWidth), .Releases(Releases)) u_buffer (
+    .clk_i, .rst_ni,
+    .check_valid_i(check_valid_q), .check_slot_i(check_slot_q), .check_i(demands),
+    .check_hazard_i(check_hazard), .check_place_o(check_place),
+    .wake_valid_i(wake_valid_q), .wake_slot_i(wake_slot), .wake_hazards_i(wake_hazards),
+    .wake_hazard_o(wake_hazard),
+    .chosen_i(chosen), .chosen_slot_i(chosen_slot), .head_o(head), .head_ready_o(head_ready),
+    .issue_valid_i(issue_valid_o),
+    .promotion_o(promotion), .promoted_o(promoted), .promoted_hazard_o(promoted_hazard),
+    .full_o(buffer_full)
+  );
+
+  ready_vector #(.Slots(Slots), .Ports(Ports), .Releases(Releases)) u_ready (
+    .clk_i, .rst_ni, .request_o,
+    .wake_valid_i(wake_valid_q), .wake_slot_i(wake_slot), .wake_hazard_i(wake_hazard),
+    .arrived_i(checked & ~present), .arrival_i(demands[0]), .arrival_hazard_i(check_hazard[0]),
+    .issued_i(choice), .promotion_i(promotion), .promoted_i(promoted),
+    .promoted_hazard_i(promoted_hazard),
+    .present_o(present), .ready_o(ready), .on_load_o(awaits_load_o), .exclusive_o(exclusive),
+    .can_use_o(can_use)
+  );
+
+  // ---- S2: select ----
+  logic [Slots-1:0] has_port, eligible, at_barrier_q;
+  logic [Ports-1:0] granted;
+
+  assign exclusive_request_o = (ready & exclusive) != '0;
+  assign granted             = request_o & open_ports_i;
+
+  always_comb begin
+    has_port = exclusive_grant_i ? exclusive : '0;
+    if (granted != '0) for (int p = 0; p < Ports; p++) if (granted[p]) has_port |= can_use[p];
+  end
+
+  always_ff @(posedge clk_i) at_barrier_q <= at_barrier_i;
+
+  assign eligible        = ready & has_port;
+  assign awaits_result_o = present & ~ready & ~awaits_load_o;
+  assign awaits_fetch_o  = ~present & ~at_barrier_q;
+  assign idle_o          = eligible == '0 && (checked & ~present) == '0 && wake_valid_q == '0;
 
   warp_policy #(.Slots(Slots)) u_policy (
     .clk_i, .rst_ni, .round_robin_i,
-    .launch_valid_i  (offer_new_i),
-    .launch_slot_i   (offer_slot_i),
+    .launch_i        (check_launch_q ? checked : '0),
     .eligible_i      (eligible),
-    .choice_o        (choice),
-    .retry_eligible_i(retry_eligible),
-    .retry_choice_o  (retry_choice),
-    .issue_valid_i   (issue_valid_o[0]),
-    .issue_slot_i    (issue_slot_o)
+    .awaits_port_i   (ready & ~has_port),
+    .awaits_result_i (awaits_result_o),
+    .awaits_load_i   (awaits_load_o),
+    .awaits_barrier_i(~present & at_barrier_q),
+    .awaits_fetch_i  (awaits_fetch_o),
+    .choice_o        (choice)
   );
 
-  // ---- Propose ----
-  dispatch_pkg::slot_t   proposal_slot;
-  dispatch_pkg::demand_t proposal;
+  assign chosen       = choice != '0;
+  assign issue_slot_o = slot_t'(chosen_slot);
 
   always_comb begin
-    eligible = '0;
-    if (|ready) eligible = ready & can_use(free_ports_i);
+    chosen_slot = '0;
+    if (chosen) chosen_slot = SlotBits'(encode(set_t'(choice)));
   end
 
+  // Each instruction takes the lowest port that is left. A second one issues beside the first if it
+  // has no hazard, which includes any on the first, and neither is exclusive.
+  ports_t usable;
+
   always_comb begin
-    proposal_slot = '0;
-    proposal      = '0;
-    if (|choice) begin
-      proposal_slot = dispatch_pkg::index_of(64'(choice));
-      proposal      = demand_q[IssueWidth*proposal_slot];
+    issue_valid_o = '0;
+    issue_port_o  = '0;
+    usable        = '0;
+    if (chosen) begin
+      for (int i = 0; i < IssueWidth; i++) begin
+        usable = head[i].ports & ports_t'(open_ports_i);
+        if (i == 0 && exclusive_grant_i) usable = head[i].ports;
+        if (i > 0) usable &= head_ready[i] && !head[i].exclusive ? ~issue_port_o[0] : '0;
+        issue_valid_o[i] = i == 0 || usable != '0;
+        issue_port_o[i]  = ports_t'(lowest(set_t'(usable), Ports));
+      end
     end
   end
 
-  assign proposal_port_o      = dispatch_pkg::lowest_port(proposal.ports & free_ports_i);
-  assign proposal_exclusive_o = proposal.exclusive;
+  always_comb for (int i = 0; i < IssueWidth; i++) issue_hold_o[i] = head[i].hold;
 
-  // ---- Retry ----
-  dispatch_pkg::ports_t  open_ports, first_port;
-  dispatch_pkg::demand_t first;
+`ifndef SYNTHESIS
+  logic [$clog2(LongestIdle + 1)-1:0] idled_q;  // times in a row that the policy has chosen nobody
 
-  // A refused exclusive instruction keeps its port free, or it could miss its turn every time.
-  assign open_ports = free_ports_i & spare_ports_i & ~proposal_port_o;
+  always_ff @(posedge clk_i)
+    if (!rst_ni || chosen)   idled_q <= '0;
+    else if (eligible != '0) idled_q <= idled_q + 1'b1;
 
-  always_comb begin
-    retry_eligible = '0;
-    if (|choice && !granted_i) retry_eligible = ready & ~exclusive_q & can_use(open_ports);
-  end
+  // What decode must keep to
+  decode_fills_lane_0_first: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    decode_valid_i != '0 |-> decode_valid_i[0]);
+  decode_names_a_warp: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    decode_valid_i[0] |-> int'(decode_slot_i) < Slots);
+  an_instruction_has_a_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    check_valid_q[0] |-> Ports'(demands[0].ports) != '0);
+  an_instruction_holds_its_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    check_valid_q[0] |-> demands[0].hold != '0);
+  a_new_warp_starts_empty: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    check_valid_q[0] && check_launch_q |-> (checked & present) == '0);
 
-  always_comb begin
-    issue_slot_o = proposal_slot;
-    first        = proposal;
-    first_port   = granted_i ? proposal_port_o : '0;
-    if (|retry_choice) begin
-      issue_slot_o = dispatch_pkg::index_of(64'(retry_choice));
-      first        = demand_q[IssueWidth*issue_slot_o];
-      first_port   = dispatch_pkg::lowest_port(first.ports & open_ports);
-    end
-  end
+  // What a policy must keep to
+  the_policy_chooses_one_warp: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    chosen |-> choice == Slots'(1) << chosen_slot);
+  the_policy_chooses_an_eligible_warp: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    chosen |-> (choice & ~eligible) == '0);
+  the_policy_idles_within_its_bound: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    !chosen && eligible != '0 |-> int'(idled_q) < LongestIdle);
 
-  // ---- Pair ----
-  dispatch_pkg::ports_t  second_port;
-  dispatch_pkg::demand_t second;
-
-  always_comb begin
-    second      = demand_q[IssueWidth*issue_slot_o + IssueWidth - 1];
-    second_port = '0;
-    if (|first_port && pairable[32'(issue_slot_o)] && !second.exclusive) begin
-      second_port = dispatch_pkg::lowest_port(second.ports & open_ports & ~first_port);
-    end
-  end
-
-  assign issue_valid_o     = IssueWidth'({|second_port, |first_port});
-  assign issue_port_o      = (IssueWidth*8)'({second_port, first_port});
-  assign issue_hold_o      = (IssueWidth*8)'({second.hold, first.hold});
-  assign issue_exclusive_o = |first_port && first.exclusive;
+  the_chosen_warp_finds_a_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    chosen |-> issue_port_o[0] != '0);
+  an_exclusive_one_issues_only_on_its_turn: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    chosen |-> head[0].exclusive == exclusive_grant_i);
+  a_pair_takes_two_ports: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    IssueWidth > 1 && chosen |-> (issue_port_o[0] & issue_port_o[IssueWidth-1]) == '0);
+`endif
 endmodule

@@ -93,6 +93,10 @@ void bind(Settings& settings, Config& config) {
                   "Resident warps");
   settings.number("sm.registers_per_thread", config.registers_per_thread, 63, {24, 255},
                   "registers", "The most that the compiler gives a thread before it spills");
+  settings.number(
+      "sm.scoreboard_entries", config.scoreboard_entries, 0,
+      {0, isa::DispatchShape::kMaxWriteEntries}, "results",
+      "That a warp may have in flight; 0 for 40, or 56 with over 64 registers a thread");
   // Not modelled.
   settings.number("sm.register_banks", config.register_banks, 0, {0, 8, true}, "banks",
                   "Three sources whose numbers are equal modulo this cost a clock; 0 for never");
@@ -120,6 +124,10 @@ void bind(Settings& settings, Config& config) {
 }
 
 void validate(const Config& config) {
+  if (config.scoreboard_entries != 0 && config.scoreboard_entries < 4) {
+    refuse_setting("sm.scoreboard_entries", config.scoreboard_entries,
+                   "a scoreboard has at least four", 4);
+  }
   if (config.warps % config.schedulers != 0) {
     refuse_setting("sm.warps", config.warps, "it must be a multiple of sm.schedulers",
                    std::max(config.warps / config.schedulers, 1U) * config.schedulers);

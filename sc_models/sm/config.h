@@ -30,6 +30,7 @@ struct Config {
   simt::Divergence divergence = simt::Divergence::kStack;
   unsigned warps = 0;
   unsigned registers_per_thread = 0;
+  unsigned scoreboard_entries = 0;
   unsigned register_banks = 0;
   unsigned instruction_bytes = 0;
   unsigned control_clocks = 0;

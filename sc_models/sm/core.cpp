@@ -55,13 +55,13 @@ void Core::step() {
     complete(*done.warp);
   }
   completed_.clear();
-  step_timers();
 
   for (const Dispatched& dispatched : dispatched_) execute(dispatched);
   dispatched_.clear();
 
   step_load_store();
   step_textures();
+  step_timers();
   for (const unsigned slot : isa::each_bit(std::exchange(draining_, 0)))
     try_flow(issue_.warp(slot));
   report_flushed();
@@ -75,10 +75,10 @@ Cycle Core::find_next_cycle() const {
   if (!dispatched_.empty() || issue_.busy()) return now_ + 1;
   Cycle next = execute_.next_event(now_);
   if (next == now_ + 1) return next;
-  next = std::min(next, texture_.next_event());
+  next = std::min({next, memory::ahead_of(texture_.next_event(), kCheck), issue_.next_event()});
   if (!timers_.empty()) next = std::min(next, timers_.back().due);
   if (!launches_.empty()) next = std::min(next, launches_.front().cycle);
-  return std::max(now_ + 1, std::min(next, load_store_.next_event(now_)));
+  return std::max(now_ + 1, std::min(next, load_store_.next_event(now_, kCheck)));
 }
 
 void Core::issue() {
@@ -92,7 +92,7 @@ void Core::issue() {
     issues = issue_.clock(memory_port_is_full(), now_);
   } catch (const RtlError& error) {
     const auto* about = dynamic_cast<const lockstep::IssueError*>(&error);
-    if (about == nullptr || !issue_.is_offered(about->warp))
+    if (about == nullptr || !issue_.has_buffered(about->warp))
       throw RtlError("{}: {}", when(), error.what());
     const simt::Warp& warp = issue_.warp(about->warp);
     const unsigned lane = std::countr_zero(warp.flow().active());
@@ -103,7 +103,6 @@ void Core::issue() {
   if (issues.empty()) return;
   ++issue_cycles_;
 
-  SlotMask going_on = 0;
   for (const isa::Issue& issued : issues) {
     simt::Warp& warp = issue_.warp(issued.warp);
     const simt::Decoded& instruction = warp.next();
@@ -114,26 +113,12 @@ void Core::issue() {
     warp.issue(warp.block().work);
     if (instruction.kind == Kind::kArithmetic) {
       execute_.start(warp, instruction, active, issued.port, now_);
-      if (instruction.footprint.predicates_written != 0) {
-        guard_ready_[issued.warp][instruction.predicate_out] = after(config_.guard_clocks) + 1;
-      }
     } else {
       dispatched_.push_back({&warp, &instruction, active});
     }
-    if (instruction.kind != Kind::kFlow) {
-      ++in_flight_[issued.warp];
-      going_on |= slot_bit(issued.warp);
-    }
+    if (instruction.kind != Kind::kFlow) ++in_flight_[issued.warp];
+    issue_.issued(issued.warp, instruction, now_);
   }
-  for (const unsigned slot : isa::each_bit(going_on)) go_on(issue_.warp(slot), now_ + 1);
-}
-
-// The warp fetches its next instruction, which could issue at `soonest` if it has no guard to wait
-// for. A guard is read before issue, so its predicate cannot come from the bypass.
-void Core::go_on(simt::Warp& warp, Cycle soonest) {
-  const Cycle ready = guard_ready_[warp.seat().slot][warp.next().guard.index];
-  if (ready > soonest) return start_timer(ready, warp, nullptr);
-  issue_.fetch(warp, now_);
 }
 
 void Core::execute(const Dispatched& dispatched) {
@@ -220,7 +205,7 @@ void Core::finish_tokens(const Transfer& transfer) {
 
 void Core::step_load_store() {
   load_store_.clock(now_);
-  while (memory::Transaction* finished = load_store_.finished(now_)) {
+  while (memory::Transaction* finished = load_store_.finished(now_ + kCheck)) {
     if (finished->is_texels) {
       texture_.receive(*finished);
       continue;
@@ -242,7 +227,7 @@ void Core::step_load_store() {
 
 void Core::step_textures() {
   texture_.clock(now_);
-  while (const simt::TextureAccess* access = texture_.finished(now_)) {
+  while (const simt::TextureAccess* access = texture_.finished(now_ + kCheck)) {
     access->write_back();
     issue_.release(access->warp(), access->instruction().footprint);
     if (log().is_on()) log_lookup(*access);
@@ -328,12 +313,13 @@ void Core::finish_flow(simt::Warp& warp) {
     move_tokens(warp, instruction);
   } else if (flow.active() == 0) {
     asleep_ |= slot_bit(warp);
+    issue_.wait_at_barrier(warp);
   } else if (flow.pc() != pc + 1 || instruction.opcode == Opcode::BAR) {
     start_timer(due, warp, nullptr);
   } else if (instruction.guard != isa::Predicate{} && after(config_.untaken_clocks) > now_) {
     start_timer(after(config_.untaken_clocks), warp, nullptr);
   } else {
-    go_on(warp, now_);
+    issue_.fetch(warp, now_);
   }
 }
 
@@ -341,6 +327,7 @@ void Core::finish_flow(simt::Warp& warp) {
 Cycle Core::after(unsigned hot_clocks) const { return now_ - 1 + config_.cycles(hot_clocks); }
 
 void Core::start_timer(Cycle due, simt::Warp& warp, const simt::Decoded* result) {
+  due -= kCheck;
   const auto later = std::ranges::lower_bound(timers_, due, std::greater(), &Timer::due);
   timers_.insert(later, {due, &warp, result});
 }
@@ -350,10 +337,10 @@ void Core::step_timers() {
     const Timer timer = timers_.back();
     timers_.pop_back();
     if (timer.result == nullptr) {
-      go_on(*timer.warp, now_);
+      issue_.fetch(*timer.warp, now_);
     } else {
       issue_.release(*timer.warp, timer.result->footprint);
-      log().add(Happened::kResult, *timer.warp, now_, timer.result, isa::kAllLanes);
+      log().add(Happened::kResult, *timer.warp, now_ + kCheck, timer.result, isa::kAllLanes);
       complete(*timer.warp);
     }
   }

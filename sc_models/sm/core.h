@@ -2,12 +2,12 @@
 // with the rest of the chip only between quanta, so SMs can run side by side.
 //
 // One scheduler clock, in order:
-//   write back   results that are due reach the register file, and leave the scoreboard
+//   write back   results that are due reach the register file; those due next leave the scoreboard
 //   dispatched   memory and control instructions that issued last clock read operands and execute
 //   load/store   the load/store unit steps, and loads return
 //   texture      so do the texture units
-//   issue        the dispatch unit chooses; arithmetic enters its unit
-//   units        each busy execution unit gets its hot clocks
+//   issue        decode fills the buffers, and the dispatch unit chooses; arithmetic enters its
+//   unit units        each busy execution unit gets its hot clocks
 #pragma once
 
 #include <algorithm>
@@ -146,7 +146,6 @@ class Core {
   void post_mailbox(simt::Warp& warp);
   void try_flow(simt::Warp& warp);
   void finish_flow(simt::Warp& warp);
-  void go_on(simt::Warp& warp, Cycle soonest);
   Cycle after(unsigned hot_clocks) const;
   void start_timer(Cycle due, simt::Warp& warp, const simt::Decoded* result);
   void step_timers();
@@ -192,8 +191,6 @@ class Core {
   std::vector<Dispatched> dispatched_;
   std::vector<simt::Party> completed_;
   std::vector<Timer> timers_;  // the soonest last
-  // By slot and predicate: the first cycle at which it can guard an instruction.
-  std::array<std::array<Cycle, 8>, isa::DispatchShape::kMaxWarps> guard_ready_{};
   Cycle barrier_free_ = 0;
   Pool<Transfer> transfers_;
 

@@ -38,15 +38,16 @@ void count_global_sectors(const simt::Access& access, trace::AccessCost& cost) {
 
 void Core::log_issue(const simt::Warp& warp, unsigned port) {
   const unsigned stalled = memory_port_is_full() ? 1U << ports_.index(Port::kMemory) : 0;
-  const isa::Offer offer = ports_.offer(warp.next(), warp.flow().pc() == 0);
-  log().issue(warp, now_, {std::uint8_t(port), offer.hold, offer.exclusive, std::uint8_t(stalled)});
+  isa::Predecoded needs;
+  ports_.predecode(warp.next(), warp.flow().pc() == 0, needs);
+  log().issue(warp, now_, {std::uint8_t(port), needs.hold, needs.exclusive, std::uint8_t(stalled)});
 }
 
 void Core::log_transfer(const Transfer& transfer) {
-  trace::AccessCost& cost =
-      log()
-          .append(Happened::kResult, *transfer.owner, now_, transfer.instruction, transfer.lanes)
-          .cost;
+  trace::AccessCost& cost = log()
+                                .append(Happened::kResult, *transfer.owner, now_ + kCheck,
+                                        transfer.instruction, transfer.lanes)
+                                .cost;
   const simt::Access& access = transfer.access;
   cost.busy_clocks = float(transfer.busy_clocks);
   if (transfer.is_shuffle) return;
@@ -62,7 +63,8 @@ void Core::log_transfer(const Transfer& transfer) {
 
 void Core::log_lookup(const simt::TextureAccess& access) {
   log()
-      .append(Happened::kResult, access.warp(), now_, &access.instruction(), access.lanes())
+      .append(Happened::kResult, access.warp(), now_ + kCheck, &access.instruction(),
+              access.lanes())
       .cost.busy_clocks = float(texture_.finished_cycles() * config_.hot_clocks_per_cycle);
 }
 

@@ -81,8 +81,10 @@ void ExecuteStage::start(simt::Warp& warp, const simt::Decoded& instruction, isa
   // A load that issued beside this instruction reads its operands a clock later, and must find
   // them.
   const unsigned soonest = config_.issue_width;
-  flight.due = now + std::max(config_.cycles(std::max(latency, last_beat_out)), soonest);
-  if (flight.bypassed) --flight.due;
+  const unsigned whole = std::max(config_.cycles(last_beat_out), soonest);
+  const unsigned readable = flight.bypassed ? whole - 1 : std::max(config_.cycles(latency), whole);
+  flight.due = now + std::max<Cycle>(readable - kCheck, 1);
+  flight.whole_at = now + whole;
   flight.pipe = &pipe;
 
   (pipe.oldest == nullptr ? pipe.oldest : pipe.youngest->next) = &flight;
@@ -93,7 +95,7 @@ void ExecuteStage::start(simt::Warp& warp, const simt::Decoded& instruction, isa
   occupied_ |= bit(pipe);
   next_due_ = std::min(next_due_, flight.due);
 
-  if (starts_late || (bypassing_ & slot_bit(warp)) != 0) rereads_.push_back(&flight);
+  if (starts_late || bypassed_at_[warp.seat().slot][now % 2] == now) rereads_.push_back(&flight);
   if (starts_late) return;
   read_operands(flight);
   enter(flight);
@@ -114,19 +116,19 @@ void ExecuteStage::enter(Flight& flight) {
 void ExecuteStage::write_back(IssueStage& issue, Cycle now, std::vector<simt::Party>& completed) {
   if (now >= next_due_) {
     next_due_ = memory::kNever;
-    bypassing_ = 0;
     for (const unsigned index : isa::each_bit(occupied_)) {
       Pipe& pipe = pipes_[index];
       while (pipe.oldest != nullptr && pipe.oldest->due <= now) {
         Flight& flight = *pipe.oldest;
         if (!std::exchange(flight.released, true)) {
           issue.release(*flight.warp, flight.instruction->footprint);
-          issue.log().add(Happened::kResult, *flight.warp, now, flight.instruction, flight.active);
-          if (flight.bypassed) {
-            bypassing_ |= slot_bit(*flight.warp);
-            flight.due = now + 1;
-            break;
+          issue.log().add(Happened::kResult, *flight.warp, now + kCheck, flight.instruction,
+                          flight.active);
+          if (const Cycle at = flight.whole_at - 1; flight.bypassed) {
+            bypassed_at_[flight.warp->seat().slot][at % 2] = at;
           }
+          flight.due = flight.whole_at;
+          if (flight.due > now) break;
         }
         if (&flight == pipe.next_to_leave) {
           fail(flight, 0, now * config_.hot_clocks_per_cycle,

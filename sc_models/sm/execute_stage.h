@@ -45,8 +45,9 @@ class ExecuteStage {
     const simt::Decoded* instruction;
     isa::LaneMask unguarded;
     Pipe* pipe;
-    Cycle due;      // of the release, and then of the write
-    bool bypassed;  // released one cycle before it is written
+    Cycle due;       // of the release, and then of the write
+    Cycle whole_at;  // when its last beat has left the unit
+    bool bypassed;   // a dependent instruction may issue one cycle before that
     bool released;
     Flight* next;
   };
@@ -89,7 +90,8 @@ class ExecuteStage {
   std::uint64_t occupied_ = 0;  // pipes with a result still to write
   std::uint64_t clocked_ = 0;   // pipes with a job inside the unit
   Cycle next_due_ = memory::kNever;
-  SlotMask bypassing_ = 0;  // warps with a result that is released but not whole
+  // By slot, the latest even and odd cycles in which it may issue before a result is whole.
+  std::array<std::array<Cycle, 2>, isa::DispatchShape::kMaxWarps> bypassed_at_{};
   std::vector<Flight*> rereads_;
   Pool<Flight> flights_;
 };

@@ -1,5 +1,7 @@
 #include "sc_models/sm/issue_stage.h"
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace warpglass::sm {
@@ -9,105 +11,208 @@ namespace {
 // keeps them.
 constexpr std::uint64_t kFetchBytes = 64;
 
-using PerScheduler = std::array<std::uint8_t, isa::DispatchShape::kMaxSchedulers>;
+// Times the issue width: how many instructions fetch keeps ahead of issue.
+constexpr unsigned kAhead = 2;
+
+bool steers(const simt::Decoded& instruction) {
+  return instruction.kind == simt::Decoded::Kind::kFlow;
+}
 
 }  // namespace
 
 IssueStage::IssueStage(const Config& config, const Ports& ports, memory::LoadStoreUnit& caches,
                        std::unique_ptr<units::DispatchUnit> dispatch)
-    : config_(config), ports_(ports), caches_(caches), dispatch_(std::move(dispatch)) {
-  for (unsigned slot = 0; slot < config.warps; ++slot)
-    scheduler_of_[slot] = slot % config.schedulers;
+    : config_(config),
+      ports_(ports),
+      caches_(caches),
+      dispatch_(std::move(dispatch)),
+      most_buffered_(kAhead * config.issue_width - 1) {
+  for (unsigned slot = 0; slot < config.warps; ++slot) {
+    fronts_[slot].scheduler = slot % config.schedulers;
+    schedulers_[fronts_[slot].scheduler].slots |= slot_bit(slot);
+  }
 }
 
+// ---- Fetch ----
+
 void IssueStage::admit(simt::Warp& warp, Cycle now) {
-  warps_[warp.seat().slot] = &warp;
-  fetched_block_[warp.seat().slot] = 0;
+  Front& front = fronts_[warp.seat().slot];
+  front.warp = &warp;
+  front.fetched_block = 0;
   new_ |= slot_bit(warp);
   if (log_.is_on()) log_.start(warp, now);
   fetch(warp, now);
 }
 
 void IssueStage::fetch(simt::Warp& warp, Cycle now) {
+  const unsigned slot = warp.seat().slot;
+  if ((at_barrier_ & slot_bit(slot)) != 0) {
+    at_barrier_ &= ~slot_bit(slot);
+    dispatch_->set_at_barrier(slot, false);
+  }
+  fronts_[slot].next = fronts_[slot].fetched_until = &warp.next();
+  advance(slot, now);
+}
+
+void IssueStage::wait_at_barrier(const simt::Warp& warp) {
+  at_barrier_ |= slot_bit(warp);
+  dispatch_->set_at_barrier(warp.seat().slot, true);
+}
+
+// Makes the warp decodable, if its next instruction is wanted and at hand.
+inline void IssueStage::advance(unsigned slot, Cycle now) {
+  const Front& front = fronts_[slot];
+  if (front.next == nullptr || front.buffered > most_buffered_) return;
+  if (has_guard(*front.next) && waits_for_guard(slot, now)) return;
+  if (front.next < front.fetched_until || fetch_block(slot, now)) decodable_ |= slot_bit(slot);
+}
+
+bool IssueStage::has_guard(const simt::Decoded& instruction) const {
+  return instruction.guard.index != isa::kTruePredicate && config_.guard_clocks != 0;
+}
+
+// A guard is read before issue, so its predicate cannot come from the bypass. While its comparison
+// is still in the buffer, each issue of the warp asks again.
+bool IssueStage::waits_for_guard(unsigned slot, Cycle now) {
+  const Front& front = fronts_[slot];
+  const unsigned guard = front.next->guard.index;
+  for (const simt::Decoded& earlier : std::span(front.next - front.buffered, front.next)) {
+    if ((earlier.footprint.predicates_written >> guard & 1) != 0) return true;
+  }
+  if (front.guard_ready[guard] <= now + kCheck) return false;
+  guarded_ |= slot_bit(slot);
+  next_unguarded_ = std::min(next_unguarded_, front.guard_ready[guard] - kCheck);
+  return true;
+}
+
+bool IssueStage::fetch_block(unsigned slot, Cycle now) {
+  Front& front = fronts_[slot];
+  const simt::Grid& grid = front.warp->grid();
   const std::uint64_t address =
-      warp.grid().program.address + std::uint64_t{warp.flow().pc()} * sizeof(isa::Word);
-  std::uint64_t& fetched = fetched_block_[warp.seat().slot];
-  const std::uint64_t block =
-      address & -std::min<std::uint64_t>(kFetchBytes * config_.code_scale(), memory::kLineBytes);
-  if (fetched != block) caches_.work_for(warp.grid().id);
-  if (fetched == block || caches_.fetch(address, now)) {
-    fetched = block;
-    decoded_ |= slot_bit(warp);
-    log_.add(Happened::kDecode, warp, now, &warp.next());
-  } else {
-    fetching_ |= slot_bit(warp);
-    log_.add(Happened::kMiss, warp, now, &warp.next());
-  }
-}
-
-void IssueStage::offer(unsigned slot) {
-  const simt::Warp& warp = *warps_[slot];
-  const simt::Decoded* next = &warp.next();
-  std::array<isa::Offer, 2> window;
-  window[0] = ports_.offer(next[0], warp.flow().pc() == 0);
-  if (config_.int_borrows_fp32) {
-    ports_.balance(next[0], integer_lead_[scheduler_of_[slot]], window[0]);
-  }
-  const bool pairs = config_.issue_width == 2 && next[0].kind != simt::Decoded::Kind::kFlow &&
-                     next[1].kind != simt::Decoded::Kind::kFlow;
-  if (pairs) window[1] = ports_.offer(next[1], false);
-  const SlotMask bit = slot_bit(slot);
-  dispatch_->offer(slot, {window.data(), pairs ? 2U : 1U}, (new_ & bit) != 0);
-  paired_ = pairs ? paired_ | bit : paired_ & ~bit;
-  offered_ |= bit;
-  decoded_ &= ~bit;
-  new_ &= ~bit;
-}
-
-// A warp that has just issued goes first, so that it can issue again at once.
-void IssueStage::send_offers() {
-  PerScheduler sent{};
-  for (const SlotMask group : {decoded_ & just_issued_, decoded_ & ~just_issued_}) {
-    for (const unsigned slot : isa::each_bit(group)) {
-      if (sent[scheduler_of_[slot]]++ < isa::DispatchShape::kOffersPerClock) offer(slot);
+      grid.program.address + (front.next - grid.program.code.data()) * sizeof(isa::Word);
+  const auto bytes =
+      std::min<std::uint64_t>(kFetchBytes * config_.code_scale(), memory::kLineBytes);
+  const std::uint64_t block = address & -bytes;
+  if (front.fetched_block != block) {
+    caches_.work_for(grid.id);
+    if (!caches_.fetch(address, now)) {
+      missed_ |= slot_bit(slot);
+      if (front.buffered == 0) log_.add(Happened::kMiss, *front.warp, now + kCheck, front.next);
+      return false;
     }
   }
+  front.fetched_block = block;
+  const auto& code = grid.program.code;
+  front.fetched_until =
+      front.next + std::min<std::size_t>((block + bytes - address) / sizeof(isa::Word),
+                                         code.data() + code.size() - front.next);
+  return true;
 }
 
-void IssueStage::send_releases() {
-  PerScheduler sent{};
-  std::erase_if(releases_, [&](const Release& release) {
-    std::uint8_t& count = sent[scheduler_of_[release.slot]];
-    if (count == ports_.shape().releases_per_clock()) return false;
-    ++count;
-    dispatch_->release(release.slot, *release.footprint);
-    return true;
-  });
+// ---- Decode ----
+
+inline void IssueStage::decode(unsigned slot, Cycle now) {
+  Front& front = fronts_[slot];
+  const simt::Decoded* next = front.next;
+  const bool both = config_.issue_width == 2 && !steers(next[0]) &&
+                    next + 1 < front.fetched_until && !has_guard(next[1]);
+  const unsigned count = both ? 2 : 1;
+  const simt::Decoded* start = front.warp->grid().program.code.data();
+  std::array<isa::Predecoded, isa::DispatchShape::kMaxIssueWidth> instructions;
+  for (unsigned i = 0; i < count; ++i) {
+    ports_.predecode(next[i], next + i == start, instructions[i]);
+    if (config_.int_borrows_fp32) {
+      ports_.balance(next[i], schedulers_[front.scheduler].integer_lead, instructions[i]);
+    }
+  }
+  const SlotMask bit = slot_bit(slot);
+  if (!dispatch_->decode(slot, {instructions.data(), count}, (new_ & bit) != 0)) {
+    refused_ |= bit;
+    return;
+  }
+  if (front.buffered == 0) log_.add(Happened::kDecode, *front.warp, now + kCheck, next);
+  front.buffered += count;
+  front.next = steers(next[count - 1]) ? nullptr : next + count;
+  decodable_ &= ~bit;
+  empty_ &= ~bit;
+  new_ &= ~bit;
+  refused_ &= ~bit;
+  advance(slot, now);
 }
+
+// ---- Release ----
+
+void IssueStage::release(unsigned slot, const isa::Footprint& footprint) {
+  const unsigned scheduler = fronts_[slot].scheduler;
+  if (schedulers_[scheduler].releases == ports_.shape().releases_per_clock()) {
+    return late_releases_.push_back({slot, footprint});
+  }
+  ++schedulers_[scheduler].releases;
+  releasing_ |= 1U << scheduler;
+  dispatch_->release(slot, footprint, isa::Released::kResult);
+}
+
+void IssueStage::send_late_releases() {
+  const std::size_t waiting = late_releases_.size();
+  for (std::size_t i = 0; i < waiting; ++i) {
+    const Release late = late_releases_[i];
+    release(late.slot, late.footprint);
+  }
+  late_releases_.erase(late_releases_.begin(), late_releases_.begin() + std::ptrdiff_t(waiting));
+}
+
+// ---- Issue ----
 
 std::span<const isa::Issue> IssueStage::clock(bool memory_is_full, Cycle now) {
-  if (fetching_ != 0 &&
-      std::exchange(fills_seen_, caches_.fetch_fills()) != caches_.fetch_fills()) {
-    for (const unsigned slot : isa::each_bit(std::exchange(fetching_, 0)))
-      fetch(*warps_[slot], now);
+  if (missed_ != 0 && std::exchange(fills_seen_, caches_.fetch_fills()) != caches_.fetch_fills()) {
+    for (const unsigned slot : isa::each_bit(std::exchange(missed_, 0))) advance(slot, now);
+  }
+  if (next_unguarded_ <= now) {
+    next_unguarded_ = memory::kNever;
+    for (const unsigned slot : isa::each_bit(std::exchange(guarded_, 0))) advance(slot, now);
   }
   if (std::exchange(memory_was_full_, memory_is_full) == memory_is_full && !busy()) return {};
 
-  send_offers();
-  send_releases();
+  // New warps go first, in order of age; then those with an empty buffer. Otherwise they take
+  // turns.
+  for (SlotMask waiting = decodable_; waiting != 0;) {
+    Scheduler& scheduler = schedulers_[fronts_[std::countr_zero(waiting)].scheduler];
+    SlotMask best = waiting & scheduler.slots;
+    waiting &= ~best;
+    if ((best & new_ & ~refused_) != 0) {
+      best &= new_ & ~refused_;
+    } else {
+      if ((best & empty_ & ~refused_) != 0) best &= empty_ & ~refused_;
+      if ((best & scheduler.after_last) != 0) best &= scheduler.after_last;
+    }
+    const unsigned slot = std::countr_zero(best);
+    scheduler.after_last = ~SlotMask{1} << slot;
+    decode(slot, now);
+  }
+
   const auto issues = dispatch_->clock(memory_is_full ? 1U << ports_.index(Port::kMemory) : 0);
   dispatch_idle_ = dispatch_->idle();
-  just_issued_ = 0;
-  for (const isa::Issue& issue : issues) {
-    SlotMask& available = (just_issued_ & slot_bit(issue.warp)) != 0 ? paired_ : offered_;
-    if ((available & slot_bit(issue.warp)) == 0) {
-      throw RtlError("the dispatch unit issued an instruction that warp {} did not offer",
-                     issue.warp);
-    }
-    available &= ~slot_bit(issue.warp);
-    just_issued_ |= slot_bit(issue.warp);
+  for (const unsigned scheduler : isa::each_bit(std::exchange(releasing_, 0))) {
+    schedulers_[scheduler].releases = 0;
   }
+  if (!late_releases_.empty()) send_late_releases();
   return issues;
+}
+
+void IssueStage::issued(unsigned slot, const simt::Decoded& instruction, Cycle now) {
+  Front& front = fronts_[slot];
+  if (instruction.footprint.predicates_written != 0 &&
+      instruction.kind == simt::Decoded::Kind::kArithmetic) {
+    front.guard_ready[instruction.predicate_out] = now + config_.cycles(config_.guard_clocks);
+  }
+  const SlotMask bit = slot_bit(slot);
+  if (--front.buffered != 0) {
+    log_.add(Happened::kDecode, *front.warp, now, &instruction + 1);
+  } else {
+    empty_ |= bit;
+    if ((missed_ & bit) != 0) log_.add(Happened::kMiss, *front.warp, now, front.next);
+  }
+  if (((decodable_ | missed_ | guarded_) & bit) == 0) advance(slot, now);
 }
 
 }  // namespace warpglass::sm

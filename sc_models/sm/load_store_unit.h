@@ -18,6 +18,10 @@
 
 namespace warpglass::memory {
 
+constexpr Cycle ahead_of(Cycle event, Cycle by) {
+  return event == kNever ? kNever : event - std::min(event, by);
+}
+
 class LoadStoreUnit {
  public:
   LoadStoreUnit(const Config& config, unsigned hot_clocks_per_cycle, Link& link,
@@ -36,9 +40,11 @@ class LoadStoreUnit {
   Transaction* finished(Cycle now) {
     return finished_.next_time() <= now ? finished_.pop() : nullptr;
   }
-  // The first cycle after `now` that needs clock() or finished(), given what the link holds.
-  Cycle next_event(Cycle now) const {
-    return std::max(now + 1, std::min({link_.next_reply(), finished_.next_time(), next_start_}));
+  // The first cycle after `now` that needs clock() or finished(), given what the link holds, for a
+  // caller that asks finished() about the cycle `ahead` of its own.
+  Cycle next_event(Cycle now, Cycle ahead = 0) const {
+    const Cycle finish = finished_.next_time();
+    return std::max(now + 1, std::min({link_.next_reply(), ahead_of(finish, ahead), next_start_}));
   }
 
   // Makes drained() also wait for all that other warps have submitted so far. A fence must: the

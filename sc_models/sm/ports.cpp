@@ -58,7 +58,11 @@ Ports::Ports(const Config& config) : config_(config) {
             .warps = config.warps,
             .registers = std::max(64U, std::bit_ceil(config.registers_per_thread)),
             .issue_width = config.issue_width,
+            .write_entries = config.scoreboard_entries,
             .policy = config.policy};
+  if (shape_.write_entries == 0) {
+    shape_.write_entries = shape_.registers == 64 ? 40 : isa::DispatchShape::kMaxWriteEntries;
+  }
   for (unsigned i = 0; i < index_.size(); ++i) {
     const auto port = static_cast<Port>(i);
     const auto uses_port = [port](const UnitConfig& unit) {
@@ -71,16 +75,18 @@ Ports::Ports(const Config& config) : config_(config) {
 
   for (unsigned i = 0; i < by_class_.size(); ++i) {
     const auto op_class = static_cast<OpClass>(i);
-    isa::Offer& offer = by_class_[i];
+    isa::Predecoded& result = by_class_[i];
     if (op_class == OpClass::kControl) {
-      offer.ports = bit(Port::kControl);
+      result.ports = bit(Port::kControl);
     } else if (isa::unit_of(op_class) == isa::Unit::kNone) {
-      offer.ports = bit(Port::kMemory);
-      offer.hold = hold(isa::kWarpSize / config.memory_lanes);
+      result.ports = bit(Port::kMemory);
+      result.is_load = op_class != OpClass::kShuffle;
+      result.hold = hold(isa::kWarpSize / config.memory_lanes);
     } else if (const UnitConfig& unit = config.unit(isa::unit_of(op_class)); unit.lanes != 0) {
-      offer.ports = bit(unit.port);
-      offer.hold = hold(isa::kWarpSize / unit.lanes * passes_of(config, op_class));
-      offer.exclusive = op_class == OpClass::kFp64 && config.fp64_exclusive;
+      result.ports = bit(unit.port);
+      result.hold = hold(isa::kWarpSize / unit.lanes * passes_of(config, op_class));
+      result.exclusive = op_class == OpClass::kFp64 && config.fp64_exclusive;
+      if (result.exclusive) shape_.exclusive_port = result.ports;
     }
   }
 }
@@ -91,10 +97,11 @@ std::uint8_t Ports::hold(unsigned hot_clocks) const {
 
 // Volta multiplies integers on its FP32 lanes' port, and NVIDIA's compiler writes moves and adds as
 // multiplies, or the reverse, until both ports have work. Here the decoder makes that choice.
-void Ports::balance(const simt::Decoded& instruction, int& integer_lead, isa::Offer& offer) const {
+void Ports::balance(const simt::Decoded& instruction, int& integer_lead,
+                    isa::Predecoded& result) const {
   constexpr int kMemory = 8;  // instructions
   if (instruction.opcode == isa::Opcode::IMAD || instruction.opcode == isa::Opcode::MOV) {
-    if (integer_lead > 0) offer.ports = bit(config_.unit(isa::Unit::kFp32).port);
+    if (integer_lead > 0) result.ports = bit(config_.unit(isa::Unit::kFp32).port);
   } else if (instruction.unit == isa::Unit::kInt32) {
     integer_lead = std::min(integer_lead + 1, kMemory);
   } else if (instruction.unit == isa::Unit::kFp32) {
@@ -102,25 +109,26 @@ void Ports::balance(const simt::Decoded& instruction, int& integer_lead, isa::Of
   }
 }
 
-isa::Offer Ports::offer(const simt::Decoded& instruction, bool is_first) const {
-  isa::Offer offer = by_class_[static_cast<unsigned>(instruction.op_class)];
-  offer.footprint = instruction.footprint;
+void Ports::predecode(const simt::Decoded& instruction, bool is_first,
+                      isa::Predecoded& result) const {
+  result = by_class_[static_cast<unsigned>(instruction.op_class)];
+  result.footprint = instruction.footprint;
+  result.is_load &= instruction.mods.space != isa::Space::kShared;
   if (instruction.opcode == isa::Opcode::FMUL && config_.sfu_multipliers != 0) {
-    offer.ports |= bit(Port::kSfu);
-    offer.hold = std::max(offer.hold, hold(isa::kWarpSize / config_.sfu_multipliers));
+    result.ports |= bit(Port::kSfu);
+    result.hold = std::max(result.hold, hold(isa::kWarpSize / config_.sfu_multipliers));
   } else if (instruction.op_class == OpClass::kTensor) {
     const unsigned products = kProductsPerMma * (instruction.mods.type == isa::Type::kF16 ? 2 : 1);
-    offer.hold = hold(products / config_.unit(isa::Unit::kTensor).lanes);
+    result.hold = hold(products / config_.unit(isa::Unit::kTensor).lanes);
   } else if (instruction.op_class == OpClass::kConvert &&
              instruction.widths.d + instruction.widths.sources[0] > 2) {
-    offer.hold =
+    result.hold =
         hold(isa::kWarpSize / config_.unit(isa::Unit::kConvert).lanes * config_.convert64_passes);
   }
   if (config_.register_banks != 0 && has_bank_conflict(instruction, config_.register_banks) &&
       (!config_.operand_reuse || is_first || !reuses_an_operand(instruction, (&instruction)[-1]))) {
-    offer.hold = std::min(offer.hold + 1, 255);
+    result.hold = std::min(result.hold + 1, 255);
   }
-  return offer;
 }
 
 }  // namespace warpglass::sm

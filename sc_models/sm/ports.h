@@ -19,11 +19,11 @@ class Ports {
   bool is_shared(Port port) const { return (shape_.shared_ports >> index(port) & 1) != 0; }
 
   // `is_first`: of its program, so that there is none before it.
-  isa::Offer offer(const simt::Decoded& instruction, bool is_first) const;
+  void predecode(const simt::Decoded& instruction, bool is_first, isa::Predecoded& result) const;
 
   // Moves an integer multiply or move to FP32's port if `integer_lead`, which counts a scheduler's
   // other integer instructions against its FP32 ones, says that this is the idler.
-  void balance(const simt::Decoded& instruction, int& integer_lead, isa::Offer& offer) const;
+  void balance(const simt::Decoded& instruction, int& integer_lead, isa::Predecoded& result) const;
 
  private:
   std::uint8_t bit(Port port) const { return 1U << index(port); }
@@ -32,7 +32,7 @@ class Ports {
   const Config& config_;
   isa::DispatchShape shape_;
   std::array<unsigned, static_cast<unsigned>(Port::kMemory) + 1> index_{};
-  std::array<isa::Offer, static_cast<unsigned>(isa::OpClass::kControl) + 1> by_class_;
+  std::array<isa::Predecoded, static_cast<unsigned>(isa::OpClass::kControl) + 1> by_class_;
 };
 
 }  // namespace warpglass::sm

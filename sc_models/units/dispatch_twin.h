@@ -10,11 +10,11 @@ class DispatchTwin final : public DispatchUnit {
  public:
   explicit DispatchTwin(const isa::DispatchShape& shape) : scheduler_(shape) {}
 
-  void offer(unsigned warp, std::span<const isa::Offer> window, bool is_new) override {
-    scheduler_.offer(warp, window, is_new);
+  bool decode(unsigned warp, std::span<const isa::Predecoded> instructions, bool is_new) override {
+    return scheduler_.decode(warp, instructions, is_new);
   }
-  void release(unsigned warp, const isa::Footprint& footprint) override {
-    scheduler_.release(warp, footprint);
+  void release(unsigned warp, const isa::Footprint& footprint, isa::Released what) override {
+    scheduler_.release(warp, footprint, what);
   }
   std::span<const isa::Issue> clock(unsigned stalled_ports) override {
     return scheduler_.clock(stalled_ports);

@@ -55,7 +55,7 @@ Library::~Library() = default;
 
 bool Library::has_users_policy() const {
   const SourceTree& sources = rtl_->sources();
-  return sources.is_users("warp_policy") || sources.is_users("warp_queue");
+  return sources.is_users("warp_policy") || sources.is_users("wg_age_matrix");
 }
 
 std::unique_ptr<ExecutionUnit> Library::make_unit(isa::Unit unit, unsigned lanes,

@@ -24,15 +24,17 @@ class DispatchDriver {
       : name_(name),
         unit_(std::move(unit)),
         stimulus_(shape, seed),
-        coverage_(shape, name + ' ', coverage) {}
+        coverage_(shape, name + ' ', coverage) {
+    unit_->check_waits();
+  }
 
   // Returns how many instructions issued.
   std::size_t clock() try {
-    const DispatchInputs inputs = stimulus_.next();
+    DispatchInputs inputs = stimulus_.next();
     inputs.apply_to(*unit_);
     const auto issues = unit_->clock(inputs.stalled_ports);
     coverage_.sample(inputs, issues);
-    stimulus_.observe(issues);
+    stimulus_.observe(inputs, issues);
     return issues.size();
   } catch (const RtlError& error) {
     throw RtlError("{}: {}", name_, error.what());
@@ -64,7 +66,7 @@ void run_both_policies(const DispatchDut& dut, const Plan& plan, Result& result,
   }
 }
 
-// An arbiter's first turn shows only if the very first clock has a contest, and then only for some
+// An arbiter's first turn shows only if the very first issue has a contest, and then only for some
 // of the states in which a register without a reset can start.
 void try_first_contests(const DispatchDut& dut, const Plan& plan, Result& result) {
   constexpr unsigned kStarts = 16;
@@ -73,8 +75,13 @@ void try_first_contests(const DispatchDut& dut, const Plan& plan, Result& result
   for (unsigned start = 0; start < kStarts; ++start, ++result.cycles) {
     if (dut.waves != nullptr) dut.waves->set_cycle(result.cycles);
     const auto unit = dut.power_up(plan.seed + start, shape.policy, fmt::format("start{}", start));
-    const isa::Offer offer = {.ports = last_port, .exclusive = start % 2 != 0};
-    for (unsigned warp = 0; warp < shape.schedulers; ++warp) unit->offer(warp, {&offer, 1}, true);
+    isa::Predecoded first = {.ports = last_port};
+    if (start % 2 != 0 && shape.exclusive_port != 0) {
+      first = {.ports = static_cast<std::uint8_t>(shape.exclusive_port), .exclusive = true};
+    }
+    unit->check_waits();
+    for (unsigned warp = 0; warp < shape.schedulers; ++warp) unit->decode(warp, {&first, 1}, true);
+    unit->clock(0);
     unit->clock(0);
   }
 }

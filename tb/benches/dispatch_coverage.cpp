@@ -2,15 +2,24 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace warpglass::benches {
 namespace {
 
 // The bins of each point, in the order of their names below.
-enum class Predicate { kRead, kWritten };
-enum class Input { kReleaseAtOnce, kReplaced, kRelaunch, kAllOfferLanes, kAllReleaseLanes };
-enum class Moment { kOnOffer, kOnRelease, kBackToBack, kSecondPort, kAmongSeveral };
-enum class PortUse { kOneClock, kLonger, kLongest, kAsItFrees, kWantedStalled, kExclusive };
+enum class Hazard { kPredicateRead, kPredicateWritten, kUnread, kLoad };
+enum class Input {
+  kReleaseAtOnce,
+  kBesideDecode,
+  kRelaunch,
+  kAllReleaseLanes,
+  kBufferFull,
+  kNoWriteEntry,
+  kNoReadEntry
+};
+enum class Moment { kOnDecode, kOnRelease, kBackToBack, kSecondPort, kAmongSeveral };
+enum class PortUse { kOneClock, kLonger, kLongest, kAsItFrees, kWantedStalled };
 enum class Sharing { kWon, kLostAndWaited, kLostAndIssued };
 enum class Exclusive { kHeldOthersBack, kYielded, kWaitedForDrain };
 enum class Pair { kIssued, kAbsent, kExclusive, kNeedsFirst, kNeedsEarlier, kNoPort };
@@ -34,28 +43,30 @@ DispatchCoverage::DispatchCoverage(const isa::DispatchShape& shape, const std::s
                                    Coverage& coverage)
     : shape_(shape),
       state_(shape),
+      late_readers_(shape.warps),
       last_busy_ports_(shape.schedulers),
       register_hazard_(coverage.add(prefix + "only hazard is a register",
                                     {"read as a", "read as b", "read as c", "written"},
                                     {"single", "pair", "quad"})),
-      predicate_hazard_(coverage.add(prefix + "only hazard is a predicate", {"read", "written"})),
+      other_hazard_(
+          coverage.add(prefix + "hazard", {"only a predicate, read", "only a predicate, written",
+                                           "only a write after a read", "on a load"})),
       input_(coverage.add(
           prefix + "input",
-          {"release straight after issue", "offer replaces another",
-           "launch in the slot that just issued", "all offer lanes launch", "all release lanes"})),
+          {"release straight after issue", "release and decode for one warp",
+           "launch in the slot that just issued", "all release lanes", "refused: buffer full",
+           "refused: no write entry", "refused: no read entry"})),
       issue_(coverage.add(prefix + "issue",
-                          {"as it is offered", "as its operand is released", "back to back",
+                          {"straight after decode", "straight after a release", "back to back",
                            "to its second port", "chosen from several"})),
-      port_(coverage.add(
-          prefix + "port", each("port", shape.ports),
-          {"hold 1", "hold 2-254", "hold 255", "as it frees", "stalled", "exclusive"})) {
-  const bool has_private_port = shape.shared_ports != ones(shape.ports);
+      port_(coverage.add(prefix + "port", each("port", shape.ports),
+                         {"hold 1", "hold 2-254", "hold 255", "as it frees", "stalled"})) {
   const bool has_choice = shape.ports > 1;
   if (shape.schedulers > 1 && shape.shared_ports != 0 && has_choice) {
     sharing_ = &coverage.add(prefix + "shared port", each("scheduler", shape.schedulers),
                              {"won", "lost and waited", "lost and issued"});
   }
-  if (shape.schedulers > 1 && has_private_port) {
+  if (shape.schedulers > 1 && shape.exclusive_port != 0) {
     exclusive_ = &coverage.add(prefix + "exclusive", each("scheduler", shape.schedulers),
                                {"held others back", "yielded", "waited for a drain"});
   }
@@ -66,16 +77,18 @@ DispatchCoverage::DispatchCoverage(const isa::DispatchShape& shape, const std::s
   }
 }
 
-void DispatchCoverage::sample(const DispatchInputs& inputs, std::span<const isa::Issue> issues) {
-  sample_inputs(inputs);
+void DispatchCoverage::sample(DispatchInputs inputs, std::span<const isa::Issue> issues) {
   inputs.apply_to(state_);
+  sample_inputs(inputs);
   state_.choose(inputs.stalled_ports);
-  for (const auto& offer : inputs.offers) sample_hazard(offer.warp);
+  for (unsigned warp = 0; warp < shape_.warps; ++warp) {
+    if (issued_last_clock(warp) && state_.buffered(warp) != 0) sample_hazard(warp);
+  }
 
   const std::vector<View> views = look(inputs.stalled_ports, issues);
   for (unsigned scheduler = 0; scheduler < shape_.schedulers; ++scheduler) {
     const View& view = views[scheduler];
-    if (view.issue != nullptr) sample_issue(inputs, view);
+    if (view.issue != nullptr) sample_issue(view);
     if (view.issue != nullptr && pair_ != nullptr) {
       const unsigned warp = view.issue->warp;
       sample_pair(warp, std::ranges::count(issues, warp, &isa::Issue::warp) == 2);
@@ -93,6 +106,7 @@ void DispatchCoverage::sample(const DispatchInputs& inputs, std::span<const isa:
   state_.commit();
   last_issued_ = 0;
   for (const isa::Issue issue : issues) last_issued_ |= std::uint64_t{1} << issue.warp;
+  last_inputs_ = std::move(inputs);
 }
 
 std::vector<DispatchCoverage::View> DispatchCoverage::look(
@@ -104,10 +118,10 @@ std::vector<DispatchCoverage::View> DispatchCoverage::look(
       if (state_.busy_for(scheduler, port) == 0) view.free_ports |= 1U << port & ~stalled_ports;
     }
     for (unsigned warp = scheduler; warp < shape_.warps; warp += shape_.schedulers) {
-      const auto window = state_.window(warp);
-      if (window.empty() || state_.scoreboard(warp).blocks(window[0].footprint)) continue;
-      (window[0].exclusive ? view.exclusive_ports : view.wanted_ports) |= window[0].ports;
-      view.eligible_warps += (window[0].ports & view.free_ports) != 0 ? 1 : 0;
+      if (!state_.is_ready(warp)) continue;
+      const isa::Predecoded& first = state_.instruction(warp);
+      (first.exclusive ? view.exclusive_ports : view.wanted_ports) |= first.ports;
+      view.eligible_warps += (first.ports & view.free_ports) != 0 ? 1 : 0;
     }
   }
   for (const isa::Issue& issue : issues) {
@@ -118,17 +132,25 @@ std::vector<DispatchCoverage::View> DispatchCoverage::look(
 }
 
 void DispatchCoverage::sample_inputs(const DispatchInputs& inputs) {
-  unsigned launches = 0;
-  for (const auto& offer : inputs.offers) {
-    input_.hit_if(!state_.window(offer.warp).empty(), Input::kReplaced);
-    input_.hit_if(offer.is_new && issued_last_clock(offer.warp), Input::kRelaunch);
-    launches += offer.is_new ? 1 : 0;
+  const unsigned width = shape_.issue_width;
+  for (const auto& decode : inputs.decodes) {
+    const unsigned warp = decode.warp;
+    if (decode.is_taken) {
+      input_.hit_if(decode.is_new && issued_last_clock(warp), Input::kRelaunch);
+      input_.hit_if(names_warp(inputs.releases, warp), Input::kBesideDecode);
+      late_readers_[warp] +=
+          std::ranges::count(decode.instructions, true, &isa::Predecoded::reads_late);
+    } else if (state_.buffered(warp) + 2 * width > shape_.buffer_places()) {
+      input_.hit(Input::kBufferFull);
+    } else if (late_readers_[warp] + 2 * width > isa::DispatchShape::kReadEntries) {
+      input_.hit(Input::kNoReadEntry);
+    } else if (!issued_last_clock(warp) && !names_warp(last_inputs_.releases, warp)) {
+      input_.hit(Input::kNoWriteEntry);
+    }
   }
-  const unsigned offer_lanes = shape_.schedulers * isa::DispatchShape::kOffersPerClock;
-  input_.hit_if(launches == std::min(offer_lanes, shape_.warps), Input::kAllOfferLanes);
-
   std::vector<unsigned> releases(shape_.schedulers);
   for (const auto& release : inputs.releases) {
+    late_readers_[release.warp] -= release.what == isa::Released::kSources ? 1 : 0;
     input_.hit_if(issued_last_clock(release.warp), Input::kReleaseAtOnce);
     const unsigned lanes = ++releases[state_.scheduler_of(release.warp)];
     input_.hit_if(lanes == shape_.releases_per_clock(), Input::kAllReleaseLanes);
@@ -138,32 +160,36 @@ void DispatchCoverage::sample_inputs(const DispatchInputs& inputs) {
 // A hazard tests the logic for it only if no other hazard would stop the instruction anyway.
 void DispatchCoverage::sample_hazard(unsigned warp) {
   const golden::Scoreboard& scoreboard = state_.scoreboard(warp);
-  const isa::Footprint& footprint = state_.window(warp)[0].footprint;
+  const isa::Footprint& footprint = state_.instruction(warp).footprint;
   const std::array operands{footprint.reads[0], footprint.reads[1], footprint.reads[2],
                             footprint.write};
   const auto is_pending = [&](auto operand) { return scoreboard.pending(operand) != 0; };
   const bool read = (scoreboard.pending_predicates() & footprint.predicates_read) != 0;
   const bool written = (scoreboard.pending_predicates() & footprint.predicates_written) != 0;
-  if (std::ranges::count_if(operands, is_pending) + read + written != 1) return;
+  const bool unread = state_.unread(warp, footprint.write) >= 0;
+  if (std::ranges::count_if(operands, is_pending) + read + written + unread != 1) return;
 
-  if (read || written) return predicate_hazard_.hit(read ? Predicate::kRead : Predicate::kWritten);
+  other_hazard_.hit_if((state_.waits().load >> warp & 1) != 0, Hazard::kLoad);
+  if (unread) return other_hazard_.hit(Hazard::kUnread);
+  if (read || written)
+    return other_hazard_.hit(read ? Hazard::kPredicateRead : Hazard::kPredicateWritten);
   const auto operand = std::ranges::find_if(operands, is_pending);
   register_hazard_.hit(operand - operands.begin(), std::countr_zero(operand->count));
 }
 
-void DispatchCoverage::sample_issue(const DispatchInputs& inputs, const View& view) {
+void DispatchCoverage::sample_issue(const View& view) {
   const unsigned warp = view.issue->warp, port = view.issue->port;
-  const isa::Offer& offer = state_.window(warp)[0];
-  issue_.hit_if(names_warp(inputs.offers, warp), Moment::kOnOffer);
-  issue_.hit_if(names_warp(inputs.releases, warp), Moment::kOnRelease);
+  const isa::Predecoded& first = state_.instruction(warp);
+  issue_.hit_if(names_warp(last_inputs_.decodes, warp) && state_.buffered(warp) == 1,
+                Moment::kOnDecode);
+  issue_.hit_if(names_warp(last_inputs_.releases, warp), Moment::kOnRelease);
   issue_.hit_if(issued_last_clock(warp), Moment::kBackToBack);
-  issue_.hit_if(int(port) != std::countr_zero(offer.ports), Moment::kSecondPort);
+  issue_.hit_if(int(port) != std::countr_zero(first.ports), Moment::kSecondPort);
   issue_.hit_if(view.eligible_warps > 1, Moment::kAmongSeveral);
 
-  const PortUse longer = offer.hold == 255 ? PortUse::kLongest : PortUse::kLonger;
-  port_.hit(port, offer.hold == 1 ? PortUse::kOneClock : longer);
+  const PortUse longer = first.hold == 255 ? PortUse::kLongest : PortUse::kLonger;
+  port_.hit(port, first.hold == 1 ? PortUse::kOneClock : longer);
   port_.hit_if(has(last_busy_ports_[state_.scheduler_of(warp)], port), port, PortUse::kAsItFrees);
-  port_.hit_if(offer.exclusive, port, PortUse::kExclusive);
 }
 
 void DispatchCoverage::sample_sharing(std::span<const View> views) {
@@ -186,16 +212,16 @@ void DispatchCoverage::sample_exclusive(std::span<const View> views) {
     if ((view.exclusive_ports & view.free_ports) == 0) continue;
     if (view.issue == nullptr) {
       exclusive_->hit(scheduler, issuing == 0 ? Exclusive::kWaitedForDrain : Exclusive::kYielded);
-    } else if (state_.window(view.issue->warp)[0].exclusive && able > 1) {
+    } else if (state_.instruction(view.issue->warp).exclusive && able > 1) {
       exclusive_->hit(scheduler, Exclusive::kHeldOthersBack);
     }
   }
 }
 
 void DispatchCoverage::sample_pair(unsigned warp, bool paired) {
-  const auto window = state_.window(warp);
+  const std::array window{state_.instruction(warp), state_.instruction(warp, 1)};
   if (paired) return pair_->hit(Pair::kIssued);
-  if (window.size() == 1) return pair_->hit(Pair::kAbsent);
+  if (state_.buffered(warp) == 1) return pair_->hit(Pair::kAbsent);
   if (window[0].exclusive || window[1].exclusive) return pair_->hit(Pair::kExclusive);
   golden::Scoreboard first;
   first.reserve(window[0].footprint);

@@ -17,7 +17,7 @@ class DispatchCoverage {
   DispatchCoverage(const isa::DispatchShape& shape, const std::string& prefix, Coverage& coverage);
 
   // Once a clock, with issues that were found correct.
-  void sample(const DispatchInputs& inputs, std::span<const isa::Issue> issues);
+  void sample(DispatchInputs inputs, std::span<const isa::Issue> issues);
 
  private:
   // A scheduler in the clock being sampled.
@@ -32,7 +32,7 @@ class DispatchCoverage {
   std::vector<View> look(unsigned stalled_ports, std::span<const isa::Issue> issues) const;
   void sample_inputs(const DispatchInputs& inputs);
   void sample_hazard(unsigned warp);
-  void sample_issue(const DispatchInputs& inputs, const View& view);
+  void sample_issue(const View& view);
   void sample_sharing(std::span<const View> views);
   void sample_exclusive(std::span<const View> views);
   void sample_pair(unsigned warp, bool paired);
@@ -41,9 +41,11 @@ class DispatchCoverage {
   isa::DispatchShape shape_;
   golden::Scheduler state_;  // only to see what the unit chose from
   std::uint64_t last_issued_ = 0;
+  DispatchInputs last_inputs_;
+  std::vector<unsigned> late_readers_;     // by warp: buffered, or in flight
   std::vector<unsigned> last_busy_ports_;  // by scheduler
 
-  CoverPoint &register_hazard_, &predicate_hazard_, &input_, &issue_, &port_;
+  CoverPoint &register_hazard_, &other_hazard_, &input_, &issue_, &port_;
   CoverPoint *sharing_ = nullptr, *exclusive_ = nullptr, *pair_ = nullptr;
 };
 

@@ -36,13 +36,17 @@ void DispatchStimulus::plan_directed_traffic() {
                         .min_hold = kLongestHold,
                         .max_hold = kLongestHold});
   }
+  // The scoreboard full of results, and then of late readers.
+  const unsigned few = shape_.schedulers;
+  traffic_.push_back({.clocks = 2000, .warps = few, .streams = true, .max_latency = 400});
+  traffic_.push_back({.clocks = 1000, .warps = few, .max_latency = 100, .late_read_chance = 1});
   // One warp back to back; then nothing but launches, which churn the order of age.
   traffic_.push_back({.clocks = 4 * kLongestHold, .warps = 1, .registers = 4});
   traffic_.push_back({.clocks = 500, .max_hold = 2, .exit_chance = 1});
 }
 
-// Writes each register and predicate, and at once uses it, so that any one stuck bit of the
-// scoreboard shows.
+// Writes each register and predicate, and at once uses it, so that any one stuck bit of a
+// comparator shows.
 void DispatchStimulus::plan_register_sweep(unsigned warp) {
   const auto add = [&](const isa::Footprint& footprint) {
     const auto port = static_cast<std::uint8_t>(1U << random_.below(shape_.ports));
@@ -73,6 +77,7 @@ DispatchStimulus::Traffic DispatchStimulus::random_traffic() {
       .warps = random_.one_in(3) ? 1 + random_.below(shape_.warps) : shape_.warps,
       .first_register = 4 * random_.below((shape_.registers - registers) / 4 + 1),
       .registers = registers,
+      .streams = random_.one_in(10),
       .ports = random_.one_in(2) ? all_ports : 1 + random_.below(all_ports),
       .max_hold = random_.pick({1U, 1U, 2U, 4U, 16U}),
       .max_latency = random_.pick({1U, 4U, 20U, 100U}),
@@ -80,8 +85,8 @@ DispatchStimulus::Traffic DispatchStimulus::random_traffic() {
       .exclusive_chance = random_.pick({0U, 0U, 2U, 12U}),
       .two_port_chance = random_.pick({0U, 3U}),
       .stall_chance = random_.pick({0U, 0U, 2U, 20U}),
+      .late_read_chance = random_.pick({0U, 1U, 4U}),
       .exit_chance = random_.pick({0U, 3U, 40U}),
-      .replace_chance = random_.pick({0U, 0U, 30U}),
   };
 }
 
@@ -100,20 +105,29 @@ std::uint8_t DispatchStimulus::random_port() {
   }
 }
 
-isa::Offer DispatchStimulus::random_instruction() {
+isa::Predecoded DispatchStimulus::random_instruction(Warp& warp) {
   const Traffic& traffic = traffic_.front();
-  isa::Offer offer;
-  for (auto& read : offer.footprint.reads) read = random_operand();
-  offer.footprint.write = random_operand();
-  if (traffic.registers != 0) {
-    if (random_.one_in(3)) offer.footprint.predicates_read = random_.bits(kPredicates);
-    if (random_.one_in(4)) offer.footprint.predicates_written = 1U << random_.below(kPredicates);
+  isa::Predecoded instruction;
+  isa::Footprint& footprint = instruction.footprint;
+  if (traffic.streams) {
+    footprint.write = {static_cast<std::uint8_t>(warp.next_register++ % shape_.registers), 1};
+    if (random_.one_in(shape_.registers)) {
+      footprint.reads[0] = {static_cast<std::uint8_t>(random_.below(shape_.registers)), 1};
+    }
+  } else if (traffic.registers != 0) {
+    for (auto& read : footprint.reads) read = random_operand();
+    footprint.write = random_operand();
+    if (random_.one_in(3)) footprint.predicates_read = random_.bits(kPredicates);
+    if (random_.one_in(4)) footprint.predicates_written = 1U << random_.below(kPredicates);
   }
-  offer.ports = random_port();
-  if (happens(traffic.two_port_chance)) offer.ports |= random_port();
-  offer.hold = traffic.min_hold + random_.below(traffic.max_hold - traffic.min_hold + 1);
-  offer.exclusive = happens(traffic.exclusive_chance);
-  return offer;
+  instruction.exclusive = shape_.exclusive_port != 0 && happens(traffic.exclusive_chance);
+  instruction.ports = random_port();
+  if (happens(traffic.two_port_chance)) instruction.ports |= random_port();
+  if (instruction.exclusive) instruction.ports = shape_.exclusive_port;
+  instruction.hold = traffic.min_hold + random_.below(traffic.max_hold - traffic.min_hold + 1);
+  instruction.is_load = random_.one_in(3);
+  instruction.reads_late = happens(traffic.late_read_chance);
+  return instruction;
 }
 
 // ---- The SM's part ----
@@ -129,30 +143,29 @@ DispatchInputs DispatchStimulus::next() {
 
   DispatchInputs inputs{.stalled_ports = stalled_ports_};
   for (unsigned scheduler = 0; scheduler < shape_.schedulers; ++scheduler) {
-    add_offers(scheduler, inputs);
+    add_decode(scheduler, inputs);
     add_releases(scheduler, inputs);
   }
+  if (random_.one_in(4))
+    inputs.barriers.push_back({random_.below(shape_.warps), random_.one_in(3)});
   return inputs;
 }
 
-void DispatchStimulus::add_offers(unsigned scheduler, DispatchInputs& inputs) {
-  const Traffic& traffic = traffic_.front();
+// It does not ask whether the warp has room.
+void DispatchStimulus::add_decode(unsigned scheduler, DispatchInputs& inputs) {
   const unsigned slots = shape_.warps / shape_.schedulers, start = random_.below(slots);
-  unsigned lanes = isa::DispatchShape::kOffersPerClock;
-  for (unsigned i = 0; i < slots && lanes != 0; ++i) {
+  for (unsigned i = 0; i < slots; ++i) {
     const unsigned warp = (start + i) % slots * shape_.schedulers + scheduler;
     Warp& state = warps_[warp];
-    if (warp >= traffic.warps || state.wakes_at > now_) continue;
-    if (state.offered) {
-      if (!happens(traffic.replace_chance)) continue;
-      state.program.pop_front();
+    if (warp >= traffic_.front().warps || state.wakes_at > now_) continue;
+    if (state.is_new && state.buffered != 0) continue;
+    if (state.buffered == shape_.buffer_places() && !random_.one_in(slots)) continue;
+    const std::size_t count = random_.one_in(8) ? 1 : shape_.issue_width;
+    while (state.program.size() < state.buffered + count) {
+      state.program.push_back(random_instruction(state));
     }
-    const std::size_t size = random_.one_in(8) ? 1 : shape_.issue_width;
-    while (state.program.size() < size) state.program.push_back(random_instruction());
-    const auto first = state.program.begin();
-    inputs.offers.push_back({warp, {first, first + size}, std::exchange(state.is_new, false)});
-    state.offered = true;
-    --lanes;
+    const auto first = state.program.begin() + std::ptrdiff_t(state.buffered);
+    return inputs.decodes.push_back({warp, {first, first + std::ptrdiff_t(count)}, state.is_new});
   }
 }
 
@@ -165,19 +178,27 @@ void DispatchStimulus::add_releases(unsigned scheduler, DispatchInputs& inputs) 
   }
 }
 
-void DispatchStimulus::observe(std::span<const isa::Issue> issues) {
+void DispatchStimulus::observe(const DispatchInputs& inputs, std::span<const isa::Issue> issues) {
   const Traffic& traffic = traffic_.front();
-  for (const isa::Issue issue : issues) {
-    Warp& state = warps_[issue.warp];
-    const isa::Footprint footprint = state.program.front().footprint;
-    state.program.pop_front();
-    if (footprint.writes_anything()) {
-      const std::uint64_t due = now_ + 1 + random_.below(traffic.max_latency);
-      in_flight_[issue.warp % shape_.schedulers].insert({due, {issue.warp, footprint}});
-    }
-    state.offered = false;
+  for (const DispatchInputs::Decode& decode : inputs.decodes) {
+    if (!decode.is_taken) continue;
+    Warp& state = warps_[decode.warp];
+    state.buffered += decode.instructions.size();
     state.is_new = happens(traffic.exit_chance);
     state.wakes_at = now_ + 1 + random_.below(traffic.max_pause + 1);
+  }
+  for (const isa::Issue issue : issues) {
+    Warp& state = warps_[issue.warp];
+    const isa::Predecoded issued = state.program.front();
+    state.program.pop_front();
+    --state.buffered;
+    const auto release_later = [&](isa::Released what) {
+      const std::uint64_t due = now_ + 1 + random_.below(traffic.max_latency);
+      in_flight_[issue.warp % shape_.schedulers].insert(
+          {due, {issue.warp, issued.footprint, what}});
+    };
+    if (issued.footprint.writes_anything()) release_later(isa::Released::kResult);
+    if (issued.reads_late) release_later(isa::Released::kSources);
   }
 }
 

@@ -1,12 +1,19 @@
 // The registers and predicates of one warp that instructions in flight have yet to write.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
 #include "base/isa/instruction.h"
 
 namespace warpglass::golden {
+
+inline bool reads_the_same(const isa::Footprint& one, const isa::Footprint& other) {
+  return std::ranges::equal(one.reads, other.reads, [](auto x, auto y) {
+    return x.first == y.first && x.count == y.count;
+  });
+}
 
 class Scoreboard {
  public:

@@ -81,6 +81,17 @@ const Source* only_one(const SourceList& homes, std::string_view unit) {
                    homes[1]->place_of(unit), unit, homes[0]->place_of(unit));
 }
 
+// Written for the dispatch unit that chose twice in a clock.
+void refuse_outdated(const Source& source) {
+  const bool is_policy = source.declares("warp_policy") && has_word(source, "retry_choice_o");
+  if (!is_policy && !source.declares("warp_queue")) return;
+  const std::string_view module = is_policy ? "warp_policy" : "warp_queue";
+  throw InputError(
+      "{}: this {} is for an earlier dispatch unit; CHANGELOG.md has the upgrade step, "
+      "under \"A scheduling policy of your own\"",
+      source.place_of(module), module);
+}
+
 }  // namespace
 
 std::vector<fs::path> rtl_files_in(const fs::path& folder) try {
@@ -192,6 +203,7 @@ void SourceTree::add_users(const std::vector<fs::path>& files) {
   for (const fs::path& path : files) {
     Source& source = sources_.emplace_back(Source{.path = path, .in_users_folder = true});
     set_text(source, read_source(path));
+    refuse_outdated(source);
     replace_with(source);
     users_sources_.push_back(&source);
     by_file_name_[path.filename()].push_back(&source);

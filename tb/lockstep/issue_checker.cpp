@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <string>
+#include <tuple>
+
+#include "base/isa/lanes.h"
 
 namespace warpglass::lockstep {
 namespace {
@@ -37,35 +40,47 @@ struct Rules {
   void check(std::size_t index) const {
     const isa::Issue issue = issues[index];
     const std::size_t place = index > 0 && issues[index - 1].warp == issue.warp ? 1 : 0;
-    const auto window = state.window(issue.warp);
-    if (place >= window.size()) {
-      throw IssueError(issue.warp, "issued an instruction that it has not offered");
+    if (place >= state.buffered(issue.warp)) {
+      throw IssueError(issue.warp, "issued an instruction that is not in its buffer");
     }
-    check_operands(issue.warp, window.first(place + 1));
-    check_port(issue, window[place]);
+    const isa::Predecoded& instruction = state.instruction(issue.warp, place);
+    check_operands(issue.warp, instruction.footprint);
+    if (place == 1) check_pair(issue.warp, state.instruction(issue.warp), instruction.footprint);
+    check_port(issue, instruction);
     for (const isa::Issue earlier : issues.first(index)) check_together(issue, earlier);
-    if (window[place].exclusive) check_exclusive(issue);
+    if (instruction.exclusive) check_exclusive(issue);
   }
 
-  // The instruction is the last of `window`.
-  void check_operands(unsigned warp, std::span<const isa::Offer> window) const {
-    const isa::Footprint& footprint = window.back().footprint;
+  void check_operands(unsigned warp, const isa::Footprint& footprint) const {
     if (state.scoreboard(warp).blocks(footprint)) {
       throw IssueError(warp, "issued across a {}, which is still being written",
                        describe_hazard(state.scoreboard(warp), footprint));
     }
-    if (window.size() == 1) return;
-    golden::Scoreboard first;
-    first.reserve(window.front().footprint);
-    if (first.blocks(footprint)) {
-      throw IssueError(warp, "issued a pair across a {}, which its first instruction writes",
-                       describe_hazard(first, footprint));
+    if (const int unread = state.unread(warp, footprint.write); unread >= 0) {
+      throw IssueError(warp,
+                       "issued across a write-after-read hazard on R{}, which is still to be "
+                       "read",
+                       unread);
     }
   }
 
-  void check_port(isa::Issue issue, const isa::Offer& offer) const {
+  static void check_pair(unsigned warp, const isa::Predecoded& first,
+                         const isa::Footprint& second) {
+    golden::Scoreboard of_first, of_second;
+    of_first.reserve(first.footprint);
+    of_second.reserve(second);
+    if (of_first.blocks(second)) {
+      throw IssueError(warp, "issued a pair across a {}, which its first instruction writes",
+                       describe_hazard(of_first, second));
+    }
+    if (first.reads_late && of_second.blocks({.reads = first.footprint.reads})) {
+      throw IssueError(warp, "issued a pair across a write-after-read hazard");
+    }
+  }
+
+  void check_port(isa::Issue issue, const isa::Predecoded& instruction) const {
     const unsigned warp = issue.warp, port = issue.port;
-    if ((offer.ports >> port & 1) == 0) {
+    if ((instruction.ports >> port & 1) == 0) {
       throw IssueError(warp, "issued to port {}, which cannot execute its instruction", port);
     }
     if ((stalled_ports >> port & 1) != 0) {
@@ -87,21 +102,6 @@ struct Rules {
       throw IssueError(issue.warp, "issued to port {}, which warp {} takes in the same clock",
                        issue.port, other.warp);
     }
-  }
-
-  // `waiting` could have issued. A policy may prefer another warp for as long as it has one, as
-  // greedy-then-oldest does. To prefer nothing is to starve the warp.
-  void check_not_starved(isa::Issue waiting, bool idle) const {
-    const auto is_preferred = [&](isa::Issue issue) {
-      return state.scheduler_of(issue.warp) == state.scheduler_of(waiting.warp) ||
-             (issue.port == waiting.port && (shape.shared_ports >> issue.port & 1) != 0);
-    };
-    // An exclusive instruction holds up all others, but only while some port is draining.
-    if (state.has_ready_exclusive() ? !idle : std::ranges::any_of(issues, is_preferred)) return;
-    throw IssueError(waiting.warp,
-                     "is starved: it has no hazard and port {} is free, but scheduler {} issued "
-                     "nothing",
-                     waiting.port, state.scheduler_of(waiting.warp));
   }
 
   void check_exclusive(isa::Issue issue) const {
@@ -138,20 +138,62 @@ std::string describe(Issues issues) {
 
 }  // namespace
 
-void IssueChecker::clock(unsigned stalled_ports, Issues issues, bool idle) {
-  const Issues expected = golden_.choose(stalled_ports);
-  const Rules rules{shape_, golden_, stalled_ports, issues};
-  for (std::size_t index = 0; index < issues.size(); ++index) rules.check(index);
-  if (policy_ == Policy::kAny) {
-    for (const isa::Issue waiting : expected) rules.check_not_starved(waiting, idle);
-    golden_.overrule(issues);
-  } else if (!std::ranges::equal(issues, expected)) {
-    report_other_choice(issues, expected);
-  }
+void IssueChecker::report_room(unsigned warp, bool is_taken) {
+  throw IssueError(warp, "was {} an instruction, though its buffer and scoreboard had {}",
+                   is_taken ? "given" : "refused", is_taken ? "no room" : "room");
+}
 
+void IssueChecker::clock(unsigned stalled_ports, Issues issues, bool idle,
+                         const isa::WarpWaits* waits) {
+  const Issues expected = golden_.choose(stalled_ports);
+  if (policy_ == Policy::kAny || !std::ranges::equal(issues, expected)) {
+    check_other_choice(stalled_ports, issues, expected);
+  }
+  if (waits != nullptr) check_waits(*waits);
   golden_.commit();
   if (idle != golden_.idle()) {
     throw RtlError("the dispatch unit says that it is {}, but it is not", idle ? "idle" : "active");
+  }
+}
+
+void IssueChecker::check_other_choice(unsigned stalled_ports, Issues issues, Issues expected) {
+  const Rules rules{shape_, golden_, stalled_ports, issues};
+  for (std::size_t index = 0; index < issues.size(); ++index) rules.check(index);
+  if (policy_ == Policy::kGolden) report_other_choice(issues, expected);
+
+  // The golden scheduler issues whenever a warp is eligible. To prefer nobody for long is to starve
+  // that warp.
+  unsigned seen = 0;
+  for (const isa::Issue issue : issues) seen |= 1U << golden_.scheduler_of(issue.warp);
+  for (const unsigned scheduler : isa::each_bit(seen)) idled_[scheduler] = 0;
+  for (const isa::Issue waiting : expected) {
+    const unsigned scheduler = golden_.scheduler_of(waiting.warp);
+    if ((seen >> scheduler & 1) == 0 && ++idled_[scheduler] > isa::DispatchShape::kLongestIdle) {
+      throw IssueError(waiting.warp,
+                       "is starved: it has no hazard and port {} is open, but scheduler {} has "
+                       "chosen nobody more than {} times in a row",
+                       waiting.port, scheduler, isa::DispatchShape::kLongestIdle);
+    }
+    seen |= 1U << scheduler;
+  }
+  for (const isa::Issue issue : issues) {
+    if (golden_.is_eligible(issue.warp)) continue;
+    throw IssueError(issue.warp, "issued to port {}, which is not open to its scheduler",
+                     issue.port);
+  }
+  const Issues following = golden_.overrule(issues);
+  if (!std::ranges::equal(issues, following)) report_other_choice(issues, following);
+}
+
+void IssueChecker::check_waits(const isa::WarpWaits& waits) const {
+  const isa::WarpWaits expected = golden_.waits();
+  for (const auto& [what, actual, golden] : {std::tuple("fetch", waits.fetch, expected.fetch),
+                                             {"a result", waits.result, expected.result},
+                                             {"a load", waits.load, expected.load}}) {
+    if (actual == golden) continue;
+    const unsigned warp = std::countr_zero(actual ^ golden);
+    throw IssueError(warp, "is {}said to wait for {}",
+                     (actual >> warp & 1) != 0 ? "wrongly " : "not ", what);
   }
 }
 

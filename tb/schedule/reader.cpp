@@ -324,8 +324,11 @@ bool Code::is_of_a_call(Variable variable) const {
          (name.name.starts_with("__Vfunc_") || name.name.starts_with("__Vtask_"));
 }
 
+// A __Vlvbound holds a value on its way into a select that could be out of range.
 bool Code::is_temporary(Variable variable) const {
-  return names_[variable].kind != Name::Kind::kMember || is_of_a_call(variable);
+  const Name& name = names_[variable];
+  return name.kind != Name::Kind::kMember || is_of_a_call(variable) ||
+         name.name.find("__Vlvbound") != kNowhere;
 }
 
 }  // namespace warpglass::schedule

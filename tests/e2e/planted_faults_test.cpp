@@ -32,7 +32,7 @@ TEST_CASE("a rounding fault in the FMA is caught at its first wrong result") {
 }
 
 TEST_CASE("a scoreboard that forgets an operand is caught at its first early issue") {
-  const PlantedFault fault("dispatch/scoreboard.sv", "clashes |=", "if (operand != 2) clashes |=");
+  const PlantedFault fault("dispatch/dispatch_pkg.sv", " || overlap(sources[2], y)", "");
 
   const RunResult result = run({"--rtl", fault.path(), kExactFma});
   CHECK(result.status == 4);
@@ -55,8 +55,8 @@ TEST_CASE("an approximate unit's errors are counted, and those of no other") {
 }
 
 TEST_CASE("a policy that never picks one warp starves it") {
-  const PlantedFault fault("dispatch/warp_policy.sv", "choice_o = choose(eligible_i);",
-                           "choice_o = choose(eligible_i & ~Slots'(2));");
+  const PlantedFault fault("dispatch/warp_policy.sv", "stays ? greedy_q : oldest;",
+                           "(stays ? greedy_q : oldest) & ~Slots'(2);");
 
   const RunResult result = run({"--rtl", fault.path(), kExactFma});
   CHECK(result.status == 4);

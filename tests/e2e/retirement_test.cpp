@@ -81,12 +81,12 @@ void check_found_at_retirement(const PlantedFault& fault) {
 }
 
 TEST_CASE("retirement: a scoreboard that lets a stale operand through is caught") {
-  check_found_at_retirement(
-      {"dispatch/scoreboard.sv", "clashes |=", "if (operand != 2) clashes |="});
+  check_found_at_retirement({"dispatch/dispatch_pkg.sv", " || overlap(sources[2], y)", ""});
 }
 
 TEST_CASE("retirement: a scoreboard that releases a register early is caught") {
-  check_found_at_retirement({"dispatch/scoreboard.sv", "if (mask[r])", "if (mask[r] || !pending)"});
+  check_found_at_retirement(
+      {"dispatch/scoreboard.sv", "before_release[r] & ~released_from(release_slot[r]);", "'0;"});
 }
 
 }  // namespace

@@ -16,9 +16,9 @@ namespace warpglass::signoff {
 namespace {
 
 // A pipeline forgets its past, so induction over its depth will do. The dispatch unit does not, and
-// needs an invariant, which property-directed reachability finds.
+// its proof states the invariants that make one step enough.
 constexpr const char* kInduction = "orpos; ind -F {clocks} -C 0 -v";
-constexpr const char* kReachability = "scorr; dc2; pdr";
+constexpr const char* kLongInduction = "orpos; ind -F 12 -C 0 -v";  // over a whole wait
 
 // To and-gates and flip-flops, with an output for each property. What is undefined is the solver's
 // to choose, but flip-flops start at zero.
@@ -107,13 +107,13 @@ class Properties {
 std::vector<Proof> named_proofs(const std::vector<std::string>& names) {
   std::vector<Proof> all = {
       {"bounded_wait",
-       {"dispatch_proof",
-        {{"Registers", 4}, {"Ports", 2}, {"LongestHold", 2}, {"LongestWait", 12}}},
-       kReachability},
+       {"dispatch_proof", {{"Quads", 0}, {"LongestHold", 2}, {"LongestWait", 7}}},
+       kLongInduction},
       {"dual_issue",
-       {"dispatch_proof", {{"IssueWidth", 2}, {"Registers", 4}, {"LongestHold", 2}}},
-       kReachability},
-      {"dispatch", {"dispatch_proof"}, kReachability},
+       {"dispatch_proof",
+        {{"IssueWidth", 2}, {"Ports", 5}, {"SharedPorts", 0b10000}, {"ExclusivePort", 0}}},
+       kInduction},
+      {"dispatch", {"dispatch_proof"}, kInduction},
       {"bits", {"bits_proof"}, kInduction},
       {"fma", {"fma_proof"}, kInduction},
   };

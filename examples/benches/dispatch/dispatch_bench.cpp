@@ -1,15 +1,16 @@
 // A pin-level bench for GF100's dispatch unit, rtl/dispatch/dispatch_unit.sv.
 //
 // The bench stands in for the SM, so it is a closed loop. On each falling edge the monitor reads
-// what issues, the scoreboard checks it, and the driver answers with offers and releases.
+// what issues, the scoreboard checks it, and the driver answers with instructions and releases.
 #include <fmt/core.h>
 #include <verilated_vcd_sc.h>
 
 #include <bit>
+#include <deque>
 #include <map>
-#include <optional>
 #include <random>
 #include <systemc>
+#include <utility>
 #include <vector>
 
 #include "Vdispatch_unit.h"
@@ -28,8 +29,10 @@ constexpr isa::DispatchShape kShape{.schedulers = 2,
                                     .ports = 4,
                                     .shared_ports = 0b1100,
                                     .issue_width = 1,
+                                    .exclusive_port = 0b0010,
+                                    .write_entries = 40,
                                     .policy = isa::IssuePolicy::kGreedyThenOldest};
-constexpr unsigned kLanes = 4;  // of offers, and of releases: two for each scheduler
+constexpr unsigned kLanes = kShape.schedulers, kSlots = kShape.warps / kShape.schedulers;
 constexpr unsigned kCores = 1, kSfu = 2;
 constexpr unsigned kClocks = 5000;
 
@@ -37,8 +40,8 @@ constexpr unsigned kClocks = 5000;
 template <int kWidth>
 class LaneSignal : public sc_signal<sc_bv<kLanes * kWidth>> {
  public:
-  void drive(unsigned lane, sc_dt::uint64 value) {
-    bits_.range(kWidth * (lane + 1) - 1, kWidth * lane) = value;
+  void drive(unsigned lane, sc_dt::uint64 value, int lowest = 0, int width = kWidth) {
+    bits_.range(kWidth * lane + lowest + width - 1, kWidth * lane + lowest) = value;
     this->write(bits_);
   }
 
@@ -50,13 +53,15 @@ struct Pins {
   sc_clock clk{"clk", 1, SC_NS};
   sc_signal<bool> rst_n, round_robin, idle;
   sc_signal<sc_bv<kShape.ports>> stalled_ports;
-  LaneSignal<1> offer_valid, offer_new, release_valid;
-  LaneSignal<8> offer_slot, release_slot;
-  LaneSignal<encode::kFootprintBits> offer_footprint;
-  LaneSignal<encode::kDemandBits> offer_demand;
-  LaneSignal<encode::kWritesBits> release_writes;
-  sc_signal<sc_bv<kShape.schedulers>> issue_valid;
-  sc_signal<sc_bv<kShape.schedulers * 8>> issue_slot, issue_port;
+  LaneSignal<1> decode_valid, decode_launch, release_valid;
+  LaneSignal<encode::kSlotBits> decode_slot;
+  LaneSignal<encode::kInstructionBits> decode;
+  LaneSignal<encode::kSlotBits + encode::kTagBits> release;
+  sc_signal<sc_bv<kShape.warps>> decode_ready, at_barrier, awaits_fetch, awaits_result, awaits_load;
+  sc_signal<sc_bv<kLanes * 2 * encode::kTagBits>> tags;
+  sc_signal<sc_bv<kLanes>> issue_valid;
+  sc_signal<sc_bv<kLanes * encode::kSlotBits>> issue_slot;
+  sc_signal<sc_bv<kLanes * 8>> issue_port;
 };
 
 class Bench : public sc_module {
@@ -75,14 +80,12 @@ class Bench : public sc_module {
     pins_.round_robin = kShape.policy == isa::IssuePolicy::kRoundRobin;
     wait(2);
     pins_.rst_n = true;
-    for (unsigned warp = 0; warp < kShape.warps; ++warp) {
-      to_offer_[warp % kShape.schedulers].emplace(0, warp);
-    }
     try {
       for (now_ = 0; now_ < kClocks; ++now_) {
-        for (unsigned lane = 0; lane < kLanes; ++lane) drive_offer(lane);
+        for (unsigned lane = 0; lane < kLanes; ++lane) drive_decode(lane);
         for (unsigned lane = 0; lane < kLanes; ++lane) drive_release(lane);
         wait();
+        for (unsigned lane = 0; lane < kLanes; ++lane) collect_tag(lane);
         const std::vector<isa::Issue> issues = monitor();
         scoreboard_.clock(0, issues, pins_.idle);
         for (const isa::Issue issue : issues) execute(issue.warp);
@@ -95,7 +98,7 @@ class Bench : public sc_module {
 
   // ---- Driver ----
   // Few registers, so that hazards are common. One core instruction in eight is FP64.
-  isa::Offer random_instruction() {
+  isa::Predecoded random_instruction() {
     const auto any_register = [&] { return isa::Footprint::Range{std::uint8_t(random_() % 8), 1}; };
     const unsigned port = random_() % 2 == 0 ? kCores : random_() % kShape.ports;
     return {.footprint = {.reads = {any_register(), any_register()}, .write = any_register()},
@@ -104,39 +107,46 @@ class Bench : public sc_module {
             .exclusive = port == kCores && random_() % 8 == 0};
   }
 
-  void drive_offer(unsigned lane) {
-    const auto warp = take_due(to_offer_[lane / 2]);
-    const bool is_new = warp && !offered_.contains(*warp);
-    pins_.offer_valid.drive(lane, warp.has_value());
-    pins_.offer_new.drive(lane, is_new);
-    if (!warp) return;
-    const isa::Offer& offer = offered_[*warp] = random_instruction();
-    pins_.offer_slot.drive(lane, *warp / kShape.schedulers);
-    pins_.offer_footprint.drive(lane, encode::footprint(offer.footprint));
-    pins_.offer_demand.drive(lane, encode::demand(offer));
-    scoreboard_.offer(*warp, {&offer, 1}, is_new);
+  // A lane is a scheduler. Its warps take turns; one that has no room loses its turn.
+  void drive_decode(unsigned lane) {
+    const unsigned slot = now_ % kSlots, warp = slot * kLanes + lane;
+    const bool is_new = now_ < kSlots;
+    const isa::Predecoded instruction = random_instruction();
+    pins_.decode_valid.drive(lane, 1);
+    pins_.decode_launch.drive(lane, is_new);
+    pins_.decode_slot.drive(lane, slot);
+    pins_.decode.drive(lane, encode::registers(instruction.footprint), 0, encode::kRegistersBits);
+    pins_.decode.drive(lane, encode::demand(instruction), encode::kRegistersBits,
+                       encode::kDemandBits);
+
+    const bool is_taken = pins_.decode_ready.read()[lane * kSlots + slot].to_bool();
+    scoreboard_.decode(warp, {&instruction, 1}, is_new, is_taken);
+    taken_[lane] =
+        is_taken ? &buffers_[warp].emplace_back(Result{warp, instruction.footprint}) : nullptr;
   }
 
   void drive_release(unsigned lane) {
-    const auto result = take_due(to_release_[lane / 2]);
-    pins_.release_valid.drive(lane, result.has_value());
-    if (!result) return;
-    pins_.release_slot.drive(lane, result->warp / kShape.schedulers);
-    pins_.release_writes.drive(lane, encode::writes(result->footprint));
-    scoreboard_.release(result->warp, result->footprint);
+    auto& due = to_release_[lane];
+    const bool is_due = !due.empty() && due.begin()->first <= now_;
+    pins_.release_valid.drive(lane, is_due);
+    if (!is_due) return;
+    const Result result = due.extract(due.begin()).mapped();
+    pins_.release.drive(lane, result.warp / kLanes << encode::kTagBits | result.tag);
+    scoreboard_.release(result.warp, result.footprint, isa::Released::kResult);
+  }
+
+  // An instruction's tag comes one edge after the one that took it.
+  void collect_tag(unsigned lane) {
+    const int lowest = lane * 2 * encode::kTagBits;
+    if (Result* checked = std::exchange(checked_[lane], taken_[lane])) {
+      checked->tag = pins_.tags.read().range(lowest + encode::kTagBits - 1, lowest).to_uint();
+    }
   }
 
   void execute(unsigned warp) {
-    const unsigned scheduler = warp % kShape.schedulers, latency = 1 + random_() % 40;
-    to_offer_[scheduler].emplace(now_ + 1, warp);
-    to_release_[scheduler].emplace(now_ + latency, Result{warp, offered_[warp].footprint});
+    to_release_[warp % kLanes].emplace(now_ + 1 + random_() % 100, buffers_[warp].front());
+    buffers_[warp].pop_front();
     ++issued;
-  }
-
-  template <typename Event>
-  std::optional<Event> take_due(std::multimap<unsigned, Event>& events) {
-    if (events.empty() || events.begin()->first > now_) return std::nullopt;
-    return events.extract(events.begin()).mapped();
   }
 
   // ---- Monitor ----
@@ -144,7 +154,9 @@ class Bench : public sc_module {
     std::vector<isa::Issue> issues;
     for (unsigned s = 0; s < kShape.schedulers; ++s) {
       if (!pins_.issue_valid.read()[s].to_bool()) continue;
-      const unsigned slot = pins_.issue_slot.read().range(8 * s + 7, 8 * s).to_uint();
+      const int lowest = encode::kSlotBits * s;
+      const unsigned slot =
+          pins_.issue_slot.read().range(lowest + encode::kSlotBits - 1, lowest).to_uint();
       const unsigned port = pins_.issue_port.read().range(8 * s + 7, 8 * s).to_uint();
       const unsigned warp = slot * kShape.schedulers + s;
       if (warp >= kShape.warps || !std::has_single_bit(port) || port >> kShape.ports != 0) {
@@ -158,17 +170,16 @@ class Bench : public sc_module {
   struct Result {
     unsigned warp;
     isa::Footprint footprint;
+    unsigned tag = 0;
   };
 
   Pins& pins_;
   lockstep::IssueChecker scoreboard_{kShape};  // the rules of issue, and the golden scheduler
   std::mt19937 random_{1};
   unsigned now_ = 0;
-  std::map<unsigned, isa::Offer> offered_;  // by warp
-
-  // For each scheduler, by the clock in which they are due
-  std::array<std::multimap<unsigned, unsigned>, kShape.schedulers> to_offer_;
-  std::array<std::multimap<unsigned, Result>, kShape.schedulers> to_release_;
+  std::array<std::deque<Result>, kShape.warps> buffers_;
+  std::array<Result*, kLanes> taken_{}, checked_{};
+  std::array<std::multimap<unsigned, Result>, kLanes> to_release_;  // by the clock when it is due
 };
 
 int sc_main(int, char**) {
@@ -180,14 +191,18 @@ int sc_main(int, char**) {
   dut.rst_ni(pins.rst_n);
   dut.round_robin_i(pins.round_robin);
   dut.stalled_ports_i(pins.stalled_ports);
-  dut.offer_valid_i(pins.offer_valid);
-  dut.offer_new_i(pins.offer_new);
-  dut.offer_slot_i(pins.offer_slot);
-  dut.offer_footprint_i(pins.offer_footprint);
-  dut.offer_demand_i(pins.offer_demand);
+  dut.decode_valid_i(pins.decode_valid);
+  dut.decode_slot_i(pins.decode_slot);
+  dut.decode_launch_i(pins.decode_launch);
+  dut.decode_i(pins.decode);
+  dut.decode_ready_o(pins.decode_ready);
+  dut.tags_o(pins.tags);
   dut.release_valid_i(pins.release_valid);
-  dut.release_slot_i(pins.release_slot);
-  dut.release_writes_i(pins.release_writes);
+  dut.release_i(pins.release);
+  dut.at_barrier_i(pins.at_barrier);
+  dut.awaits_fetch_o(pins.awaits_fetch);
+  dut.awaits_result_o(pins.awaits_result);
+  dut.awaits_load_o(pins.awaits_load);
   dut.issue_valid_o(pins.issue_valid);
   dut.issue_slot_o(pins.issue_slot);
   dut.issue_port_o(pins.issue_port);

@@ -1,32 +1,24 @@
 // Loose round-robin: the next eligible warp after the one that issued last.
 // rtl/dispatch/warp_policy.sv describes the ports. A set of warps has one bit for each.
-module warp_policy #(
-  parameter  int Slots       = 24,
-  localparam int LaunchLanes = dispatch_pkg::OfferLanes
+module warp_policy
+  import dispatch_pkg::*;
+#(
+  parameter int Slots = 24
 ) (
-  input  logic                     clk_i, rst_ni,
-  input  logic                     round_robin_i,
-  input  logic [LaunchLanes-1:0]   launch_valid_i,
-  input  logic [LaunchLanes*8-1:0] launch_slot_i,
-  input  logic [Slots-1:0]         eligible_i,
-  output logic [Slots-1:0]         choice_o,
-  input  logic [Slots-1:0]         retry_eligible_i,
-  output logic [Slots-1:0]         retry_choice_o,
-  input  logic                     issue_valid_i,
-  input  dispatch_pkg::slot_t      issue_slot_i
+  input  logic             clk_i, rst_ni,
+  input  logic             round_robin_i,
+  input  logic [Slots-1:0] launch_i,
+  input  logic [Slots-1:0] eligible_i, awaits_port_i, awaits_result_i, awaits_load_i,
+  input  logic [Slots-1:0] awaits_barrier_i, awaits_fetch_i,
+  output logic [Slots-1:0] choice_o
 );
   logic [Slots-1:0] later_q;  // the warps above the one that issued last
+  logic [Slots-1:0] entrants;
+
+  assign entrants = (eligible_i & later_q) != '0 ? eligible_i & later_q : eligible_i;
+  assign choice_o = Slots'(lowest(set_t'(entrants), Slots));
 
   always_ff @(posedge clk_i)
-    if (!rst_ni)            later_q <= '0;
-    else if (issue_valid_i) later_q <= {Slots{1'b1}} << issue_slot_i << 1;
-
-  function automatic logic [Slots-1:0] choose(input logic [Slots-1:0] warps);
-    logic [Slots-1:0] first;
-    first  = |(warps & later_q) ? warps & later_q : warps;
-    choose = first & -first;
-  endfunction
-
-  assign choice_o       = choose(eligible_i);
-  assign retry_choice_o = choose(retry_eligible_i);
+    if (!rst_ni)             later_q <= '0;
+    else if (choice_o != '0) later_q <= {Slots{1'b1}} << encode(set_t'(choice_o)) << 1;
 endmodule
