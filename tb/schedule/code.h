@@ -20,6 +20,9 @@ struct LeftAsItIs {
 using Variable = unsigned;
 using Variables = std::set<Variable>;
 
+// Removes the identifier or number that `text` starts with, if any, and returns it.
+std::string_view take_name(std::string_view& text);
+
 std::string mention_of(Variable variable);
 Variables mentions_in(std::string_view text);
 std::string respelled(std::string_view text, const std::function<std::string(Variable)>& spelling);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <span>
 #include <utility>
 
@@ -24,16 +23,6 @@ constexpr std::array kKnownHelpers = {
     "COUNT",   "ONEHOT", "SEL",    "BITSEL", "SHIFT",  "EXTEND",  "CONCAT",  "REPLICATE",
     "STREAM",  "COND",   "ZERO",   "SET",    "CONST",  "ALLONES", "ASSIGN",  "CLOG2",
     "MOSTSET", "TIME",   "WRITEF", "STOP",   "FINISH", "LIKELY",  "UNLIKELY"};
-
-bool in_name(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
-std::string_view take_name(std::string_view& text) {
-  const std::string_view name(text.begin(), std::ranges::find_if_not(text, in_name));
-  text.remove_prefix(name.size());
-  return name;
-}
 
 bool take(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cctype>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -5,6 +7,16 @@
 #include "tb/schedule/code.h"
 
 namespace warpglass::schedule {
+
+constexpr auto in_name = [](char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+};
+
+std::string_view take_name(std::string_view& text) {
+  const std::string_view name(text.begin(), std::ranges::find_if_not(text, in_name));
+  text.remove_prefix(name.size());
+  return name;
+}
 
 std::string mention_of(Variable variable) { return fmt::format("@{}#", variable); }
 

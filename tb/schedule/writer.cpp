@@ -17,6 +17,44 @@ constexpr std::array kScheduleJobs = {"___ico_",       "___act_",         "___nb
                                       "___eval_nba",   "___eval_stl",     "___eval_triggers",
                                       "___eval_phase", "___dump_triggers"};
 
+// The members that are left with only a declaration and a first value: the wires that have become
+// locals, and each lane's own names for its temporaries. A large chip makes thousands of lanes.
+void drop_unused_members(Files& files) {
+  const auto for_each_name = [](std::string_view text, const auto& visit) {
+    while (!text.empty()) {
+      const std::string_view name = take_name(text);
+      if (name.empty()) {
+        text.remove_prefix(1);
+      } else if (name.starts_with("__") || name.find("__DOT__") != name.npos) {
+        visit(name);
+      }
+    }
+  };
+  std::map<std::string, unsigned, std::less<>> mentions;
+  std::set<std::string, std::less<>> reset;
+  for (const auto& [file, text] : files) {
+    if (!file.ends_with(".h") && !file.ends_with(".cpp")) continue;
+    for (const std::string_view line : split(text, '\n')) {
+      const bool is_reset = line.find("VL_RAND_RESET_") != line.npos && line.ends_with(';');
+      for_each_name(line, [&](std::string_view name) {
+        ++mentions[std::string(name)];
+        if (is_reset) reset.emplace(name);
+      });
+    }
+  }
+  for (auto& [file, text] : files) {
+    std::string kept;
+    for (const std::string_view line : split(text, '\n')) {
+      bool is_unused = false;
+      for_each_name(line, [&](std::string_view name) {
+        is_unused |= reset.contains(name) && mentions.find(name)->second == 2;
+      });
+      if (!is_unused) (kept += line) += '\n';
+    }
+    text = std::move(kept);
+  }
+}
+
 }  // namespace
 
 // Makes a function of each run. Runs that differ only in their instance share one.
@@ -31,7 +69,9 @@ class Code::Writer {
   }
 
   std::string calls_of(const std::vector<Run>& runs) {
-    std::string calls;
+    const std::string& input = schedule_.cases.input;
+    std::string calls =
+        input.empty() ? "" : fmt::format("  const unsigned value = vlSelf->{};\n", input);
     for (const Run& run : runs) {
       calls += fmt::format("  {}(&vlSelf->vlSymsp->{});\n", function_of(run), run.scope);
     }
@@ -63,12 +103,13 @@ class Code::Writer {
           has_cases ? "template <int kCase> " : "", name, module, declarations_, body);
       if (has_cases) functions_ += chooser_of(name);
     }
-    return has_cases ? fmt::format("{}_for(vlSelf->{})", name, schedule_.cases.input) : name;
+    return has_cases ? name + "_for(value)" : name;
   }
 
   std::string chooser_of(const std::string& function) const {
-    std::string text =
-        fmt::format("static auto {}_for(unsigned value) {{\nswitch (value) {{\n", function);
+    std::string text = fmt::format(
+        "[[gnu::const, gnu::noinline]] static auto {}_for(unsigned value) {{\nswitch (value) {{\n",
+        function);
     for (const unsigned value : schedule_.cases.values) {
       text += fmt::format("case {0}: return &{1}<{0}>;\n", value, function);
     }
@@ -135,18 +176,19 @@ Files Code::with_schedule(const Schedule& schedule) const {
     }
     if (settles ||
         std::ranges::any_of(kScheduleJobs, [&](auto old) { return job.starts_with(old); })) {
-      std::fill_n(&files[function.file][function.start], function.end - function.start, '\n');
+      std::fill_n(&files[function.file][function.start], function.end - function.start, ' ');
     }
   }
   files["Vtop__schedule.cpp"] =
-      text + fmt::format("static void rising_edge(Vtop___024root* vlSelf) {{\n{}{}}}\n", edge_calls,
-                         settle_calls);
+      text + fmt::format("static void rising_edge(Vtop___024root* vlSelf) {{\n{{\n{}}}\n{}}}\n",
+                         edge_calls, settle_calls);
 
   for (const auto& [module, members] : writer.new_members()) {
     constexpr std::string_view kPlace = "// INTERNAL VARIABLES\n";
     std::string& header = files.at(module + ".h");
     header = replace_all(header, kPlace, fmt::format("{}{}", kPlace, fmt::join(members, "")));
   }
+  drop_unused_members(files);
   return files;
 }
 
