@@ -173,14 +173,17 @@ std::span<const isa::Issue> IssueStage::clock(bool memory_is_full, Cycle now) {
   }
   if (std::exchange(memory_was_full_, memory_is_full) == memory_is_full && !busy()) return {};
 
-  // New warps go first, in order of age; then those with an empty buffer. Otherwise they take
-  // turns.
+  // New warps go first, in order of age; then the one that has just issued, so that it can go on;
+  // then those with an empty buffer. Otherwise they take turns.
+  const SlotMask just_issued = std::exchange(just_issued_, 0) & ~refused_;
   for (SlotMask waiting = decodable_; waiting != 0;) {
     Scheduler& scheduler = schedulers_[fronts_[std::countr_zero(waiting)].scheduler];
     SlotMask best = waiting & scheduler.slots;
     waiting &= ~best;
     if ((best & new_ & ~refused_) != 0) {
       best &= new_ & ~refused_;
+    } else if ((best & just_issued) != 0) {
+      best &= just_issued;
     } else {
       if ((best & empty_ & ~refused_) != 0) best &= empty_ & ~refused_;
       if ((best & scheduler.after_last) != 0) best &= scheduler.after_last;
@@ -206,6 +209,7 @@ void IssueStage::issued(unsigned slot, const simt::Decoded& instruction, Cycle n
     front.guard_ready[instruction.predicate_out] = now + config_.cycles(config_.guard_clocks);
   }
   const SlotMask bit = slot_bit(slot);
+  just_issued_ |= bit;
   if (--front.buffered != 0) {
     log_.add(Happened::kDecode, *front.warp, now, &instruction + 1);
   } else {

@@ -106,6 +106,7 @@ class IssueStage {
   SlotMask guarded_ = 0;  // the next instruction's guard is not ready
   SlotMask empty_ = ~SlotMask{0};
   SlotMask new_ = 0;
+  SlotMask just_issued_ = 0;
   SlotMask at_barrier_ = 0;
   Cycle next_unguarded_ = memory::kNever;
   std::uint64_t fills_seen_ = 0;
