@@ -21,7 +21,7 @@ module dependency_masks
   input  logic                                 clk_i,
 
   // From the scoreboard, but for the places in the warp's buffer. Slots come from registers.
-  input  logic [IssueWidth-1:0]                check_valid_i,
+  input  logic                                 check_valid_i,
   input  logic [SlotBits-1:0]                  check_slot_i,
   input  logic [IssueWidth-1:0][PlaceBits-1:0] check_place_i,
   input  logic [Tags-1:0]                      check_busy_i,
@@ -40,7 +40,7 @@ module dependency_masks
     return '{blocked: awaited != '0, on_load: (loads_t'(awaited) & loads) != '0};
   endfunction
 
-  // ---- Check ----
+  // ---- Check. A lane with no instruction writes a place that is free anyway. ----
   mask_t  masks_q[2**SlotBits][Places], masks_d[Places];
   loads_t loads_q[2**SlotBits], loads_d;
 
@@ -50,14 +50,12 @@ module dependency_masks
     for (int place = 0; place < Places; place++) begin
       masks_d[place] = masks_q[check_slot_i][place] & check_busy_i;
       for (int i = 0; i < IssueWidth; i++) begin
-        if (check_place_i[i] == PlaceBits'(place) && (i == 0 || check_valid_i[i])) begin
-          masks_d[place] = depends_i[i];
-        end
+        if (check_place_i[i] == PlaceBits'(place)) masks_d[place] = depends_i[i];
       end
     end
 
   always_ff @(posedge clk_i)
-    if (check_valid_i[0]) begin
+    if (check_valid_i) begin
       for (int place = 0; place < Places; place++) masks_q[check_slot_i][place] <= masks_d[place];
       loads_q[check_slot_i] <= loads_d;
     end

@@ -48,7 +48,7 @@ module dispatch_unit
   input  logic [Schedulers-1:0][Releases-1:0]           release_valid_i,
   input  release_t [Schedulers-1:0][Releases-1:0]       release_i,
 
-  // From the barrier unit, for the policy: why these warps have no instruction
+  // From the barrier unit, for the policy: why these warps are not ready
   input  logic [Schedulers-1:0][Slots-1:0]              at_barrier_i,
 
   // What issues in this clock: the oldest instructions of one warp for each scheduler

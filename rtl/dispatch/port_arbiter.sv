@@ -58,9 +58,9 @@ module port_arbiter #(
   assign closed           = exclusive_turn ? '1 : held_for_all | reserved;
 
   always_ff @(posedge clk_i)
-    if (!rst_ni)                                     yield_q <= 1'b0;
-    else if (exclusive_turn)                         yield_q <= 1'b1;
-    else if (yield_q && drained && others_can_issue) yield_q <= 1'b0;
+    if (!rst_ni)                          yield_q <= 1'b0;
+    else if (exclusive_turn)              yield_q <= 1'b1;
+    else if (drained && others_can_issue) yield_q <= 1'b0;
 
   // ---- Turns. One passes even if its owner's policy chooses a warp for another port. ----
   typedef struct packed {

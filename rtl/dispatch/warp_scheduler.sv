@@ -108,7 +108,7 @@ module warp_scheduler
     .Releases(Releases)
   ) u_masks (
     .clk_i,
-    .check_valid_i(check_valid_q), .check_slot_i(check_slot_q), .check_place_i(check_place),
+    .check_valid_i(check_valid_q[0]), .check_slot_i(check_slot_q), .check_place_i(check_place),
     .check_busy_i(check_busy), .depends_i(depends), .new_loads_i(new_loads),
     .check_hazard_o(check_hazard),
     .wake_slot_i(wake_slot), .still_busy_i(still_busy), .wake_hazards_o(wake_hazards)
@@ -150,7 +150,7 @@ module warp_scheduler
   );
 
   // ---- S2: select ----
-  logic [Slots-1:0] has_port, eligible, at_barrier_q;
+  logic [Slots-1:0] has_port, eligible, at_barrier_q, awaits_port, awaits_barrier;
   logic [Ports-1:0] granted;
 
   assign exclusive_request_o = (ready & exclusive) != '0;
@@ -164,7 +164,9 @@ module warp_scheduler
   always_ff @(posedge clk_i) at_barrier_q <= at_barrier_i;
 
   assign eligible        = ready & has_port;
-  assign awaits_result_o = present & ~ready & ~awaits_load_o;
+  assign awaits_port     = ready & ~has_port;
+  assign awaits_barrier  = at_barrier_q & ~ready & ~awaits_load_o;
+  assign awaits_result_o = present & ~ready & ~awaits_load_o & ~at_barrier_q;
   assign awaits_fetch_o  = ~present & ~at_barrier_q;
   assign idle_o          = eligible == '0 && (checked & ~present) == '0 && wake_valid_q == '0;
 
@@ -172,10 +174,10 @@ module warp_scheduler
     .clk_i, .rst_ni, .round_robin_i,
     .launch_i        (check_launch_q ? checked : '0),
     .eligible_i      (eligible),
-    .awaits_port_i   (ready & ~has_port),
+    .awaits_port_i   (awaits_port),
     .awaits_result_i (awaits_result_o),
     .awaits_load_i   (awaits_load_o),
-    .awaits_barrier_i(~present & at_barrier_q),
+    .awaits_barrier_i(awaits_barrier),
     .awaits_fetch_i  (awaits_fetch_o),
     .choice_o        (choice)
   );
@@ -228,7 +230,10 @@ module warp_scheduler
   a_new_warp_starts_empty: assert property (@(posedge clk_i) disable iff (!rst_ni)
     check_valid_q[0] && check_launch_q |-> (checked & present) == '0);
 
-  // What a policy must keep to
+  // What a policy is promised, and must keep to
+  each_warp_is_in_one_set: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    chosen |-> &(eligible ^ awaits_port ^ awaits_result_o ^ awaits_load_o ^ awaits_barrier ^
+                 awaits_fetch_o));
   the_policy_chooses_one_warp: assert property (@(posedge clk_i) disable iff (!rst_ni)
     chosen |-> choice == Slots'(1) << chosen_slot);
   the_policy_chooses_an_eligible_warp: assert property (@(posedge clk_i) disable iff (!rst_ni)

@@ -286,7 +286,9 @@ void Core::finish_flow(simt::Warp& warp) {
   const isa::LaneMask lanes = flow.active() & warp.predicate(instruction.guard);
   log().add(Happened::kSteer, warp, now_, &instruction, lanes);
   spin_watch(warp).set_settled(in_flight == 0);
+  const bool arrives_whole = instruction.opcode == Opcode::BAR && lanes == flow.live();
   simt::execute_flow(warp, instruction);
+  if (arrives_whole && !flow.transfer()) issue_.fetch_past_barrier(warp, now_);
   note_retired({&warp, &instruction, lanes});
 
   if (instruction.opcode == Opcode::MEMBAR &&

@@ -14,8 +14,23 @@ constexpr std::uint64_t kFetchBytes = 64;
 // Times the issue width: how many instructions fetch keeps ahead of issue.
 constexpr unsigned kAhead = 2;
 
+// A barrier takes a scoreboard entry, as if it wrote this predicate, and the instruction behind it
+// waits for that. So a warp's buffer can fill while it waits, and the policy then has a choice.
+constexpr isa::Footprint kBarrier = {.predicates_written = 1U << (isa::kTruePredicate - 1)};
+
+bool is_plain_barrier(const simt::Decoded& instruction) {
+  return instruction.opcode == isa::Opcode::BAR && !instruction.footprint.writes_anything();
+}
+
 bool steers(const simt::Decoded& instruction) {
   return instruction.kind == simt::Decoded::Kind::kFlow;
+}
+
+bool feeds(const simt::Decoded& earlier, const simt::Decoded& later) {
+  const isa::Footprint::Range written = earlier.footprint.write;
+  return std::ranges::any_of(later.footprint.reads, [written](isa::Footprint::Range read) {
+    return read.count != 0 && unsigned(read.first - written.first) < written.count;
+  });
 }
 
 }  // namespace
@@ -50,8 +65,24 @@ void IssueStage::fetch(simt::Warp& warp, Cycle now) {
     at_barrier_ &= ~slot_bit(slot);
     dispatch_->set_at_barrier(slot, false);
   }
-  fronts_[slot].next = fronts_[slot].fetched_until = &warp.next();
-  advance(slot, now);
+  Front& front = fronts_[slot];
+  if (std::exchange(front.barrier, nullptr) != nullptr) release(slot, kBarrier);
+  if (!std::exchange(front.is_held, false)) {
+    front.next = front.fetched_until = &warp.next();
+    advance(slot, now);
+  } else if (front.buffered != 0 || (missed_ & slot_bit(slot)) != 0) {
+    log_.add(front.buffered != 0 ? Happened::kDecode : Happened::kMiss, warp, now + kCheck,
+             &warp.next());
+  }
+}
+
+void IssueStage::fetch_past_barrier(const simt::Warp& warp, Cycle now) {
+  Front& front = fronts_[warp.seat().slot];
+  if (front.barrier == nullptr) return;
+  front.is_held = true;
+  front.next = front.fetched_until = front.barrier + 1;
+  wait_at_barrier(warp);
+  advance(warp.seat().slot, now);
 }
 
 void IssueStage::wait_at_barrier(const simt::Warp& warp) {
@@ -97,7 +128,8 @@ bool IssueStage::fetch_block(unsigned slot, Cycle now) {
     caches_.work_for(grid.id);
     if (!caches_.fetch(address, now)) {
       missed_ |= slot_bit(slot);
-      if (front.buffered == 0) log_.add(Happened::kMiss, *front.warp, now + kCheck, front.next);
+      if (front.buffered == 0 && !front.is_held)
+        log_.add(Happened::kMiss, *front.warp, now + kCheck, front.next);
       return false;
     }
   }
@@ -121,16 +153,21 @@ inline void IssueStage::decode(unsigned slot, Cycle now) {
   std::array<isa::Predecoded, isa::DispatchShape::kMaxIssueWidth> instructions;
   for (unsigned i = 0; i < count; ++i) {
     ports_.predecode(next[i], next + i == start, instructions[i]);
+    if (is_plain_barrier(next[i])) {
+      instructions[i].footprint.predicates_written = kBarrier.predicates_written;
+    }
     if (config_.int_borrows_fp32) {
       ports_.balance(next[i], schedulers_[front.scheduler].integer_lead, instructions[i]);
     }
   }
+  if (front.is_held) instructions[0].footprint.predicates_read |= kBarrier.predicates_written;
   const SlotMask bit = slot_bit(slot);
   if (!dispatch_->decode(slot, {instructions.data(), count}, (new_ & bit) != 0)) {
     refused_ |= bit;
     return;
   }
-  if (front.buffered == 0) log_.add(Happened::kDecode, *front.warp, now + kCheck, next);
+  if (front.buffered == 0 && !front.is_held)
+    log_.add(Happened::kDecode, *front.warp, now + kCheck, next);
   front.buffered += count;
   front.next = steers(next[count - 1]) ? nullptr : next + count;
   decodable_ &= ~bit;
@@ -173,7 +210,7 @@ std::span<const isa::Issue> IssueStage::clock(bool memory_is_full, Cycle now) {
   }
   if (std::exchange(memory_was_full_, memory_is_full) == memory_is_full && !busy()) return {};
 
-  // New warps go first, in order of age; then the one that has just issued, so that it can go on;
+  // New warps go first, in order of age; then a greedy one that is about to issue again;
   // then those with an empty buffer. Otherwise they take turns.
   const SlotMask just_issued = std::exchange(just_issued_, 0) & ~refused_;
   for (SlotMask waiting = decodable_; waiting != 0;) {
@@ -209,9 +246,13 @@ void IssueStage::issued(unsigned slot, const simt::Decoded& instruction, Cycle n
     front.guard_ready[instruction.predicate_out] = now + config_.cycles(config_.guard_clocks);
   }
   const SlotMask bit = slot_bit(slot);
-  just_issued_ |= bit;
+  if (is_plain_barrier(instruction)) front.barrier = &instruction;
   if (--front.buffered != 0) {
     log_.add(Happened::kDecode, *front.warp, now, &instruction + 1);
+    if (config_.policy == isa::IssuePolicy::kGreedyThenOldest &&
+        !feeds(instruction, (&instruction)[1])) {
+      just_issued_ |= bit;
+    }
   } else {
     empty_ |= bit;
     if ((missed_ & bit) != 0) log_.add(Happened::kMiss, *front.warp, now, front.next);

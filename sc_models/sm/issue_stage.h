@@ -2,7 +2,7 @@
 // that unit's scoreboard which results are about to arrive.
 //
 // A scheduler decodes for one warp a clock. Fetch runs a few instructions ahead of issue, and stops
-// at one that can change the flow until that has executed.
+// at one that can change the flow until that has executed; a barrier need not have opened.
 #pragma once
 
 #include <array>
@@ -42,6 +42,8 @@ class IssueStage {
   // The warp, whose buffer is empty, may go on from its next instruction.
   void fetch(simt::Warp& warp, Cycle now);
   void wait_at_barrier(const simt::Warp& warp);
+  // All of the warp's lanes have arrived, so it will go on at the instruction behind the barrier.
+  void fetch_past_barrier(const simt::Warp& warp, Cycle now);
 
   // Later instructions may use this one's results.
   void release(const simt::Warp& warp, const isa::Footprint& footprint) {
@@ -68,6 +70,8 @@ class IssueStage {
     simt::Warp* warp = nullptr;
     const simt::Decoded* next = nullptr;  // to decode; null behind one that can change the flow
     const simt::Decoded* fetched_until = nullptr;  // the end of the block that the warp holds
+    const simt::Decoded* barrier = nullptr;  // it has issued, and still has its scoreboard entry
+    bool is_held = false;                    // what is being decoded waits for that
     std::uint64_t fetched_block = 0;
     unsigned buffered = 0;
     unsigned scheduler = 0;

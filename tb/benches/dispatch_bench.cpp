@@ -80,7 +80,10 @@ void try_first_contests(const DispatchDut& dut, const Plan& plan, Result& result
       first = {.ports = static_cast<std::uint8_t>(shape.exclusive_port), .exclusive = true};
     }
     unit->check_waits();
-    for (unsigned warp = 0; warp < shape.schedulers; ++warp) unit->decode(warp, {&first, 1}, true);
+    for (unsigned warp = 0; warp < shape.schedulers; ++warp) {
+      unit->decode(warp, {&first, 1}, true);
+      if (start % 4 == 1) first.exclusive = false;
+    }
     unit->clock(0);
     unit->clock(0);
   }

@@ -83,7 +83,7 @@ isa::WarpWaits Scheduler::waits() const {
       waits.fetch |= bit(warp) & ~at_barrier_;
     } else if (!is_ready(warp)) {
       const bool on_load = warps_[warp].loading.blocks(instruction(warp).footprint);
-      (on_load ? waits.load : waits.result) |= bit(warp);
+      (on_load ? waits.load : waits.result) |= on_load ? bit(warp) : bit(warp) & ~at_barrier_;
     }
   }
   return waits;

@@ -12,8 +12,8 @@
 namespace warpglass::signoff {
 namespace {
 
-// The presets have powers of two wherever there are several words of registers.
-constexpr isa::DispatchShape kOddShape = {3, 9, 128, 3, 0b110, 1, 0b001, 5};
+// No preset has an odd count of schedulers, or both pairs and exclusive instructions.
+constexpr isa::DispatchShape kOddShape = {3, 9, 128, 3, 0b110, 2, 0b001, 7};
 
 Bench datapath_bench(isa::Unit unit, unsigned lanes, benches::Plan plan) {
   if (plan.count == 0) plan.count = benches::default_count(unit);
