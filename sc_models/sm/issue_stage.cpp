@@ -70,9 +70,8 @@ void IssueStage::fetch(simt::Warp& warp, Cycle now) {
   if (!std::exchange(front.is_held, false)) {
     front.next = front.fetched_until = &warp.next();
     advance(slot, now);
-  } else if (front.buffered != 0 || (missed_ & slot_bit(slot)) != 0) {
-    log_.add(front.buffered != 0 ? Happened::kDecode : Happened::kMiss, warp, now + kCheck,
-             &warp.next());
+  } else {
+    log_front(slot, now);
   }
 }
 
@@ -96,6 +95,18 @@ inline void IssueStage::advance(unsigned slot, Cycle now) {
   if (front.next == nullptr || front.buffered > most_buffered_) return;
   if (has_guard(*front.next) && waits_for_guard(slot, now)) return;
   if (front.next < front.fetched_until || fetch_block(slot, now)) decodable_ |= slot_bit(slot);
+  if (front.buffered == 0) log_front(slot, now);
+}
+
+// Says what stands between the warp and its next issue. A wait for decode counts as one for issue.
+inline void IssueStage::log_front(unsigned slot, Cycle now) {
+  const Front& front = fronts_[slot];
+  if (!log_.is_on() || front.is_held) return;
+  if (front.buffered != 0 || (decodable_ & slot_bit(slot)) != 0) {
+    log_.add(Happened::kDecode, *front.warp, now + kCheck, &front.warp->next());
+  } else if ((missed_ & slot_bit(slot)) != 0) {
+    log_.add(Happened::kMiss, *front.warp, now + kCheck, &front.warp->next());
+  }
 }
 
 bool IssueStage::has_guard(const simt::Decoded& instruction) const {
@@ -128,8 +139,6 @@ bool IssueStage::fetch_block(unsigned slot, Cycle now) {
     caches_.work_for(grid.id);
     if (!caches_.fetch(address, now)) {
       missed_ |= slot_bit(slot);
-      if (front.buffered == 0 && !front.is_held)
-        log_.add(Happened::kMiss, *front.warp, now + kCheck, front.next);
       return false;
     }
   }
@@ -166,8 +175,6 @@ inline void IssueStage::decode(unsigned slot, Cycle now) {
     refused_ |= bit;
     return;
   }
-  if (front.buffered == 0 && !front.is_held)
-    log_.add(Happened::kDecode, *front.warp, now + kCheck, next);
   front.buffered += count;
   front.next = steers(next[count - 1]) ? nullptr : next + count;
   decodable_ &= ~bit;
@@ -248,15 +255,14 @@ void IssueStage::issued(unsigned slot, const simt::Decoded& instruction, Cycle n
   const SlotMask bit = slot_bit(slot);
   if (is_plain_barrier(instruction)) front.barrier = &instruction;
   if (--front.buffered != 0) {
-    log_.add(Happened::kDecode, *front.warp, now, &instruction + 1);
     if (config_.policy == isa::IssuePolicy::kGreedyThenOldest &&
         !feeds(instruction, (&instruction)[1])) {
       just_issued_ |= bit;
     }
   } else {
     empty_ |= bit;
-    if ((missed_ & bit) != 0) log_.add(Happened::kMiss, *front.warp, now, front.next);
   }
+  log_front(slot, now);
   if (((decodable_ | missed_ | guarded_) & bit) == 0) advance(slot, now);
 }
 

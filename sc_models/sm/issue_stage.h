@@ -91,6 +91,7 @@ class IssueStage {
   void release(unsigned slot, const isa::Footprint& footprint);
   void send_late_releases();
   void advance(unsigned slot, Cycle now);
+  void log_front(unsigned slot, Cycle now);
   bool has_guard(const simt::Decoded& instruction) const;
   bool waits_for_guard(unsigned slot, Cycle now);
   bool fetch_block(unsigned slot, Cycle now);
