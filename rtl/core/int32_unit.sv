@@ -30,8 +30,11 @@ module int32_unit
 
   // ---- S1: decide what every lane's S2 will do ----
 
-  logic    s1_valid_q;
-  finish_e s1_finish_d, s1_finish_q;
+  logic [Lanes-1:0] s1_valid_d, s1_valid_q;
+  finish_e          s1_finish_d, s1_finish_q;
+
+  // An inactive lane gets no operation, to save power.
+  assign s1_valid_d = valid_i ? active_i : '0;
 
   always_comb begin
     unique case (op_i)
@@ -44,8 +47,8 @@ module int32_unit
   end
 
   always_ff @(posedge clk_i)
-    if (!rst_ni) s1_valid_q <= 1'b0;
-    else         s1_valid_q <= valid_i;
+    if (!rst_ni) s1_valid_q <= '0;
+    else         s1_valid_q <= s1_valid_d;
 
   always_ff @(posedge clk_i) if (valid_i) s1_finish_q <= s1_finish_d;
 
@@ -53,12 +56,13 @@ module int32_unit
 
   for (genvar i = 0; i < Lanes; i++) begin : g_lane
     int32_lane u_lane (
-      .clk_i, .valid_i, .op_i, .mods_i,
+      .clk_i, .op_i, .mods_i,
+      .valid_i     (s1_valid_d[i]),
       .a_i         (a_i[i]),
       .b_i         (b_i[i]),
       .c_i         (c_i[i]),
       .p_i         (p_i[i]),
-      .s1_valid_i  (s1_valid_q),
+      .s1_valid_i  (s1_valid_q[i]),
       .s1_finish_i (s1_finish_q),
       .d_o         (d_o[i]),
       .p_o         (p_o[i])
@@ -69,9 +73,6 @@ module int32_unit
     .clk_i, .rst_ni,
     .beat_valid_i(valid_i), .beat_tag_i(tag_i), .result_valid_i(valid_o), .result_tag_i(tag_o)
   );
-
-  logic unused_active;  // the lanes share one clock enable, so an inactive one computes too
-  assign unused_active = ^active_i;
 
 `ifndef SYNTHESIS
   // What the lanes take for granted about an instruction.

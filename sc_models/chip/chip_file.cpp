@@ -114,7 +114,7 @@ Config read_chip_file(const std::string& gpu) {
 
 Config load_config(const std::string& gpu, const std::vector<std::string>& settings) {
   Config config = read_chip_file(gpu);
-  const Settings keys = keys_of(config);
+  const Settings keys = settings.empty() ? Settings() : keys_of(config);
   for (const std::string& setting : settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) throw InputError("--set {}: expected KEY=VALUE", setting);

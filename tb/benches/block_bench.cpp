@@ -29,6 +29,7 @@ class ShapeBench {
 
   void drive_case(Random& random) {
     const bool counts = input_bits_ <= kExhaustiveBits && cases_ < bit(input_bits_);
+    previous_ = inputs_;
     inputs_ = legal(counts ? numbered_case(cases_) : rules_.stimulus(shape_, random));
     pins_.drive(inputs_);
     ++cases_;
@@ -36,6 +37,14 @@ class ShapeBench {
 
   // Inputs that a clocked block must ignore.
   void drive_garbage(Random& random) { pins_.drive(legal(rules_.stimulus(shape_, random))); }
+
+  // Before the edge, a clocked block must still give the last case's result.
+  void check_old_result() const {
+    if (cases_ < 2) return;
+    if (pins_.read() == rules_.golden(shape_, previous_)) return;
+    throw RtlError("{} #({}) u{}: its outputs changed with its inputs, but must wait for the clock",
+                   block_.module, shape_.overrides(), index_);
+  }
 
   void check(const char* when) {
     const BlockValues expected = rules_.golden(shape_, inputs_), actual = pins_.read();
@@ -87,7 +96,7 @@ class ShapeBench {
   CoverPoint& bins_;
   unsigned input_bits_ = 0;
   std::uint64_t cases_ = 0;
-  BlockValues inputs_{};
+  BlockValues inputs_{}, previous_{};
 };
 
 // A row for each shape, named by the values of its parameters.
@@ -122,7 +131,11 @@ void run_all_shapes(const BlockDut& dut, const Plan& plan, Result& result, Cover
 
   for (Random random(plan.seed); result.cases < plan.count; result.cases += shapes.size()) {
     for (ShapeBench& shape : shapes) shape.drive_case(random);
-    if (valid) valid.set(1);
+    if (valid) {
+      valid.set(1);
+      harness->settle();
+      for (const ShapeBench& shape : shapes) shape.check_old_result();
+    }
     clock_and_check("");
     if (!valid || !random.one_in(4)) continue;
     for (ShapeBench& shape : shapes) shape.drive_garbage(random);

@@ -16,16 +16,21 @@ namespace {
 
 constexpr std::size_t kMaxTableFileBytes = 1 << 20;  // a clean file has 15 KB
 
+constexpr std::array kCoefficientNames = {"C0", "C1", "C2"};
+
 class TableReader {
  public:
   explicit TableReader(const std::filesystem::path& file) : file_(file.string()) {}
 
   SfuTables read() {
     std::istringstream text(read_text(file_, kMaxTableFileBytes));
+    std::istringstream words;
+    std::vector<std::string> fields;
     for (std::string line; std::getline(text, line);) {
       ++line_;
-      std::istringstream words(line);
-      const std::vector<std::string> fields(std::istream_iterator<std::string>(words), {});
+      words.clear();
+      words.str(line);
+      fields.assign(std::istream_iterator<std::string>(words), {});
       if (!fields.empty()) read_row(fields);
     }
     require_every_row();
@@ -47,7 +52,7 @@ class TableReader {
     first_line = line_;
     for (unsigned i = 0; i < 3; ++i) {
       const std::uint32_t most = (1U << shape.widths[i]) - 1;
-      tables_.row(table, index)[i] = number(fields[2 + i], 16, fmt::format("C{}", i), most);
+      tables_.row(table, index)[i] = number(fields[2 + i], 16, kCoefficientNames[i], most);
     }
   }
 
@@ -58,7 +63,7 @@ class TableReader {
     fail(fmt::format("unknown table '{:.20}': expected rcp, rsqrt, sqrt, lg2, ex2 or sin", name));
   }
 
-  std::uint32_t number(const std::string& text, int base, const std::string& what,
+  std::uint32_t number(const std::string& text, int base, std::string_view what,
                        std::uint32_t most) const {
     std::uint32_t value = 0;
     const char* end = text.data() + text.size();

@@ -20,6 +20,11 @@ struct LeftAsItIs {
 using Variable = unsigned;
 using Variables = std::set<Variable>;
 
+// The statement that gives a variable its first value, should it become a local. It must come
+// before all else that mentions the variable.
+std::string start_of(Variable variable);
+inline constexpr Variable kStartMark = 1U << 30;
+
 // Removes the identifier or number that `text` starts with, if any, and returns it.
 std::string_view take_name(std::string_view& text);
 
@@ -73,7 +78,6 @@ struct Schedule {
   std::vector<Run> edge;    // they become the function rising_edge()
   std::vector<Run> settle;  // they end it, and become the model's eval()
   Variables transient;      // they need not outlast the run that computes them
-  Variables whole;          // they need no first value
   Cases cases;
 };
 
@@ -101,6 +105,8 @@ class Code {
   // It belongs to a call of a function or task, but Verilator has not seen that it is always
   // assigned.
   bool is_of_a_call(Variable variable) const;
+
+  bool is_write_flag(Variable variable) const;
 
   // It means nothing outside the statements that Verilator made of one expression or call.
   bool is_temporary(Variable variable) const;

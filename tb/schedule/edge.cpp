@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <ranges>
 
+#include "base/support/text.h"
 #include "tb/schedule/wires.h"
 
 namespace warpglass::schedule {
@@ -146,6 +148,15 @@ Edge::Block& Edge::put_before(Moment deadline, std::size_t stretch, const Enable
   return blocks.emplace_front(Block{stretch, time, head + "{\n" + text + "}\n", enables});
 }
 
+// The compiler does not know that a byte which is not 0 is 1, so it would keep operand isolation.
+std::string Edge::with_enable_known(const Block& block) const {
+  if (block.enables.size() != 1) return block.text;
+  const std::string& enable = *block.enables.begin();
+  const Variable bit = std::atoi(&enable[2]);
+  if (enable != '(' + mention_of(bit) + ')' || first_change_.contains(bit)) return block.text;
+  return replace_all(block.text, "(IData)" + enable, "1U");
+}
+
 std::vector<Run> Edge::runs() const {
   std::vector<Run> runs;
   for (auto gate = early_gates_.rbegin(); gate != early_gates_.rend(); ++gate) {
@@ -153,7 +164,7 @@ std::vector<Run> Edge::runs() const {
   }
   for (const Stretch& stretch : stretches_) {
     runs.push_back({stretch.scope});
-    for (const Block& block : stretch.blocks) runs.back().text += block.text;
+    for (const Block& block : stretch.blocks) runs.back().text += with_enable_known(block);
   }
   return runs;
 }

@@ -51,6 +51,7 @@ class Edge {
     std::deque<Block> blocks;
   };
 
+  std::string with_enable_known(const Block& block) const;
   Moment deadline_of(const Variables& reads) const;
   Block* move_to_readers(const Gate& gate, const std::set<Block*>& readers);
   Block& put_before(Moment deadline, std::size_t stretch, const Enables& enables,

@@ -4,8 +4,10 @@
 #include <ranges>
 #include <utility>
 
+#include "tb/schedule/bit_tests.h"
 #include "tb/schedule/edge.h"
 #include "tb/schedule/wires.h"
+#include "tb/schedule/write_flags.h"
 
 namespace warpglass::schedule {
 namespace {
@@ -35,6 +37,12 @@ std::vector<Gate> gates_of(const std::vector<Logic>& logic, const Wires& wires) 
     gate.is_watched = has_effect(logic[i].statement) || meet(gate.writes, wires.latches);
     assigned_later.insert(gate.writes.begin(), gate.writes.end());
   }
+  Variables started;
+  for (Gate& gate : gates) {
+    for (const Variable wire : gate.writes) {
+      if (started.insert(wire).second) gate.text.insert(0, start_of(wire));
+    }
+  }
   return gates;
 }
 
@@ -54,14 +62,16 @@ Variables closure(Variables reached, const auto& gates, Variables Gate::* from,
 Files on_demand(const Files& verilated, const Cases& cases) {
   const Code code(verilated);
   const Wires wires = find_wires(code);
-  std::vector<Gate> gates = gates_of(code.combinational(), wires);
+  std::vector<Logic> combinational = code.combinational();
+  group_bit_tests(combinational);
+  std::vector<Gate> gates = gates_of(combinational, wires);
 
   Variables seen = code.outputs();
   for (const Gate& gate : gates) {
     if (gate.is_watched) seen.insert(gate.mentions.begin(), gate.mentions.end());
   }
   seen = closure(seen, std::views::reverse(gates), &Gate::writes, &Gate::mentions);
-  Schedule schedule{.transient = wires.all, .whole = wires.whole, .cases = cases};
+  Schedule schedule{.transient = wires.all, .cases = cases};
   for (Gate& gate : gates) {
     gate.settles = gate.is_watched || meet(gate.writes, seen);
     if (gate.settles) append(schedule.settle, gate.scope, gate.text);
@@ -69,7 +79,9 @@ Files on_demand(const Files& verilated, const Cases& cases) {
 
   // What the last settling computed from registers alone still holds at the next edge.
   const Variables follow_inputs = closure(code.inputs(), gates, &Gate::mentions, &Gate::writes);
-  Edge edge(flip_flops(code, wires));
+  std::vector<Logic> registers = flip_flops(code, wires);
+  merge_write_flags(code, registers);
+  Edge edge(registers);
   for (const Gate& gate : std::views::reverse(gates)) {
     if (!gate.settles || meet(gate.mentions, follow_inputs)) edge.place(gate);
   }

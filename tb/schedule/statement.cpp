@@ -20,6 +20,8 @@ std::string_view take_name(std::string_view& text) {
 
 std::string mention_of(Variable variable) { return fmt::format("@{}#", variable); }
 
+std::string start_of(Variable variable) { return mention_of(variable | kStartMark); }
+
 Variables mentions_in(std::string_view text) {
   Variables variables;
   for (std::size_t at = 0; (at = text.find('@', at)) != std::string_view::npos;) {

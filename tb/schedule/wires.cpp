@@ -202,16 +202,6 @@ Wires find_wires(const Code& code) {
     if (assigned.surely[word] != kAllBits) wires.latches.insert(variable_of(word));
   }
 
-  wires.whole = wires.all;
-  for (const Logic& logic : code.combinational()) {
-    logic.statement.for_each([&](const Statement& inner) {
-      if (inner.written && (inner.target.back() != '#' || bits_assigned(inner) != kAllBits ||
-                            !inner.line.starts_with('@'))) {
-        wires.whole.erase(*inner.written);
-      }
-    });
-  }
-
   // A wire that is read before anything has assigned it is a latch too.
   Variables computed;
   for (const Logic& logic : code.combinational()) {
@@ -220,7 +210,6 @@ Wires find_wires(const Code& code) {
       if (wires.all.contains(read) && !computed.contains(read)) wires.latches.insert(read);
     }
   }
-  std::erase_if(wires.whole, [&](Variable variable) { return wires.latches.contains(variable); });
   std::erase_if(wires.latches, [&](Variable variable) { return code.is_temporary(variable); });
   return wires;
 }

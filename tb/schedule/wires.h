@@ -10,7 +10,6 @@ namespace warpglass::schedule {
 struct Wires {
   Variables all;      // what combinational logic assigns
   Variables latches;  // those that may keep an earlier value, so that each evaluation matters
-  Variables whole;    // those of one word that are always assigned all at once
 };
 
 Wires find_wires(const Code& code);

@@ -11,6 +11,12 @@
 namespace warpglass::schedule {
 namespace {
 
+constexpr const char* kPreamble = R"(#include <array>
+#include <span>
+#include "Vtop__Syms.h"
+template <typename Module> using Instances = std::span<Module Vtop__Syms::* const>;
+)";
+
 // The functions of Verilator's own schedule.
 constexpr std::array kScheduleJobs = {"___ico_",       "___act_",         "___nba_",
                                       "___stl_",       "___eval_ico",     "___eval_act",
@@ -68,14 +74,21 @@ class Code::Writer {
     }
   }
 
+  // Runs that follow each other and share a function are one call, which loops over the instances.
   std::string calls_of(const std::vector<Run>& runs) {
-    const std::string& input = schedule_.cases.input;
-    std::string calls =
-        input.empty() ? "" : fmt::format("  const unsigned value = vlSelf->{};\n", input);
+    std::vector<std::pair<std::string, std::vector<std::string>>> calls;
     for (const Run& run : runs) {
-      calls += fmt::format("  {}(&vlSelf->vlSymsp->{});\n", function_of(run), run.scope);
+      const std::string function = function_of(run);
+      if (calls.empty() || calls.back().first != function) calls.push_back({function, {}});
+      calls.back().second.push_back("&Vtop__Syms::" + run.scope);
     }
-    return calls;
+    std::string text;
+    for (const auto& [function, instances] : calls) {
+      text += fmt::format(
+          "{{\nstatic constexpr std::array kAll{{{}}};\n{}(vlSelf->vlSymsp, kAll);\n}}\n",
+          fmt::join(instances, ", "), function);
+    }
+    return text;
   }
 
   const std::string& functions() const { return functions_; }
@@ -86,6 +99,7 @@ class Code::Writer {
  private:
   std::string function_of(const Run& run) {
     locals_.clear();
+    inputs_.clear();
     declarations_.clear();
     identity_.clear();
     const std::string body =
@@ -95,21 +109,23 @@ class Code::Writer {
     std::erase(identity_, ' ');  // Verilator breaks its lines by the lengths of names
     const auto [entry, is_new] = names_.emplace(identity_, fmt::format("run_{}", names_.size()));
     const std::string& name = entry->second;
-    const bool has_cases = body.find("kCase") != std::string::npos;
+    const bool has_cases = !schedule_.cases.input.empty() &&
+                           body.find("input_" + schedule_.cases.input) != std::string::npos;
     if (is_new) {
       functions_ += fmt::format(
-          "{}static void {}({}* vlSelf) {{\n"
-          "Vtop__Syms* const __restrict vlSymsp = vlSelf->vlSymsp;\n{}{}}}\n\n",
-          has_cases ? "template <int kCase> " : "", name, module, declarations_, body);
+          "{}static void {}(Vtop__Syms* vlSymsp, Instances<{}> instances) {{\n{}"
+          "for (const auto instance : instances) {{\n"
+          "auto* const vlSelf = &(vlSymsp->*instance);\n{}{}}}\n}}\n\n",
+          has_cases ? "template <int kCase> " : "", name, module, fmt::join(inputs_, ""),
+          declarations_, body);
       if (has_cases) functions_ += chooser_of(name);
     }
-    return has_cases ? name + "_for(value)" : name;
+    return has_cases ? fmt::format("{}_for(vlSelf->{})", name, schedule_.cases.input) : name;
   }
 
   std::string chooser_of(const std::string& function) const {
-    std::string text = fmt::format(
-        "[[gnu::const, gnu::noinline]] static auto {}_for(unsigned value) {{\nswitch (value) {{\n",
-        function);
+    std::string text =
+        fmt::format("static auto {}_for(unsigned value) {{\nswitch (value) {{\n", function);
     for (const unsigned value : schedule_.cases.values) {
       text += fmt::format("case {0}: return &{1}<{0}>;\n", value, function);
     }
@@ -117,20 +133,39 @@ class Code::Writer {
   }
 
   // A variable that lives in one run is a local, so that the compiler can keep it in a register.
+  bool is_local(Variable variable) {
+    return code_.names_[variable].kind == Name::Kind::kLabel ||
+           (runs_mentioning_[variable] == 1 &&
+            (code_.is_temporary(variable) || schedule_.transient.contains(variable)));
+  }
+
+  std::string as_member(const Name& name, const std::string& scope) const {
+    return name.scope == scope ? "vlSelf->" + name.name
+                               : fmt::format("vlSymsp->{}.{}", name.scope, name.name);
+  }
+
+  // A wire takes its member's value, for the sake of words that nothing assigns.
+  std::string first_value(Variable variable, const std::string& scope) const {
+    return code_.is_temporary(variable) ? "{}" : as_member(code_.names_[variable], scope);
+  }
+
   std::string spelling(Variable variable, const std::string& scope) {
+    if ((variable & kStartMark) != 0) {
+      variable &= ~kStartMark;
+      if (!is_local(variable)) return "";
+      return spelling(variable, scope) + " = " + first_value(variable, scope) + ";\n";
+    }
     const Name& name = code_.names_[variable];
     if (name.kind == Name::Kind::kText) return name.name;
-    const std::string member = name.scope == scope
-                                   ? "vlSelf->" + name.name
-                                   : fmt::format("vlSymsp->{}.{}", name.scope, name.name);
-    if (name.scope == kTop && scope != kTop && name.name == schedule_.cases.input) {
-      return fmt::format("(kCase < 0 ? {} : kCase)", member);
+    const std::string member = as_member(name, scope);
+    // The design's inputs are the same for all lanes, and so is what the compiler can make of them.
+    if (scope != kTop && code_.inputs_.contains(variable)) {
+      const bool is_case = name.name == schedule_.cases.input;
+      inputs_.insert(fmt::format("const auto input_{} = {}{};\n", name.name,
+                                 is_case ? "kCase >= 0 ? unsigned(kCase) : " : "", member));
+      return "input_" + name.name;
     }
-    const bool is_local =
-        name.kind == Name::Kind::kLabel ||
-        (runs_mentioning_[variable] == 1 &&
-         (code_.is_temporary(variable) || schedule_.transient.contains(variable)));
-    if (!is_local) {
+    if (!is_local(variable)) {
       if (name.kind == Name::Kind::kLocal) {
         new_members_[code_.modules_.at(name.scope)].insert(name.type + name.name + "{};\n");
       }
@@ -138,13 +173,14 @@ class Code::Writer {
     }
     const auto [entry, is_new] = locals_.emplace(variable, fmt::format("v{}", locals_.size()));
     if (!is_new || name.kind == Name::Kind::kLabel) return entry->second;
-    const bool has_member = name.kind == Name::Kind::kMember;
-    const std::string first_value = schedule_.whole.contains(variable) ? ""
-                                    : has_member                       ? " = " + member
-                                                                       : "{}";
-    declarations_ += fmt::format("{} {}{};\n", has_member ? "decltype(" + member + ")" : name.type,
-                                 entry->second, first_value);
-    // Verilator numbers the temporaries of each instance apart, which must not part their code.
+
+    // Verilator's own temporaries for delayed writes are assigned before they are read.
+    const bool starts_later =
+        runs_mentioning_.contains(variable | kStartMark) || name.name.starts_with("__Vdly");
+    declarations_ += fmt::format(
+        "{} {}{};\n", name.kind == Name::Kind::kMember ? "decltype(" + member + ")" : name.type,
+        entry->second, starts_later ? "" : "{}");
+    // Each instance has names of its own for temporaries, which must not part their code.
     identity_ += code_.is_temporary(variable) ? name.type : member;
     return entry->second;
   }
@@ -158,6 +194,7 @@ class Code::Writer {
 
   // Of the function that is being written
   std::map<Variable, std::string> locals_;
+  std::set<std::string> inputs_;
   std::string declarations_, identity_;
 };
 
@@ -167,7 +204,7 @@ Files Code::with_schedule(const Schedule& schedule) const {
   const std::string edge_calls = writer.calls_of(schedule.edge);
 
   Files files = files_;
-  std::string text = "#include \"Vtop__Syms.h\"\n\n" + writer.functions();
+  std::string text = kPreamble + writer.functions();
   for (const auto& [name, function] : functions_) {
     const std::string_view job = std::string_view(name).substr(function.module.size());
     const bool settles = job == "___eval" || job == "___eval_settle";
@@ -180,8 +217,8 @@ Files Code::with_schedule(const Schedule& schedule) const {
     }
   }
   files["Vtop__schedule.cpp"] =
-      text + fmt::format("static void rising_edge(Vtop___024root* vlSelf) {{\n{{\n{}}}\n{}}}\n",
-                         edge_calls, settle_calls);
+      text + fmt::format("static void rising_edge(Vtop___024root* vlSelf) {{\n{}{}}}\n", edge_calls,
+                         settle_calls);
 
   for (const auto& [module, members] : writer.new_members()) {
     constexpr std::string_view kPlace = "// INTERNAL VARIABLES\n";

@@ -91,7 +91,9 @@ TEST_CASE("a block's bench finds a fault that only one shape has, in few of its 
             "expected sticky_o     1'h1"},
            {"wg_leading_zeros", "upper != '0 ?", "upper != '0 || (Width == 64 && lower == 1) ?",
             "64'h0000000000000001"},
-           {"wg_magnitude_adder", "if (valid_i) begin", "begin", "valid_i at 0"}}) {
+           {"wg_magnitude_adder", "if (valid_i) begin", "begin", "valid_i at 0"},
+           {"wg_magnitude_adder", ".value_i(magnitude_o)",
+            ".value_i(valid_i ? magnitude_d : magnitude_o)", "must wait for the clock"}}) {
     const PlantedFault fault("common/" + each.block + ".sv", each.right, each.wrong);
     const ProcessResult result = warpglass({"verify", each.block, "--rtl", fault.path()});
     CAPTURE(each.block, result.err);

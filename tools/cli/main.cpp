@@ -495,24 +495,28 @@ int dispatch(int argc, char** argv) {
   };
   const auto [ours_end, theirs] = split_off_foreign_words({argv, argv + argc});
   const std::vector<std::string> foreign_words(theirs, argv + argc);
-  for (const bool debugs : {false, true})
-    add_run(app, action, {argv, ours_end}, foreign_words, debugs);
-  add_compare(app, action);
-  add_render(app, action, {argv, ours_end});
-  add_cc(app, action, foreign_words);
-  add_mps(app, action, foreign_words);
-  add_eval(app, action, foreign_words);
-  add_verify(app, action);
-  add_lint(app, action);
-  add_synth(app, action);
-  add_signoff(app, action);
-  add_sweep(app, action, foreign_words);
-  add_disasm(app, action);
-  add_gpus(app, action);
-  add_figures(app, action, "claims", "Measure what was published about the chips", "claims",
-              "NUMBER");
-  add_figures(app, action, "accuracy", "Measure latencies and bandwidths against silicon's",
-              "silicon", "GPU");
+  add_run(app, action, {argv, ours_end}, foreign_words, false);
+  // Declaring the other commands takes as long as all else that a run does before its program
+  // starts.
+  if (argc < 2 || std::string_view(argv[1]) != "run") {
+    add_run(app, action, {argv, ours_end}, foreign_words, true);
+    add_compare(app, action);
+    add_render(app, action, {argv, ours_end});
+    add_cc(app, action, foreign_words);
+    add_mps(app, action, foreign_words);
+    add_eval(app, action, foreign_words);
+    add_verify(app, action);
+    add_lint(app, action);
+    add_synth(app, action);
+    add_signoff(app, action);
+    add_sweep(app, action, foreign_words);
+    add_disasm(app, action);
+    add_gpus(app, action);
+    add_figures(app, action, "claims", "Measure what was published about the chips", "claims",
+                "NUMBER");
+    add_figures(app, action, "accuracy", "Measure latencies and bandwidths against silicon's",
+                "silicon", "GPU");
+  }
   try {
     app.parse(int(ours_end - argv), argv);
   } catch (const CLI::ParseError& error) {

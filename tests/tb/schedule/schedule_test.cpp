@@ -64,16 +64,21 @@ class RandomRtl {
       "always_comb begin X = V; for (int i = 0; i < 70; i++) if (i < 3'(V)) X += V; end\n",
       "assign X = 16'(lzc_pkg::leading_zeros8(8'(V))) + V;\n",
       "always_comb begin X[15:8] = 8'(V); X[7:0] = C ? X[15:8] : X[7:0]; end\n",
+      "always_comb begin X = V; for (int i = 0; i < 16; i++) if (r1[i]) X += 16'(i) ^ V; end\n",
+      "always_comb begin X = V; for (int i = 0; i < 8; i++) if (X[i]) X += V; end\n",
       "always_latch if (C) X = V;\n",
       "always_comb begin X[15:1] = 15'(V); if (C) X[0] = 1'(V); end\n"};
   static constexpr std::array kRegisterKinds = {
       "always_ff @(posedge clk_i) if (a_i[0]) X <= V + b_i;\n",
       "always_ff @(posedge clk_i) if (r0[1] ^ b_i[0]) X <= C ? V : V + a_i;\n",
       "always_ff @(posedge clk_i) if (C) X <= V + a_i;\n",
+      "wire [1:0] X_e = 2'(V); always_ff @(posedge clk_i) if (X_e) X <= a_i + 16'(X_e);\n",
       "always_ff @(posedge clk_i) if (!rst_ni) X <= 1; else if (C) X <= X + V;\n",
       "always_ff @(posedge clk_i or negedge rst_ni) if (!rst_ni) X <= 1; else X <= V ^ a_i;\n",
       "always_ff @(posedge clk_i) X <= $past(V, 2) + V;\n",
       "always_ff @(posedge clk_i) if (C) begin logic [15:0] t; t = V; t += a_i; X <= t; end\n",
+      "logic [15:0] X_n[4]; always_ff @(posedge clk_i) begin X <= X_n[2'(V)]; if (C) begin\n"
+      "  for (int i = 0; i < 4; i++) X_n[i] <= X_n[3 - i] + V; if (C) X_n[0] <= a_i; end end\n",
       "logic [15:0] X_m[4]; always_ff @(posedge clk_i) begin if (C) X_m[2'(V)] <= V + a_i;\n"
       "  if (C) X <= X_m[2'(V)]; end\n"};
 
