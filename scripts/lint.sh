@@ -16,9 +16,10 @@ shellcheck -x .ci/run examples/labs/check "${shell_scripts[@]}"
 
 echo "verilator" >&2
 for top in rtl/*/*_unit.sv; do
-  folder=$(dirname "$top")
-  verilator --lint-only -Wall --assert -y rtl/common -y "$folder" rtl/verilator.vlt \
-    rtl/common/*_pkg.sv "$folder"/*_pkg.sv "$top"
+  # Another unit's package would have constants that this one does not use.
+  stem=${top%_unit.sv}
+  verilator --lint-only -Wall --assert -y rtl/common -y "$(dirname "$top")" rtl/verilator.vlt \
+    rtl/common/*_pkg.sv rtl/core/compare_pkg.sv "${stem%%[0-9]*}"*_pkg.sv "$top"
 done
 for block in multiplier adder align_shifter leading_zeros magnitude_adder; do
   verilator --lint-only -Wall --assert -y examples/structural "examples/structural/wg_$block.sv"

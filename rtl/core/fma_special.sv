@@ -14,8 +14,7 @@ module fma_special #(
   localparam bit KeepsPayload = fp_pkg::keeps_nan_payload(Width);
   localparam int Sign         = Width - 1;
 
-  localparam logic [Sign-1:0]     Infinity = {{ExpBits{1'b1}}, FracBits'(0)};
-  localparam logic [FracBits-1:0] Quiet    = {1'b1, (FracBits - 1)'(0)};
+  localparam logic [Sign-1:0] Infinity = {{ExpBits{1'b1}}, FracBits'(0)};
 
   logic x_nan, y_nan, z_nan, infinite_product, infinite_addend, invalid;
 
@@ -29,17 +28,24 @@ module fma_special #(
   assign invalid = infinite_product &&
                    (zero_factor_i || (infinite_addend && addend_sign_i != product_sign_i));
 
-  always_comb begin
-    if (!(x_nan || y_nan || z_nan || invalid)) begin
-      sign_o     = infinite_product ? product_sign_i : addend_sign_i;
-      fraction_o = '0;
-    end else if (!KeepsPayload) begin
-      sign_o     = 1'b0;
-      fraction_o = '1;
-    end else begin
-      // The first NaN of y, z and x, made quiet. An invalid operation gives a negative quiet NaN.
-      sign_o     = y_nan ? y_i[Sign] : z_nan ? z_i[Sign] : x_nan ? x_i[Sign] : 1'b1;
-      fraction_o = Quiet | FracBits'(y_nan ? y_i : z_nan ? z_i : x_nan ? x_i : '0);
-    end
+  logic                nan, nan_sign;
+  logic [FracBits-1:0] nan_fraction;
+
+  if (KeepsPayload) begin : g_payload
+    localparam logic [FracBits-1:0] Quiet = {1'b1, (FracBits - 1)'(0)};
+
+    // The first NaN of y, z and x, made quiet. An invalid operation gives a negative quiet NaN.
+    assign nan_sign     = y_nan ? y_i[Sign] : z_nan ? z_i[Sign] : x_nan ? x_i[Sign] : 1'b1;
+    assign nan_fraction = Quiet | FracBits'(y_nan ? y_i : z_nan ? z_i : x_nan ? x_i : '0);
+  end else begin : g_canonical
+    assign nan_sign     = 1'b0;
+    assign nan_fraction = '1;
+
+    logic unused_signs;
+    assign unused_signs = ^{x_i[Sign], y_i[Sign], z_i[Sign]};
   end
+
+  assign nan        = x_nan || y_nan || z_nan || invalid;
+  assign sign_o     = nan ? nan_sign : infinite_product ? product_sign_i : addend_sign_i;
+  assign fraction_o = nan ? nan_fraction : '0;
 endmodule
