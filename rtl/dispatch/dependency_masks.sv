@@ -64,12 +64,31 @@ module dependency_masks
     assign check_hazard_o[i] = hazard_of(depends_i[i], loads_d);
   end
 
-  // ---- Wake-up ----
+  // ---- Wake-up. A RAM has two read ports, so each release after the first reads a copy. ----
   for (genvar r = 0; r < Releases; r++) begin : g_wake
+    mask_t  masks[Places];
+    loads_t loads;
+
+    if (r == 0) begin : g_second_port
+      always_comb for (int p = 0; p < Places; p++) masks[p] = masks_q[wake_slot_i[r]][p];
+      assign loads = loads_q[wake_slot_i[r]];
+    end else begin : g_copy
+      mask_t  masks_copy_q[2**SlotBits][Places];
+      loads_t loads_copy_q[2**SlotBits];
+
+      always_ff @(posedge clk_i)
+        if (check_valid_i) begin
+          for (int p = 0; p < Places; p++) masks_copy_q[check_slot_i][p] <= masks_d[p];
+          loads_copy_q[check_slot_i] <= loads_d;
+        end
+
+      always_comb for (int p = 0; p < Places; p++) masks[p] = masks_copy_q[wake_slot_i[r]][p];
+      assign loads = loads_copy_q[wake_slot_i[r]];
+    end
+
     always_comb
-      for (int place = 0; place < Places; place++) begin
-        wake_hazards_o[r][place] =
-            hazard_of(masks_q[wake_slot_i[r]][place] & still_busy_i[r], loads_q[wake_slot_i[r]]);
+      for (int p = 0; p < Places; p++) begin
+        wake_hazards_o[r][p] = hazard_of(masks[p] & still_busy_i[r], loads);
       end
   end
 endmodule

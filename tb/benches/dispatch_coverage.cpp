@@ -22,7 +22,7 @@ enum class Moment { kOnDecode, kOnRelease, kBackToBack, kSecondPort, kAmongSever
 enum class PortUse { kOneClock, kLonger, kLongest, kAsItFrees, kWantedStalled };
 enum class Sharing { kWon, kLostAndWaited, kLostAndIssued };
 enum class Exclusive { kHeldOthersBack, kYielded, kWaitedForDrain };
-enum class Pair { kIssued, kAbsent, kExclusive, kNeedsFirst, kNeedsEarlier, kNoPort };
+enum class Pair { kIssued, kAbsent, kNeedsFirst, kNeedsEarlier, kNoPort, kExclusive };
 
 std::vector<std::string> each(const std::string& noun, unsigned count) {
   std::vector<std::string> names;
@@ -71,9 +71,10 @@ DispatchCoverage::DispatchCoverage(const isa::DispatchShape& shape, const std::s
                                {"held others back", "yielded", "waited for a drain"});
   }
   if (shape.issue_width == 2 && has_choice) {
-    pair_ = &coverage.add(prefix + "second instruction",
-                          {"issued", "absent", "exclusive", "needs the first",
-                           "needs an earlier one", "has no port"});
+    std::vector<std::string> bins = {"issued", "absent", "needs the first", "needs an earlier one",
+                                     "has no port"};
+    if (shape.exclusive_port != 0) bins.emplace_back("exclusive");
+    pair_ = &coverage.add(prefix + "second instruction", bins);
   }
 }
 

@@ -19,8 +19,17 @@ DispatchStimulus::DispatchStimulus(const isa::DispatchShape& shape, std::uint64_
 // ---- Directed traffic ----
 
 void DispatchStimulus::plan_directed_traffic() {
+  // One warp of each scheduler fills its scoreboard with results.
+  const unsigned few = shape_.schedulers;
+  traffic_.push_back({.clocks = 500, .warps = few, .streams = true, .max_latency = 400});
+  for (Warp& warp : std::span(warps_).first(few)) {
+    while (warp.program.size() < 4 * shape_.write_entries) {
+      warp.program.push_back(random_instruction(warp));
+    }
+  }
+
   for (unsigned warp = 0; warp < shape_.warps; ++warp) plan_register_sweep(warp);
-  const unsigned sweep_clocks = shape_.warps / shape_.schedulers * warps_[0].program.size();
+  const unsigned sweep_clocks = shape_.warps / shape_.schedulers * warps_.back().program.size();
   traffic_.push_back({.clocks = sweep_clocks + sweep_clocks / 2, .max_latency = 40});
 
   // Each port alone: at its full rate, stalled, wanted exclusively, and held for the longest time.
@@ -36,9 +45,7 @@ void DispatchStimulus::plan_directed_traffic() {
                         .min_hold = kLongestHold,
                         .max_hold = kLongestHold});
   }
-  // The scoreboard full of results, and then of late readers.
-  const unsigned few = shape_.schedulers;
-  traffic_.push_back({.clocks = 2000, .warps = few, .streams = true, .max_latency = 400});
+  // The scoreboard full of late readers.
   traffic_.push_back({.clocks = 1000, .warps = few, .max_latency = 100, .late_read_chance = 1});
   // One warp back to back; then nothing but launches, which churn the order of age.
   traffic_.push_back({.clocks = 4 * kLongestHold, .warps = 1, .registers = 4});

@@ -189,12 +189,14 @@ module dispatch_proof
 
   always_comb if (rst_n) begin
     the_stalls_agree:   assert (u_dispatch.stalled_q == stalled_q);
-    the_policies_agree: assert (u_dispatch.round_robin_q == round_robin_q && (round_robin_q || !Waiting));
+    the_policies_agree:
+      assert (u_dispatch.round_robin_q == round_robin_q && (round_robin_q || !Waiting));
     if (held_for_q != '0) begin
       the_later_has_issued: assert (u_monitor.later_picked_q && !u_monitor.later_waits_q);
       it_holds_one_port:    assert ($countones(held_port_q) == 1 && held_port_q < 2 ** Ports);
       if (later.exclusive) begin
-        others_wait_their_turn: assert (u_dispatch.u_arbiter.yield_q && held_port_q == ExclusivePort);
+        others_wait_their_turn:
+          assert (u_dispatch.u_arbiter.yield_q && held_port_q == ExclusivePort);
       end
     end
   end

@@ -1,5 +1,5 @@
-// For proofs: what holds of the registers of one scheduler in dispatch_proof, in every state that it
-// can reach. These are proved along with the rules, and make the induction go through.
+// For proofs: what holds of the registers of one scheduler in dispatch_proof, in every state that
+// it can reach. These are proved along with the rules, and make the induction go through.
 `define SCHEDULER u_dispatch.g_scheduler[Scheduler].u_scheduler
 `define TIMERS    u_dispatch.g_scheduler[Scheduler].u_timers
 
@@ -64,7 +64,8 @@ module scheduler_invariants
     always_comb if (rst_ni) begin
       the_ring_is_in_bounds:     assert (held <= Places);
       what_it_holds_is_legal:    assert (all_legal);
-      full_follows_the_ring:     assert (`SCHEDULER.buffer_full[w] == held > Places - 2 * IssueWidth);
+      full_follows_the_ring:
+        assert (`SCHEDULER.buffer_full[w] == held > Places - 2 * IssueWidth);
       present_follows_the_ring:  assert (`SCHEDULER.present[w] == (held != '0));
       a_ready_warp_is_present:   assert (!`SCHEDULER.ready[w] || held != '0);
       if (checking[0] && `SCHEDULER.check_slot_q == w) begin

@@ -1,5 +1,6 @@
-// For proofs: how the record of dispatch_proof's warp_monitor follows the registers of the scheduler
-// that it watches. These are proved along with the rules, and make the induction go through.
+// For proofs: how the record of dispatch_proof's warp_monitor follows the registers of the
+// scheduler that it watches. These are proved along with the rules, and make the induction go
+// through.
 `define SCHEDULER u_dispatch.g_scheduler[Scheduler].u_scheduler
 `define BUSY      `SCHEDULER.u_scoreboard.u_busy
 
@@ -49,7 +50,8 @@ module warp_invariants
   end
 
   function automatic logic has_free(tags_set_t entries, int count);
-    return $countones(~entries[0+:Entries]) >= count && $countones(~entries[Entries+:Entries]) >= count;
+    return $countones(~entries[0+:Entries]) >= count &&
+        $countones(~entries[Entries+:Entries]) >= count;
   endfunction
 
   tags_set_t             held_by_sm;
@@ -62,7 +64,8 @@ module warp_invariants
     the_copies_agree:      assert (&copies_agree);
     busy_follows_the_pins: assert (busy == (held_by_sm | waking));
     a_tag_wakes_once:      assert (!wakes_twice && (held_by_sm & waking) == '0);
-    room_is_as_promised:   assert (`SCHEDULER.scoreboard_full[slot_i] || has_free(busy, 2 * IssueWidth));
+    room_is_as_promised:
+      assert (`SCHEDULER.scoreboard_full[slot_i] || has_free(busy, 2 * IssueWidth));
     a_check_has_entries:   assert (checking == '0 || has_free(busy, IssueWidth));
   end
 
@@ -71,7 +74,8 @@ module warp_invariants
     assign it = `SCHEDULER.check_q[i];
 
     always_comb if (watching_i) begin
-      a_write_tag_is_due: assert (u_monitor.writes_q[0][i] == (checking[i] && has_result(it.result)));
+      a_write_tag_is_due:
+        assert (u_monitor.writes_q[0][i] == (checking[i] && has_result(it.result)));
       a_read_tag_is_due:  assert (u_monitor.reads_q[0][i] == (checking[i] && it.reads_late));
       if (u_monitor.is_earlier_q[0][i]) begin
         the_earlier_is_checked: assert (checking[i] && it == u_monitor.earlier_q);
@@ -95,15 +99,18 @@ module warp_invariants
       entry_holds_it |= u_monitor.by_sources_q
           ? tag == 1 << (Entries + e) &&
             `SCHEDULER.u_scoreboard.reads_q[slot_i][e] == u_monitor.earlier_q.sources
-          : tag == 1 << e && `SCHEDULER.u_scoreboard.writes_q[slot_i][e] == u_monitor.earlier_q.result;
+          : tag == 1 << e &&
+              `SCHEDULER.u_scoreboard.writes_q[slot_i][e] == u_monitor.earlier_q.result;
     end
   end
 
   always_comb if (watching_i) begin
     the_earlier_is_picked_once:
-      assert ($countones({u_monitor.is_earlier_q[0], u_monitor.is_earlier_q[1], |u_monitor.earlier_tag_q,
+      assert ($countones({u_monitor.is_earlier_q[0], u_monitor.is_earlier_q[1],
+          |u_monitor.earlier_tag_q,
                           !u_monitor.earlier_picked_q}) <= 1);
-    if (pending && !in_check) its_entry_is_kept: assert (entry_holds_it && (tag & held_by_sm) != '0);
+    if (pending && !in_check) its_entry_is_kept: assert (entry_holds_it &&
+        (tag & held_by_sm) != '0);
   end
 
   // ---- The later instruction is where the monitor says, and waits for that entry ----
@@ -119,6 +126,13 @@ module warp_invariants
   assign checked   = `SCHEDULER.check_q[lane];
   assign must_wait = u_monitor.conflict && !u_monitor.earlier_released_q;
 
+  for (genvar r = 1; r < IssueWidth; r++) begin : g_copy
+    always_comb if (watching_i && u_monitor.later_waits_q &&
+        u_monitor.ahead_q < stored && must_wait)
+      the_copy_has_the_tag:
+        assert ((`SCHEDULER.u_masks.g_wake[r].g_copy.masks_copy_q[slot_i][place] & tag) != '0);
+  end
+
   always_comb if (watching_i) begin
     the_counts_agree: assert (u_monitor.held_q == stored + $countones(checking));
     if (u_monitor.later_waits_q) begin
@@ -126,9 +140,11 @@ module warp_invariants
       if (u_monitor.in_order_q) the_earlier_came_first: assert (u_monitor.earlier_picked_q);
       if (must_wait) the_earlier_is_pending: assert (pending);
       if (u_monitor.ahead_q < stored) begin
-        the_buffer_has_it: assert (`SCHEDULER.u_buffer.entries_q[slot_i][place] == u_monitor.later_demand_o);
+        the_buffer_has_it:
+          assert (`SCHEDULER.u_buffer.entries_q[slot_i][place] == u_monitor.later_demand_o);
         if (must_wait) begin
-          its_mask_has_the_tag: assert (!in_check && (`SCHEDULER.u_masks.masks_q[slot_i][place] & tag) != '0);
+          its_mask_has_the_tag:
+            assert (!in_check && (`SCHEDULER.u_masks.masks_q[slot_i][place] & tag) != '0);
           it_is_blocked:        assert (`SCHEDULER.u_buffer.hazards_q[slot_i][place].blocked);
           it_is_not_ready:      assert (u_monitor.ahead_q != '0 || !`SCHEDULER.ready[slot_i]);
         end

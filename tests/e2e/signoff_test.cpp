@@ -16,6 +16,14 @@ TEST_CASE("the FMA is proved at a small format") { check_proof("fma"); }
 TEST_CASE("shifts and bit operations are proved") { check_proof("bits"); }
 TEST_CASE("the dispatch unit is proved to respect hazards and ports") { check_proof("dispatch"); }
 
+TEST_CASE("a dispatch unit that lets a write overtake a read is not proved") {
+  const PlantedFault fault("dispatch/hazard_check.sv",
+                           "overlap_any(reads_i[e], result_i.registers)", "1'b0");
+  const ProcessResult result = warpglass({"prove", "dispatch", "--rtl", fault.path()});
+  CHECK(result.status == 4);
+  CHECK_THAT(result.out, mentions("FAILED: "));
+}
+
 TEST_CASE("a proof names the assertion that wrong RTL breaks") {
   const PlantedFault fault("common/round_pkg.sv", "guard & (sticky | last)", "guard & sticky");
   const ProcessResult result = warpglass({"prove", "fma", "--rtl", fault.path()});
