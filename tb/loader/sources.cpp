@@ -9,6 +9,7 @@
 #include "base/support/errors.h"
 #include "base/support/files.h"
 #include "base/support/text.h"
+#include "tb/loader/named_modules.h"
 
 namespace warpglass::units {
 namespace {
@@ -161,7 +162,9 @@ SourceTree::SourceTree(const fs::path& users_dir) : users_dir_(users_dir) {
   }
   add_users(files);
   const auto replaces = [&](const Source* source) {
-    return !source->roles.empty() || by_file_name_.at(source->path.filename()).size() > 1;
+    const auto is_named = [](const Token& unit) { return named_modules().contains(unit.text); };
+    return !source->roles.empty() || std::ranges::any_of(source->declared, is_named) ||
+           by_file_name_.at(source->path.filename()).size() > 1;
   };
   if (std::ranges::any_of(users_sources_, replaces)) return;
 

@@ -5,13 +5,16 @@
 #include <fstream>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "base/support/cache.h"
 #include "base/support/outputs.h"
 #include "base/support/text.h"
 #include "tb/benches/operations.h"
 #include "tb/loader/module_factory.h"
+#include "tb/loader/named_modules.h"
 #include "tb/loader/recipe.h"
+#include "tb/pins/blocks.h"
 #include "tb/pins/rtl_dispatch.h"
 #include "tools/cli/testbed.h"
 #include "tools/synthesis/report.h"
@@ -20,8 +23,11 @@ namespace warpglass::cli {
 namespace {
 
 // Any other name is a module's, which keeps the defaults of its parameters.
-units::Design design_named(const std::string& name, const Testbed& testbed, unsigned lanes) {
+units::Design design_named(const std::string& name, const Testbed& testbed, unsigned lanes,
+                           const units::SourceTree& tree) {
   if (name == kDispatch) return units::dispatch_design(testbed.dispatch);
+  const units::ArithmeticBlock* const block = units::block_named(name);
+  if (block != nullptr && !tree.is_users(name)) return {block->module};
   const isa::Unit unit = benches::unit_named(name);
   return unit == isa::Unit::kNone ? units::Design{name} : units::unit_design(unit, lanes);
 }
@@ -41,27 +47,33 @@ synthesis::Options options_of(const SynthRequest& request) {
 // The project's own version of the design, if it has one and that is not the user's. It is kept in
 // the cache, under all that went into it, since a user compares with it again and again.
 std::optional<synthesis::Report> ours(const units::Design& design, const Testbed& testbed,
-                                      const units::SourceList& theirs, synthesis::Options options,
-                                      std::string key) try {
+                                      const units::SourceList& theirs,
+                                      synthesis::Options options) try {
   const auto is_top = [&](const units::Token& role) { return role.text == design.top; };
   if (std::ranges::none_of(theirs, &units::Source::is_users) ||
       std::ranges::none_of(theirs.back()->roles, is_top)) {
     return std::nullopt;
   }
   units::Library library({.sfu_tables = testbed.options.sfu_tables});
+  options.check = false;
+  std::string key = synthesis::Report(tool_versions(options)).dump() + options.liberty.string();
+  if (!options.liberty.empty()) key += read_file(options.liberty);
+  const std::filesystem::directory_iterator scripts(share_dir() / "synthesis");
+  for (const auto& script : std::set<std::filesystem::path>(begin(scripts), end(scripts)))
+    key += read_file(script);
   key += units::Recipe{design, false, library.rtl().sources().used_by(design.top)}.file_name();
   key += fmt::format(" {} {} {}", options.fpga != nullptr ? options.fpga->name : "", options.route,
                      std::filesystem::last_write_time("/proc/self/exe").time_since_epoch().count());
   const std::filesystem::path kept = cache_dir() / "synthesis" / (digest(key) + ".json");
-  if (!exists(kept)) {
-    options.check = false;
-    const std::string report =
-        report_of(measure(library.rtl(), design, options, "our " + design.top), options).dump();
+  synthesis::Report report;
+  if (exists(kept)) report = synthesis::Report::parse(read_file(kept), nullptr, false);
+  if (!report.is_object()) {
+    report = report_of(measure(library.rtl(), design, options, "our " + design.top), options);
     create_directories(kept.parent_path());
-    write_file(kept, report);
+    write_file(kept, report.dump());
   }
   note_cache_use(kept);
-  return synthesis::Report::parse(read_file(kept));
+  return report;
 } catch (const InputError& error) {
   fmt::print(stderr, "warpglass: there are no figures of ours to compare with: {}\n", error.what());
   return std::nullopt;
@@ -94,7 +106,8 @@ void write_netlist(std::string text, const units::Design& design,
 
 int synth(const SynthRequest& request) {
   const synthesis::Options options = options_of(request);
-  const std::string liberty = options.liberty.empty() ? "" : read_file(options.liberty);
+  if (!options.liberty.empty()) read_file(options.liberty);  // refuses a missing one at once
+  units::named_modules().insert(request.names.begin(), request.names.end());
   const Testbed testbed = load_testbed(request.gpu, request.settings, request.rtl_dir);
   units::Library library(testbed.options);
   units::SourceTree& tree = library.rtl().sources();
@@ -103,7 +116,7 @@ int synth(const SynthRequest& request) {
       request.names.empty() ? named_units({}, testbed) : request.names;
   std::vector<units::Design> designs;
   for (const std::string& name : names) {
-    designs.push_back(design_named(name, testbed, request.lanes));
+    designs.push_back(design_named(name, testbed, request.lanes, tree));
     tree.used_by(designs.back().top);  // refuses an unknown name before any long work
     if (request.netlist_dir.empty()) continue;
     std::filesystem::create_directories(request.netlist_dir);
@@ -116,6 +129,7 @@ int synth(const SynthRequest& request) {
   for (const auto& [tool, version] : versions) tools += fmt::format(", {} {}", tool, version);
   if (!request.json) fmt::print("with{}\n", tools.substr(1));
 
+  std::string unrouted;
   synthesis::Report all = {{"format", 1}, {"tools", versions}};
   for (std::size_t at = 0; at < designs.size(); ++at) {
     std::fflush(stdout);
@@ -125,18 +139,20 @@ int synth(const SynthRequest& request) {
         {"name", names[at]}, {"module", design.top}, {"parameters", design.parameters}};
     report.update(report_of(figures, options));
     if (!request.netlist_dir.empty()) write_netlist(figures.verilog, design, request.netlist_dir);
-    if (const auto other = ours(design, testbed, tree.used_by(design.top), options,
-                                tools + options.liberty.string() + liberty)) {
+    if (const auto other = ours(design, testbed, tree.used_by(design.top), options)) {
       report["ours"] = *other;
     }
     if (!request.json) {
       fmt::print("{}\n{}", units::Recipe{design}.describe(), synthesis::as_text(report));
     }
     all["designs"].push_back(report);
+    if (!figures.routing_error.empty()) unrouted += '\n' + figures.routing_error;
   }
   if (request.json) {
     fmt::print("{}\n", all.dump(2, ' ', false, synthesis::Report::error_handler_t::replace));
   }
+  std::fflush(stdout);
+  if (!unrouted.empty()) throw InputError("{}", unrouted.substr(1));
   return 0;
 }
 

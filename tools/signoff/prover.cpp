@@ -95,7 +95,14 @@ class Properties {
   }
 
   std::string abc(const std::string& script) const {
-    return synthesis::run_tool({"yosys-abc", "-c", script}, yosys_.folder()).out;
+    const ProcessResult result = synthesis::run_tool({"yosys-abc", "-c", script}, yosys_.folder());
+    const std::string log = result.out + result.err;
+    if (result.status != 0 || log.find("** cmd error") != std::string::npos) {
+      throw InputError("ABC failed, with status {}, which says nothing of the RTL:\n{}",
+                       result.status,
+                       log.substr(log.size() - std::min<std::size_t>(log.size(), 500)));
+    }
+    return result.out;
   }
 
   const synthesis::Yosys& yosys_;
@@ -144,6 +151,9 @@ Verdict prove(const Proof& proof, units::Library& library) {
   yosys.run(kToAiger);
 
   const Properties assertions(yosys, ".fails"), covers(yosys, ".reached");
+  if (assertions.names.empty() || covers.names.empty()) {
+    throw InputError("Yosys left {} with no assertion, or with no cover point", proof.design.top);
+  }
   const std::string log = assertions.solve(
       fmt::format(fmt::runtime(proof.method),
                   fmt::arg("clocks", std::max(units::fitted_depth(sources), 4) + 3)));

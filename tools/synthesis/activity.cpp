@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <unordered_map>
+#include <utility>
 
 namespace warpglass::synthesis {
 namespace {
@@ -44,9 +45,7 @@ std::vector<Activity> record_activity(const Netlist& netlist, Stimulus stimulus)
   Simulator simulator(netlist);
   std::vector<Activity> activity(netlist.size());
   std::vector<Runs> before(netlist.size()), polarity(netlist.size());
-  for (unsigned clock = 0; clock < kWarmUp + kCounted; ++clock) {
-    stimulus.run_clock([&] { stimulus.drive(simulator); });
-    // Inputs change with the clock's edge, as a flip-flop's would, so one look a clock sees all.
+  const auto sample = [&](unsigned clock) {
     for (Net net = 0; net < netlist.size(); ++net) {
       const Runs now = simulator[net].one;
       if (clock < kWarmUp) {
@@ -58,6 +57,14 @@ std::vector<Activity> record_activity(const Netlist& netlist, Stimulus stimulus)
       }
       before[net] = now;
     }
+  };
+  for (unsigned clock = 0; clock < kWarmUp + kCounted; ++clock) {
+    // Just before the edge, the nets hold what is computed from this clock's inputs and state.
+    bool is_before_edge = true;
+    stimulus.run_clock([&] {
+      stimulus.drive(simulator);
+      if (std::exchange(is_before_edge, false)) sample(clock);
+    });
   }
   return activity;
 }
@@ -82,19 +89,27 @@ std::vector<PathStep> path_in_source(const std::vector<Arrival>& path, const Net
   constexpr double kFewestToggles = 0.002;  // nets that hardly move all look alike
   // Of those that behave alike, the one nearest to a register is where the value is made.
   std::unordered_map<std::uint64_t, Net> origins;
-  std::unordered_map<std::string_view, Net> registers;
   const auto add = [&](Net net) {
     if (of_elaborated[net].toggles < kFewestToggles) return;
     origins.emplace(of_elaborated[net].signature, net);
   };
   for (const auto& [name, bits] : elaborated.inputs) std::ranges::for_each(bits, add);
-  for (const FlipFlop& bit : elaborated.flip_flops) {
-    add(bit.q);
-    if (!elaborated.name(bit.q).empty()) registers.emplace(elaborated.name(bit.q), bit.q);
-  }
+  for (const FlipFlop& bit : elaborated.flip_flops) add(bit.q);
   for (const Gate& gate : elaborated.gates) {
     if (!elaborated.place(gate.y).empty()) add(gate.y);
   }
+
+  // Two registers may behave alike, so at the ends of the path a name counts for more.
+  const auto origin_of = [&](Net net, bool is_end) {
+    Net named = kZero;
+    for (const FlipFlop& bit : elaborated.flip_flops) {
+      if (!is_end || cells.name(net).empty() || elaborated.name(bit.q) != cells.name(net)) continue;
+      if (of_elaborated[bit.q].signature == of_cells[net].signature) return bit.q;
+      if (named == kZero) named = bit.q;
+    }
+    const auto alike = origins.find(of_cells[net].signature);
+    return alike != origins.end() ? alike->second : named;
+  };
 
   std::vector<PathStep> steps;
   const auto add_step = [&](const PathStep& step) {
@@ -107,12 +122,8 @@ std::vector<PathStep> path_in_source(const std::vector<Arrival>& path, const Net
   Net last = kZero;
   for (std::size_t at = 0; at < path.size(); ++at) {
     const auto [net, ns] = path[at];
-    const auto alike = origins.find(of_cells[net].signature);
-    const auto named = registers.find(cells.name(net));
     const bool is_end = at == 0 || at + 1 == path.size();
-    const Net origin = alike != origins.end()               ? alike->second
-                       : is_end && named != registers.end() ? named->second
-                                                            : kZero;
+    const Net origin = origin_of(net, is_end);
     if (origin == kZero) {
       if (is_end) add_step({ns, "", cells.name(net)});
       continue;

@@ -1,5 +1,6 @@
 #include "tools/synthesis/cells.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
@@ -47,11 +48,8 @@ std::string verilog_of(const Netlist& netlist) {
     instances += fmt::format("{} u{} ({});\n", instance.type, at++, pins.erase(0, 2));
   }
   for (const auto& [name, bits] : netlist.outputs) ends.insert(bits.begin(), bits.end());
-  // The cells' own flip-flops come first, and end their paths themselves.
-  std::size_t visited = 0;
-  netlist.for_each_state([&](const Bus& sources, Net) {
-    if (visited++ >= netlist.flip_flops.size()) ends.insert(sources.begin(), sources.end());
-  });
+  netlist.for_each_ram_state(
+      [&](const Bus& sources, Net) { ends.insert(sources.begin(), sources.end()); });
   const auto add_port = [&](const char* direction, Net net) {
     ports += fmt::format(", n{}", net);
     declarations += fmt::format("{} n{};\n", direction, net);
@@ -89,7 +87,11 @@ Cells map_to_cells(const Yosys& yosys, const std::filesystem::path& liberty) {
           "\ntee -q -o area.json stat -json -liberty cells.lib A:top; write_json cells.json",
       kLogic);
   const auto statistics = nlohmann::json::parse(yosys.read("area.json"));
-  return {{yosys, "cells.json"}, statistics.at("modules").front().value("area", 0.0)};
+  Cells cells = {{yosys, "cells.json"}, statistics.at("modules").front().value("area", 0.0)};
+  if (cells.area_um2 == 0 && !cells.netlist.instances.empty()) {
+    throw InputError("{}: the library's cells have no area", liberty.string());
+  }
+  return cells;
 }
 
 Analysis analyse(const Yosys& yosys, const Netlist& cells) {
@@ -101,18 +103,20 @@ Analysis analyse(const Yosys& yosys, const Netlist& cells) {
 
   // It carries on after an error.
   const std::string log = result.out + result.err;
-  const std::size_t error = log.find("Error");
+  const std::size_t error = std::min(log.find("Error"), log.find("black box"));
   if (result.status != 0 || error != std::string::npos) {
     throw InputError("OpenSTA failed: {:.500}", log.substr(error == std::string::npos ? 0 : error));
   }
   analysis.energies.resize(cells.instances.size());
+  bool has_period = false;
+  std::size_t energies = 0;
   for (const std::string_view line : split(result.out, '\n')) {
     std::istringstream words{std::string(line)};
     std::string kind, pin;
     std::size_t number = 0;
     double ns = 0;
     words >> kind;
-    if (kind == "period") words >> analysis.period_ns;
+    if (kind == "period" && words >> analysis.period_ns) has_period = true;
     if (kind == "input" && words >> number >> ns)
       analysis.critical_path.push_back({Net(number), ns});
     if (kind == "pin" && words >> number >> pin >> ns &&
@@ -124,8 +128,13 @@ Analysis analyse(const Yosys& yosys, const Netlist& cells) {
           {cells.instances.at(number).outputs.begin()->second, analysis.period_ns});
     }
     if (kind == "energy" && words >> number) {
-      words >> analysis.energies.at(number).idle >> analysis.energies.at(number).toggle;
+      CellEnergy& energy = analysis.energies.at(number);
+      if (words >> energy.idle >> energy.toggle) ++energies;
     }
+  }
+  if (!has_period || energies != cells.instances.size()) {
+    throw InputError("OpenSTA gave no {}: {:.500}",
+                     has_period ? "energy for some cells" : "clock period", log);
   }
   return analysis;
 }

@@ -90,8 +90,14 @@ class Editor {
         erase(first, at);
       } else if (word(at) == "`verilog") {
         words_[at++].clear();
+      } else if (const std::size_t end = after_declaration(at); end != at && !is_formal(at)) {
+        erase(at, end);
+        at = end;
       } else if (is_in(kAssertions, word(at)) && !(proof && is_proved(at))) {
         at = drop(at, after_assertion(at));
+      } else if (is_in(" assume restrict ", word(at)) && !is_formal(at)) {
+        words_[at] = "assert";  // or the RTL could rule out the very inputs that it gets wrong
+        kept_.push_back(at++);
       } else if (only_simulates(word(at)) || sets_text ||
                  (word(at) == "final" && !is_in(kAssertions, last()))) {
         at = drop(at, after_statement(word(at) == "final" ? at + 1 : at));
@@ -175,9 +181,28 @@ class Editor {
     return word(at) == "else" ? after_statement(at + 1) : at;
   }
 
+  // Past a declaration that only assertions use; `at` itself if none starts there.
+  std::size_t after_declaration(std::size_t at) const {
+    const bool is_default = word(at) == "default";
+    if (is_default &&
+        (word(at + 1) == "disable" || (word(at + 1) == "clocking" && word(at + 3) == ";"))) {
+      return after_statement(at);
+    }
+    const std::string_view kind = word(is_default ? at + 1 : at);
+    if (!is_in(" property sequence clocking ", kind) || is_in(kAssertions, last())) return at;
+    const std::string closing = "end" + std::string(kind);
+    for (std::size_t end = at; end < words_.size() && word(end) != "endmodule"; ++end) {
+      if (word(end) == closing) return word(end + 1) == ":" ? end + 3 : end + 1;
+    }
+    return at;
+  }
+
+  bool is_formal(std::size_t at) const {
+    return all_.files[at]->path.parent_path() == weakly_canonical(share_dir() / "formal");
+  }
+
   bool is_proved(std::size_t at) const {
-    return word(at + 1) != "property" ||
-           all_.files[at]->path.parent_path() == share_dir() / "formal";
+    return !is_in(" property sequence ", word(at + 1)) || is_formal(at);
   }
 
   // How far back the innermost bracket, block or case opens, as seen from `back` words ago.
@@ -202,13 +227,14 @@ class Editor {
   std::size_t drop(std::size_t first, std::size_t end) {
     for (;;) {
       const bool else_follows = word(end) == "else";
-      if (last() == ":" && !is_in(kCases, last(opening(0)))) {
+      const bool has_label = last() == ":" && !is_in(kCases, last(opening(0)));
+      if (has_label || (last() == "else" && last(1) == kNothing && !else_follows)) {
         take_back(2);
       } else if (last() == ")" && last(opening(1) + 1) == "if" && !else_follows) {
         take_back(opening(1) + 2);
         if (is_in(" unique unique0 priority ", last())) take_back(1);
-      } else if (last() == "else" && last(1) == kNothing && !else_follows) {
-        take_back(2);
+      } else if (last() == ")" && is_in(" for foreach repeat while ", last(opening(1) + 1))) {
+        take_back(opening(1) + 2);
       } else if (last() == "begin" && word(end) == "end" && word(end + 1) != ":") {
         take_back(1);
         ++end;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <utility>
 
+#include "base/support/errors.h"
 #include "base/support/parallel.h"
 #include "tb/benches/operations.h"
 #include "tb/pins/rtl_unit.h"
@@ -105,8 +106,9 @@ Figures measure(units::ModuleFactory& rtl, const units::Design& design, const Op
   steps.add("mapping to gates", [&] {
     gates = map_to_gates(yosys);
     refuse_feedback(gates->fast, *elaborated, yosys);
-    figures.fast = count_stages(gates->fast);
-    figures.small = count_stages(gates->small);
+    figures.resets = resets_of(*elaborated);
+    figures.fast = count_stages(gates->fast, figures.resets);
+    figures.small = count_stages(gates->small, figures.resets);
     figures.verilog = std::move(gates->verilog);
   });
   if (options.fpga != nullptr) {
@@ -136,8 +138,13 @@ Figures measure(units::ModuleFactory& rtl, const units::Design& design, const Op
     steps.run();
   }
   if (options.route) {
-    steps.add("placing and routing",
-              [&] { figures.routing = route(yosys, *options.fpga, *elaborated); });
+    steps.add("placing and routing, which can take many minutes", [&] {
+      try {
+        figures.routing = route(yosys, *options.fpga, *elaborated);
+      } catch (const InputError& error) {
+        figures.routing_error = error.what();
+      }
+    });
     steps.run();
   }
   return figures;

@@ -33,11 +33,13 @@ struct CellCost {
 };
 
 struct Figures {
+  Resets resets;
   GateCost fast, small;
   std::string verilog;  // of the small one
   std::optional<CellCost> cells;
   std::optional<FpgaCost> fpga;
   std::optional<Routing> routing;
+  std::string routing_error;  // why there is none, though it was asked for
   std::optional<Agreement> agreement;
 };
 

@@ -19,14 +19,14 @@ Netlist elaborate(const Yosys& yosys) {
 void optimize(const Yosys& yosys) {
   yosys.run(
       fmt::format("tribuf -logic; synth -flatten -noshare -run :fine; share; opt -fast -full\n"
-                  "select -set rams r:RD_CLK_ENABLE=1'b1 r:RD_PORTS=1 %i r:RD_CLK_ENABLE=2'b11 "
-                  "r:RD_PORTS=2 %i %u "
-                  "r:WR_PORTS=1 %i\n"
+                  "select -set one_read r:RD_PORTS=1 r:RD_CLK_ENABLE=1'b1 %i\n"
+                  "select -set two_reads r:RD_PORTS=2 r:RD_CLK_ENABLE=2'b11 %i\n"
+                  "select -set rams @one_read @two_reads %u r:WR_PORTS=1 %i\n"
                   "memory_map @rams %n; opt -full; techmap; opt -fast; write_rtlil {}",
                   kLogic));
 }
 
-// The first script of ABC's is the one that `synth` ran up to Yosys 0.23, as `abc -fast`. The
+// The first script of ABC's maps the logic as it stands, with no restructuring. The
 // second is its default, with a limit on the SAT sweep, which would not end on a Booth multiplier.
 Mappings map_to_gates(const Yosys& yosys) {
   yosys.run(

@@ -45,6 +45,8 @@ struct FlipFlop {
   Net reset_value = kZero;
   bool resets_at_once = false;  // and not at the clock's edge
   bool reset_needs_enable = false;
+
+  Bus sources() const { return {d, enable.net, reset.net, set.net, reset_value}; }
 };
 
 struct Ram {
@@ -83,17 +85,20 @@ struct Netlist {
   // result.
   template <typename Visit>
   void for_each_state(Visit visit) const {
-    const auto visit_flip_flop = [&](const FlipFlop& bit, Bus sources) {
-      sources.insert(sources.end(),
-                     {bit.d, bit.enable.net, bit.reset.net, bit.set.net, bit.reset_value});
-      visit(sources, bit.q);
-    };
-    for (const FlipFlop& bit : flip_flops) visit_flip_flop(bit, {});
+    for (const FlipFlop& bit : flip_flops) visit(bit.sources(), bit.q);
+    for_each_ram_state(visit);
+  }
+
+  template <typename Visit>
+  void for_each_ram_state(Visit visit) const {
     for (const Ram& ram : rams) {
       std::size_t next = 0;
       for (const Ram::Read& read : ram.reads) {
         for (std::size_t bit = 0; read.is_clocked && bit < ram.width; ++bit) {
-          visit_flip_flop(ram.registers[next++], read.address);
+          const FlipFlop& held = ram.registers[next++];
+          Bus sources = held.sources();
+          sources.insert(sources.end(), read.address.begin(), read.address.end());
+          visit(sources, held.q);
         }
       }
       for (const Ram::Write& write : ram.writes) {

@@ -48,12 +48,16 @@ std::string gates_as_text(const char* goal, const Report& cost) {
 }
 
 std::string cells_as_text(const Report& report) {
+  const std::string library = std::filesystem::path(text_at(report, "liberty")).stem();
+  const char* const caveat = report.at("memory_bits") != 0 ? ", without the RAMs" : "";
+  if (report.at("ns") == 0) {
+    return fmt::format("  {}: no timed path, {:.0f} µm²{}\n", library,
+                       report.at("area_um2").get<double>(), caveat);
+  }
   std::string text =
       fmt::format("  {}: {:.2f} ns, {:.0f} µm², {:.2f} pJ for each {}{}\n    critical path, ns\n",
-                  std::filesystem::path(text_at(report, "liberty")).stem().string(),
-                  report.at("ns").get<double>(), report.at("area_um2").get<double>(),
-                  report.at("energy_pj").get<double>(), text_at(report, "energy_of"),
-                  report.at("memory_bits") != 0 ? ", without the RAMs" : "");
+                  library, report.at("ns").get<double>(), report.at("area_um2").get<double>(),
+                  report.at("energy_pj").get<double>(), text_at(report, "energy_of"), caveat);
   for (const Report& step : report.at("critical_path")) {
     const std::string place = text_at(step, "source"), name = text_at(step, "net");
     text += fmt::format(
@@ -68,6 +72,7 @@ std::string fpga_as_text(const Report& fpga) {
   std::string text =
       fmt::format("  {}: {} LUTs, {} DSPs, {} block RAMs\n", text_at(fpga, "family"),
                   text_at(fpga, "luts"), text_at(fpga, "dsps"), text_at(fpga, "brams"));
+  if (fpga.contains("error")) return text + "    NOT ROUTED\n";
   if (!fpga.contains("mhz")) return text;
   return text + fmt::format("    {} MHz, routed on an {}\n    from {}\n    to   {}\n",
                             text_at(fpga, "mhz"), text_at(fpga, "device"),
@@ -76,13 +81,24 @@ std::string fpga_as_text(const Report& fpga) {
 
 std::string check_as_text(const Report& check) {
   const double compared = check.at("compared");
-  if (compared == 0)
-    return "  NOT CHECKED against the source, which gives no output a known value\n";
-  return fmt::format(
+  if (compared == 0) return "  NOT CHECKED against the source, which has no output\n";
+  std::string text = fmt::format(
       "  equal to the source for {} clocks of random inputs{}\n", text_at(check, "clocks"),
       compared == 1
           ? ""
-          : fmt::format(", in the {:.4g}% of output bits that it defines", 100 * compared));
+          : fmt::format(", in the {:.4g}% of output bits that are known", 100 * compared));
+  for (const Report& port : check.at("unchecked")) {
+    text += fmt::format("  NOT CHECKED: {}, which is never known\n", port.get<std::string>());
+  }
+  return text;
+}
+
+std::string resets_as_text(const Report& resets) {
+  std::string text;
+  for (const auto& reset : resets.items()) {
+    text += fmt::format("  reset: {}, active {}\n", reset.key(), reset.value().get<std::string>());
+  }
+  return text;
 }
 
 std::string side_by_side(const Report& ours, const Report& theirs) {
@@ -101,7 +117,10 @@ std::string side_by_side(const Report& ours, const Report& theirs) {
                                    {"block RAMs", "/fpga/brams"},
                                    {"MHz", "/fpga/mhz"}}) {
     const Report::json_pointer pointer(key);
-    if (!ours.contains(pointer) || (ours[pointer] == 0 && theirs.at(pointer) == 0)) continue;
+    if (!ours.contains(pointer) || !theirs.contains(pointer)) continue;
+    if (ours[pointer] == 0 && theirs[pointer] == 0) continue;
+    const bool needs_path = pointer.back() == "ns" || pointer.back() == "energy_pj";
+    if (needs_path && (ours.at("ns") == 0 || theirs.at("ns") == 0)) continue;
     const double before = ours[pointer], after = theirs.at(pointer);
     text += fmt::format(kRow, title, fmt::format("{:.9g}", before), fmt::format("{:.9g}", after),
                         before == 0 ? "" : fmt::format("{:+.1f}%", 100 * (after / before - 1)));
@@ -115,6 +134,9 @@ Report report_of(const Figures& figures, const Options& options) {
   Report report = report_of(figures.fast);
   report["pipeline_stages"] = figures.fast.stages.size();
   report["for_area"] = report_of(figures.small);
+  report["resets"] = Report::object();
+  for (const auto& [port, is_high] : figures.resets)
+    report["resets"][port] = is_high ? "high" : "low";
   if (figures.cells) {
     report.update({{"liberty", options.liberty.string()},
                    {"ns", rounded(figures.cells->ns, 1000)},
@@ -139,17 +161,20 @@ Report report_of(const Figures& figures, const Options& options) {
                            {"path_from", figures.routing->from},
                            {"path_to", figures.routing->to}});
   }
+  if (!figures.routing_error.empty()) report["fpga"]["error"] = figures.routing_error;
   if (figures.agreement) {
     // Rounded so that 0 means none, and 1 all.
     const double share = figures.agreement->compared;
     report["check"] = {{"clocks", figures.agreement->clocks},
-                       {"compared", share < 0.001 ? share : std::floor(share * 1000) / 1000}};
+                       {"compared", share < 0.001 ? share : std::floor(share * 1000) / 1000},
+                       {"unchecked", figures.agreement->unchecked}};
   }
   return report;
 }
 
 std::string as_text(const Report& report) {
-  std::string text = gates_as_text("area", report.at("for_area")) + gates_as_text("speed", report);
+  std::string text = resets_as_text(report.at("resets")) +
+                     gates_as_text("area", report.at("for_area")) + gates_as_text("speed", report);
   if (report.contains("ns")) text += cells_as_text(report);
   if (report.contains("fpga")) text += fpga_as_text(report["fpga"]);
   if (report.contains("check")) text += check_as_text(report["check"]);

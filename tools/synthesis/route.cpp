@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/support/errors.h"
+#include "tools/synthesis/stimulus.h"
 #include "tools/synthesis/tools.h"
 
 namespace warpglass::synthesis {
@@ -14,7 +15,9 @@ namespace {
 // outputs end in flip-flops, which also puts every path between two edges of one clock. Only an
 // inout keeps its pins.
 std::string harness_of(const Yosys& yosys, const FpgaFamily& family, const Netlist& netlist) {
-  const Bus clock_pins = netlist.clock_pins();
+  Bus clocks;
+  for (const auto& [name, bit] : clock_inputs(netlist))
+    clocks.push_back(netlist.inputs.at(name)[bit]);
   std::string pads, body, pins, chain = "serial";
   std::size_t count = 0;
   const auto add_flip_flop = [&](const std::string& kind, const std::string& d) {
@@ -28,7 +31,7 @@ std::string harness_of(const Yosys& yosys, const FpgaFamily& family, const Netli
   for (const auto& [name, nets] : netlist.inputs) {
     std::string bits;
     for (const Net net : nets) {
-      const bool is_clock = std::ranges::binary_search(clock_pins, net);
+      const bool is_clock = std::ranges::count(clocks, net) != 0;
       if (!is_clock) chain = add_flip_flop("input", chain);
       bits.insert(0, ", " + (is_clock ? "clock" : chain));
     }

@@ -75,8 +75,8 @@ std::string wrapper_text(const Yosys& yosys, const Netlist& netlist) {
     parameters += fmt::format("{}.{}({})", parameters.empty() ? "" : ", ", name, value);
   }
   return fmt::format(
-      "/* verilator lint_off ENUMVALUE */\nmodule {}(input wire [{}:0] in, output wire [{}:0] "
-      "out);\n"
+      "/* verilator lint_off ENUMVALUE */\n"
+      "module {}(input wire [{}:0] in, output wire [{}:0] out);\n"
       "{}{} #({}) u_source({});\nendmodule\n",
       kWrapper, count_bits(netlist.inputs), count_bits(netlist.outputs), wires, yosys.design().top,
       parameters, pins);
@@ -86,6 +86,8 @@ std::string wrapper_text(const Yosys& yosys, const Netlist& netlist) {
 
 SourceModel::SourceModel(units::SourceTree& tree, const Yosys& yosys, const Netlist& elaborated)
     : design_{{{kWrapper}, false, {}, units::Instruments::kReference}, nullptr, &tree},
+      top_(yosys.design().top),
+      input_bits_(count_bits(elaborated.inputs)),
       output_bits_(count_bits(elaborated.outputs)) {
   for (const units::Source* source : yosys.sources()) {
     std::string text = without_stops(*source);
@@ -93,10 +95,16 @@ SourceModel::SourceModel(units::SourceTree& tree, const Yosys& yosys, const Netl
     design_.recipe.sources.push_back(tree.variant(*source, std::move(text)));
   }
   design_.object = object_of(design_.recipe);
+  restart(true);
+}
+
+void SourceModel::restart(bool at_zero) {
+  copies_.clear();
   for (unsigned run = 0; run < kRuns; ++run) {
-    auto module = std::make_unique<units::RtlModule>(design_, yosys.design().top,
-                                                     units::RtlModule::Start{.quiet = true});
-    const units::Port in = module->input("in", count_bits(elaborated.inputs) + 1);
+    units::RtlModule::Start start = {.quiet = true};
+    if (!at_zero) start.seed = std::int32_t(run + 1);
+    auto module = std::make_unique<units::RtlModule>(design_, top_, start);
+    const units::Port in = module->input("in", input_bits_ + 1);
     const units::Port out = module->output("out", output_bits_ + 1);
     copies_.push_back({std::move(module), in, out});
   }

@@ -15,6 +15,9 @@ class SourceModel {
   // It adds variants to the tree, which no other thread may use meanwhile.
   SourceModel(units::SourceTree& tree, const Yosys& yosys, const Netlist& elaborated);
 
+  // With new instances. Unless `at_zero`, their state and each 'x are random.
+  void restart(bool at_zero);
+
   void drive(const Stimulus& stimulus);
 
   // The bits of all the outputs, in the netlist's order.
@@ -28,7 +31,8 @@ class SourceModel {
 
   units::LoadedDesign design_;
   std::vector<Copy> copies_;
-  unsigned output_bits_ = 0;
+  std::string top_;
+  unsigned input_bits_ = 0, output_bits_ = 0;
 };
 
 }  // namespace warpglass::synthesis

@@ -9,8 +9,9 @@ namespace {
 
 constexpr unsigned kUnreached = ~0U;
 
-// For each net, the fewest flip-flops on a path to it from an input.
-std::vector<unsigned> count_clocks(const Netlist& netlist) {
+// For each net, the fewest flip-flops on a path to it from an input. A path enters a flip-flop
+// by its data pin, or by any if `by_controls`.
+std::vector<unsigned> count_clocks(const Netlist& netlist, const Resets& resets, bool by_controls) {
   std::vector<std::vector<std::pair<Net, unsigned>>> feeds(netlist.size());
   const auto link = [&](const Bus& sources, Net result, unsigned clocks) {
     for (const Net source : sources) {
@@ -18,12 +19,14 @@ std::vector<unsigned> count_clocks(const Netlist& netlist) {
     }
   };
   for (const Gate& gate : netlist.gates) link(netlist.inputs_of(gate), gate.y, 0);
-  netlist.for_each_state([&](const Bus& sources, Net result) { link(sources, result, 1); });
+  for (const FlipFlop& bit : netlist.flip_flops)
+    link(by_controls ? bit.sources() : Bus{bit.d}, bit.q, 1);
+  netlist.for_each_ram_state([&](const Bus& sources, Net result) { link(sources, result, 1); });
 
   // Breadth first, with all that one clock reaches before what takes another.
   std::deque<std::pair<Net, unsigned>> reached;
   for (const auto& [name, bits] : netlist.inputs) {
-    if (name == "rst_ni") continue;  // it reaches every stage at once
+    if (resets.contains(name)) continue;  // it reaches every stage at once
     for (const Net net : bits) reached.emplace_back(net, 0);
   }
   std::vector<unsigned> clocks(netlist.size(), kUnreached);
@@ -41,8 +44,10 @@ std::vector<unsigned> count_clocks(const Netlist& netlist) {
 
 }  // namespace
 
-GateCost count_stages(const Netlist& netlist) {
-  const std::vector<unsigned> clocks = count_clocks(netlist);
+GateCost count_stages(const Netlist& netlist, const Resets& resets) {
+  // A stall or a flush reaches every stage at once too, so it counts only where no data does.
+  const std::vector<unsigned> by_data = count_clocks(netlist, resets, false);
+  const std::vector<unsigned> clocks = count_clocks(netlist, resets, true);
   std::vector<unsigned> depths(netlist.size());
   for (const Gate& gate : netlist.gates) {
     depths[gate.y] = 1 + std::max({depths[gate.a], depths[gate.b], depths[gate.s]});
@@ -56,19 +61,20 @@ GateCost count_stages(const Netlist& netlist) {
       if (depths[net] > stage.depth) stage = {stage.flip_flops, depths[net], name};
     }
   };
-  const auto stage_after = [&](const Bus& sources) -> Stage& {
+  const auto stage_after = [&](const Bus& sources, unsigned after_data) -> Stage& {
     unsigned before = kUnreached;
     for (const Net net : sources) before = std::min(before, clocks[net]);
-    if (before == kUnreached) before = 0;
+    before = after_data != kUnreached ? after_data : before != kUnreached ? before : 0;
     if (before >= cost.stages.size()) cost.stages.resize(before + 1);
     return cost.stages[before];
   };
-  std::size_t visited = 0;  // the RAMs come after the flip-flops
-  netlist.for_each_state([&](const Bus& sources, Net result) {
-    const bool is_ram = visited++ >= netlist.flip_flops.size();
-    Stage& stage = stage_after(sources);
-    stage.flip_flops += is_ram ? 0 : 1;
-    end_paths(stage, sources, is_ram ? "a RAM" : netlist.name(result));
+  for (const FlipFlop& bit : netlist.flip_flops) {
+    Stage& stage = stage_after(bit.sources(), by_data[bit.d]);
+    ++stage.flip_flops;
+    end_paths(stage, bit.sources(), netlist.name(bit.q));
+  }
+  netlist.for_each_ram_state([&](const Bus& sources, Net) {
+    end_paths(stage_after(sources, kUnreached), sources, "a RAM");
   });
   for (const auto& [name, bits] : netlist.outputs) end_paths(cost.outputs, bits, name);
   return cost;

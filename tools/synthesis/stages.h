@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/synthesis/netlist.h"
+#include "tools/synthesis/stimulus.h"
 
 namespace warpglass::synthesis {
 
@@ -24,6 +24,6 @@ struct GateCost {
 };
 
 // The netlist must have no loop.
-GateCost count_stages(const Netlist& netlist);
+GateCost count_stages(const Netlist& netlist, const Resets& resets);
 
 }  // namespace warpglass::synthesis

@@ -1,7 +1,6 @@
 #include "tools/synthesis/stimulus.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "base/support/text.h"
 
@@ -10,19 +9,42 @@ namespace {
 
 constexpr unsigned kResetClocks = 4, kClocksOfAPattern = 16;
 
-// The level at which an input resets, if it has a name like rst_ni, reset or aresetn.
-std::optional<bool> reset_level(const std::string& port) {
+// Like rst_ni, reset or aresetn.
+bool is_named_like_reset(const std::string& port) {
   const std::string name = lower_case(port);
-  for (const std::string_view part : split(name, '_')) {
-    for (const std::string_view word : {"rst", "reset"}) {
-      const std::size_t at = part.find(word);
-      if (at > 1) continue;
-      const std::string_view rest(name.begin() + (&part[at] - name.data()) + word.size(),
-                                  name.end());
-      return !(part[0] == 'n' || rest.starts_with('n') || rest.starts_with("_n") || rest == "_b");
+  return std::ranges::any_of(split(name, '_'), [](std::string_view part) {
+    return part.find("rst") <= 1 || part.find("reset") <= 1;
+  });
+}
+
+// How many flip-flops an input gives a value, with all state and all other inputs unknown.
+std::size_t bits_set_by(const Netlist& netlist, Net input, bool level) {
+  constexpr unsigned kHeldClocks = 8;  // enough to pass a synchronizer
+  const auto clocks = clock_inputs(netlist);
+  Simulator simulator(netlist, 0, {});
+  for (const FlipFlop& bit : netlist.flip_flops) simulator.set(bit.q, {});
+  simulator.set(input, Level::of(level ? kAllRuns : 0));
+  for (unsigned half = 0; half <= 2 * kHeldClocks; ++half) {
+    for (const auto& [name, bit] : clocks) {
+      simulator.set(netlist.inputs.at(name)[bit], Level::of(half % 2 != 0 ? kAllRuns : 0));
     }
+    simulator.settle();
   }
-  return std::nullopt;
+  return std::ranges::count_if(netlist.flip_flops,
+                               [&](const FlipFlop& bit) { return simulator[bit.q].known() != 0; });
+}
+
+}  // namespace
+
+Resets resets_of(const Netlist& netlist) {
+  Resets resets;
+  for (const auto& [name, bits] : netlist.inputs) {
+    if (bits.size() != 1 || !is_named_like_reset(name)) continue;
+    const std::size_t low = bits_set_by(netlist, bits[0], false),
+                      high = bits_set_by(netlist, bits[0], true);
+    if (low != high) resets[name] = high > low;
+  }
+  return resets;
 }
 
 // Back from the clock pins, through gates. Where a clock is gated by another input, its name tells.
@@ -48,11 +70,9 @@ std::vector<std::pair<std::string, std::size_t>> clock_inputs(const Netlist& net
   return clocks;
 }
 
-}  // namespace
-
 Stimulus::Stimulus(const Netlist& elaborated, Kind kind,
                    const std::vector<isa::Operation>& operations)
-    : kind_(kind), clocks_(clock_inputs(elaborated)) {
+    : kind_(kind), clocks_(clock_inputs(elaborated)), resets_(resets_of(elaborated)) {
   for (const auto& [name, bits] : elaborated.inputs) values_[name].resize(bits.size());
   const auto has = [&](const char* port, std::size_t bits) {
     return values_.contains(port) && values_[port].size() == bits;
@@ -81,10 +101,9 @@ void Stimulus::run_clock(const std::function<void()>& step) {
 
 void Stimulus::draw() {
   for (auto& [name, bits] : values_) {
-    const std::optional<bool> level = bits.size() == 1 ? reset_level(name) : std::nullopt;
-    if (level) {
+    if (const auto reset = resets_.find(name); reset != resets_.end()) {
       const Runs resets = clock_ < kResetClocks ? kAllRuns : kind_ == kCorners ? rarely(8) : 0;
-      bits[0] = *level ? resets : ~resets;
+      bits[0] = reset->second ? resets : ~resets;
     } else if (kind_ == kCorners) {
       if (clock_ % kClocksOfAPattern == 0) patterns_[name] = {random_(), random_(), random_()};
       draw_corners(bits, patterns_[name]);

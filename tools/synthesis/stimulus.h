@@ -13,6 +13,14 @@
 
 namespace warpglass::synthesis {
 
+// The inputs that reach a clock pin: a port, and its bit.
+std::vector<std::pair<std::string, std::size_t>> clock_inputs(const Netlist& netlist);
+
+// Each reset, and whether it is active high. A reset has a name like rst_ni or reset, and is active
+// at the level which gives more flip-flops a value.
+using Resets = std::map<std::string, bool>;
+Resets resets_of(const Netlist& netlist);
+
 class Stimulus {
  public:
   enum Kind {
@@ -20,8 +28,7 @@ class Stimulus {
     kCorners  // also held values, zeros, runs of ones, small numbers, and further resets
   };
 
-  // A clock is an input that reaches a clock pin, and a reset is known by its name. If there are
-  // `operations`, op_i and mods_i take only those.
+  // If there are `operations`, op_i and mods_i take only those.
   Stimulus(const Netlist& elaborated, Kind kind, const std::vector<isa::Operation>& operations);
 
   // One clock, with a call of `step` after each change: new inputs, the rising edge, the falling.
@@ -48,6 +55,7 @@ class Stimulus {
   std::map<std::string, std::vector<Runs>> values_;
   std::map<std::string, std::vector<Runs>> patterns_;  // three random words choose one for each run
   std::vector<std::pair<std::string, std::size_t>> clocks_;  // a port, and its bit
+  Resets resets_;
   std::vector<std::vector<isa::Operation>> by_opcode_;
 };
 

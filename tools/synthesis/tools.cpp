@@ -1,5 +1,7 @@
 #include "tools/synthesis/tools.h"
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <utility>
 
@@ -18,11 +20,13 @@ std::string variable(const char* name) {
 std::filesystem::path find_tool(const std::string& name) {
   std::string data = variable("XDG_DATA_HOME");
   if (data.empty()) data = variable("HOME") + "/.local/share";
-  const std::string folders = data + "/warpglass/tools/bin:" + variable("PATH");
-  for (const std::string_view folder : split(folders, ':')) {
-    const std::filesystem::path tool = std::filesystem::path(folder) / name;
+  const std::string path = variable("PATH");
+  std::vector<std::filesystem::path> folders = {data + "/warpglass/tools/bin"};
+  for (const std::string_view folder : split(path, ':')) folders.emplace_back(folder);
+  for (const std::filesystem::path& folder : folders) {
+    const std::filesystem::path tool = folder / name;
     std::error_code unreadable;
-    if (std::filesystem::is_regular_file(tool, unreadable)) return std::filesystem::absolute(tool);
+    if (is_regular_file(tool, unreadable) && access(tool.c_str(), X_OK) == 0) return absolute(tool);
   }
   refuse_without(name);
 }

@@ -44,7 +44,7 @@ std::string mark_tied_wires(const std::string& text) {
     if (name.empty() || before != "'" || word.find_first_of("xXzZ") == std::string_view::npos) {
       continue;
     }
-    if (std::isalpha(name[0]) != 0)
+    if (std::isalpha(name[0]) != 0 || name[0] == '_')
       commands += fmt::format("setattr -set tied 1 w:{0} w:*.{0}\n", name);
   }
   return commands;

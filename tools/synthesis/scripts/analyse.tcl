@@ -16,7 +16,7 @@ for {set step 0} {$step < 20 && abs([set slack [worst_slack]]) > 0.0005} {incr s
   set period [expr {$period - $slack}]
   create_clock -name clock -period $period $clock_pins
 }
-puts "period $period"
+if {$period == 0 || abs([worst_slack]) <= 0.0005} { puts "period $period" }
 
 report_checks -digits 4 > path.txt
 set path [read [open path.txt]]
