@@ -1,9 +1,14 @@
 // The busy bit of each scoreboard entry, a row for each warp. In one clock a check may set bits and
 // each release may clear one, and yet all of it is RAM with one write port and one read port.
 //
-// Each writer has a bank of its own, and flips bits there. A row's value is the XOR of all the
-// banks, so each bank has a copy for each writer to read. A RAM cannot be reset: a flip-flop for
-// each row says whether its bank has written it yet.
+// It is an XOR-based multi-ported memory. Each writer has a bank of its own, and flips bits there:
+//
+//     the check's bank    0 1 1 0     it has set bits 2 and 1
+//     a release's bank    0 1 0 0     it has cleared bit 2
+//     their XOR, the row  0 0 1 0
+//
+// Every writer needs the whole row, so each bank has a copy for each writer to read. A RAM cannot
+// be reset: a flip-flop for each row says whether its bank has written it yet.
 //
 // Slots must come from registers. A row is read as it was before this clock's changes.
 module busy_bits #(
@@ -64,9 +69,8 @@ module busy_bits #(
     assign row    = g_copy[Writers-1].sum;
     assign bank_d = g_copy[w].bits ^ flips;
 
-    always_ff @(posedge clk_i) begin
-      if (valid)   written_q[slot] <= 1'b1;
-      if (!rst_ni) written_q       <= '0;
-    end
+    always_ff @(posedge clk_i)
+      if (!rst_ni)    written_q       <= '0;
+      else if (valid) written_q[slot] <= 1'b1;
   end
 endmodule

@@ -80,38 +80,4 @@ package dispatch_pkg;
   function automatic logic has_result(result_t result);
     return result.registers.mask != '0 || int'(result.predicate) != Predicates;
   endfunction
-
-  // ---- Sets of tags, warps or ports, one bit each ----
-
-  localparam int SetBits = MaxTags > MaxSlots ? MaxTags : MaxSlots;
-  typedef logic [SetBits-1:0]         set_t;
-  typedef logic [$clog2(SetBits)-1:0] index_t;
-
-  // Priority select among `width` members: a parallel-prefix OR marks all above the lowest one.
-  function automatic set_t lowest(set_t members, int width);
-    set_t above = members << 1;
-    for (int span = 1; span < SetBits; span *= 2) if (span < width) above |= above << span;
-    return members & ~above;
-  endfunction
-
-  // Bit b of an encoder is the OR of those inputs whose number has bit b set.
-  typedef set_t [$bits(index_t)-1:0] encoder_t;
-
-  function automatic encoder_t encoder_inputs();
-    encoder_t inputs;
-    for (int b = 0; b < $bits(index_t); b++) begin
-      for (int number = 0; number < SetBits; number++) inputs[b][number] = number[b];
-    end
-    return inputs;
-  endfunction
-
-  localparam encoder_t EncoderInputs = encoder_inputs();
-
-  function automatic index_t encode(set_t one_hot);
-    index_t index = '0;
-    for (int b = 0; b < $bits(index_t); b++) begin
-      index |= index_t'((one_hot & EncoderInputs[b]) != '0) << b;
-    end
-    return index;
-  endfunction
 endpackage

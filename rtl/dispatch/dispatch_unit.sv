@@ -126,6 +126,7 @@ module dispatch_unit
   assign idle_o = &idle && ports_idle;
 
   if (Warps % Schedulers != 0 || Slots > MaxSlots || Ports > MaxPorts ||
+      IssueWidth < 1 || IssueWidth > 2 || Releases < 1 || $countones(ExclusivePort) > 1 ||
       WriteEntries + ReadEntries > MaxTags ||
       WriteEntries < 2 * IssueWidth || ReadEntries < 2 * IssueWidth) begin : g_impossible
     $error("dispatch_unit: a parameter is out of its range");
@@ -135,7 +136,13 @@ module dispatch_unit
   logic   issuing, exclusive;
   ports_t taken, taken_twice, taken_busy, takes;  // over all schedulers; and by one of them
 
+  logic   issued_q;  // since the reset
+
   assign issuing = issue_valid_o != '0;
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni)      issued_q <= 1'b0;
+    else if (issuing) issued_q <= 1'b1;
 
   always_comb begin
     exclusive   = 1'b0;
@@ -164,6 +171,6 @@ module dispatch_unit
   an_idle_unit_issues_nothing: assert property (@(posedge clk_i) disable iff (!rst_ni)
     issuing |-> !idle_o);
   the_policy_stays_the_same: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    issuing |-> round_robin_i == round_robin_q);
+    round_robin_i != round_robin_q |-> !issued_q);
 `endif
 endmodule

@@ -39,10 +39,8 @@ module hazard_check
 
   always_comb begin
     after_read_o = '0;
-    if (reading_i != '0) begin
-      for (int e = 0; e < ReadEntries; e++) begin
-        if (reading_i[e]) after_read_o[e] = overlap_any(reads_i[e], result_i.registers);
-      end
+    for (int e = 0; e < ReadEntries; e++) begin
+      if (reading_i[e]) after_read_o[e] = overlap_any(reads_i[e], result_i.registers);
     end
   end
 endmodule

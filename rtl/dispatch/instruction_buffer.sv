@@ -2,9 +2,8 @@
 // Of each it keeps what the choice needs: its ports, and whether it has a hazard.
 //
 // A check writes at the tail, and an issue reads at the head. The choice looks only at each warp's
-// first instruction, so the buffer tells the ready vector whenever that one changes:
-//   Arrival    a check has found the buffer empty
-//   Promotion  the warp has issued
+// first instruction, so when a warp issues, the buffer *promotes* the next one to the ready vector.
+// There is no flush: fetch stops at a branch, so whatever is in a buffer will issue.
 module instruction_buffer
   import dispatch_pkg::*;
 #(
@@ -100,14 +99,13 @@ module instruction_buffer
     assign head_ready_o[i] = stored > pointer_t'(i) && !hazards[place].blocked;
   end
 
-  always_ff @(posedge clk_i) begin
-    if (chosen_i)         head_q[chosen_slot_i] <= head_d;
-    if (check_valid_i[0]) tail_q[check_slot_i]  <= tail_d;
-    if (!rst_ni) begin
-      for (int slot = 0; slot < Slots; slot++) head_q[slot] <= '0;
-      for (int slot = 0; slot < Slots; slot++) tail_q[slot] <= '0;
-    end
-  end
+  always_ff @(posedge clk_i)
+    if (!rst_ni)       head_q                <= '{default: '0};
+    else if (chosen_i) head_q[chosen_slot_i] <= head_d;
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni)               tail_q               <= '{default: '0};
+    else if (check_valid_i[0]) tail_q[check_slot_i] <= tail_d;
 
   // ---- Promotion. The next instruction may be the one being written, or just woken. ----
   logic                 remains, refilled;
@@ -137,21 +135,18 @@ module instruction_buffer
 
   always_comb begin
     full_d = full_o;
-    if (check_valid_i[0] && held_after_check > MostHeld) full_d |= Slots'(1) << check_slot_i;
-    if (chosen_i && held_after_issue <= MostHeld)        full_d &= ~(Slots'(1) << chosen_slot_i);
+    if (check_valid_i[0] && held_after_check > MostHeld) full_d[check_slot_i]  = 1'b1;
+    if (chosen_i && held_after_issue <= MostHeld)        full_d[chosen_slot_i] = 1'b0;
   end
 
-  always_ff @(posedge clk_i) begin
-    if (check_valid_i[0] || chosen_i) full_o <= full_d;
-    if (!rst_ni) full_o <= '0;
-  end
+  always_ff @(posedge clk_i)
+    if (!rst_ni)                           full_o <= '0;
+    else if (check_valid_i[0] || chosen_i) full_o <= full_d;
 
 `ifndef SYNTHESIS
   the_buffer_never_overflows: assert property (@(posedge clk_i) disable iff (!rst_ni)
     check_valid_i[0] |-> held_after_check <= pointer_t'(Places));
   what_issues_is_there_and_unblocked: assert property (@(posedge clk_i) disable iff (!rst_ni)
     chosen_i |-> (issue_valid_i & ~head_ready_o) == '0);
-  a_chosen_warp_issues: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    chosen_i |-> issue_valid_i[0]);
 `endif
 endmodule

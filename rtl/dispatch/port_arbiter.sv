@@ -100,10 +100,17 @@ module port_arbiter #(
   end
 
   a_shared_port_has_one_owner: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    advance != '0 |-> (opened_twice & Shared) == '0);
+    asked != '0 |-> (opened_twice & Shared) == '0);
   a_turn_opens_its_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
     advance != '0 |-> (advance.ports & ~opened) == '0);
-  an_exclusive_turn_opens_no_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    exclusive_turn |-> opened == '0);
+
+  // Without the port, it would wait for ever.
+  for (genvar s = 0; s < Schedulers; s++) begin : g_rules
+    logic is_ready;
+    assign is_ready = exclusive_request_i[s];
+
+    an_exclusive_instruction_has_its_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+      is_ready |-> Exclusive != '0);
+  end
 `endif
 endmodule

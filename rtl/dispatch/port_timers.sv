@@ -14,9 +14,9 @@ module port_timers
   input  hold_t [IssueWidth-1:0]  hold_i,
   output logic [Ports-1:0]        busy_o
 );
-  logic [Ports-1:0]  start, expiring;
+  logic [Ports-1:0]  start, expiring, busy_d;
   hold_t [Ports-1:0] left_d, left_q;  // of a busy port: its clocks, counting the one before this
-  logic              running;
+  logic              running;         // the timers' clock enable
 
   assign running = issue_valid_i[0] || busy_o != '0;
 
@@ -27,7 +27,7 @@ module port_timers
     for (int p = 0; p < Ports; p++) begin
       if (busy_o[p]) begin
         left_d[p]   = left_q[p] - 1'b1;
-        expiring[p] = left_q[p] == hold_t'(2);
+        expiring[p] = left_q[p] == hold_t'(2);  // the clock before this, and this
       end
     end
     for (int i = 0; i < IssueWidth; i++) begin
@@ -38,13 +38,13 @@ module port_timers
     end
   end
 
-  always_ff @(posedge clk_i) begin
-    if (running) begin
-      busy_o <= busy_o & ~expiring | start;
-      left_q <= left_d;
-    end
-    if (!rst_ni) busy_o <= '0;
-  end
+  assign busy_d = (busy_o & ~expiring) | start;
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni)      busy_o <= '0;
+    else if (running) busy_o <= busy_d;
+
+  always_ff @(posedge clk_i) if (running) left_q <= left_d;
 
 `ifndef SYNTHESIS
   a_running_timer_is_not_restarted: assert property (@(posedge clk_i) disable iff (!rst_ni)

@@ -38,7 +38,7 @@ module ready_vector
   output logic [Ports-1:0]                  request_o          // the ports that ready warps can use
 );
   logic [Slots-1:0] promoted, staying;
-  logic             renewal, change;
+  logic             renewal, change;  // clock enables: of the ports' bits, and of the hazards'
 
   assign promoted = promotion_i ? issued_i : '0;
   assign staying  = present_o & ~issued_i;
@@ -70,7 +70,7 @@ module ready_vector
     end
 
   // ---- Hazards. A wake-up can only take them away. ----
-  logic [Slots-1:0] unblocked, loaded, still_ready, ready_d, on_load_d;
+  logic [Slots-1:0] unblocked, loaded, still_ready, present_d, ready_d, on_load_d;
   logic [Ports-1:0] still_requested, request_d;
 
   always_comb begin
@@ -78,43 +78,39 @@ module ready_vector
     loaded    = '0;
     for (int r = 0; r < Releases; r++) begin
       if (wake_valid_i[r]) begin
-        unblocked |= Slots'(!wake_hazard_i[r].blocked) << wake_slot_i[r];
-        loaded    |= Slots'(!wake_hazard_i[r].on_load) << wake_slot_i[r];
+        if (!wake_hazard_i[r].blocked) unblocked[wake_slot_i[r]] = 1'b1;
+        if (!wake_hazard_i[r].on_load) loaded[wake_slot_i[r]]    = 1'b1;
       end
     end
   end
 
+  assign present_d   = staying | arrived_i | promoted;
   assign still_ready = (ready_o | unblocked) & staying;
   assign ready_d     = renew(still_ready, !arrival_hazard_i.blocked, !promoted_hazard_i.blocked);
   assign on_load_d   = renew(on_load_o & ~loaded, arrival_hazard_i.on_load,
                              promoted_hazard_i.on_load);
 
   // The new instructions are known late in the clock, so their ports are added last.
-  always_comb begin
-    still_requested = '0;
-    for (int p = 0; p < Ports; p++) begin
-      still_requested |= Ports'((still_ready & can_use_o[p]) != '0) << p;
-    end
+  for (genvar p = 0; p < Ports; p++) begin : g_request
+    assign still_requested[p] = (still_ready & can_use_o[p]) != '0;
   end
 
   assign request_d = still_requested |
                      (arrived_i != '0 && !arrival_hazard_i.blocked ? arrival_ports : '0) |
                      (promotion_i && !promoted_hazard_i.blocked ? promoted_ports : '0);
 
-  always_ff @(posedge clk_i) begin
-    if (change) begin
-      present_o <= staying | arrived_i | promoted;
-      ready_o   <= ready_d;
-      on_load_o <= on_load_d;
-      request_o <= request_d;
-    end
+  always_ff @(posedge clk_i)
     if (!rst_ni) begin
       present_o <= '0;
       ready_o   <= '0;
       on_load_o <= '0;
       request_o <= '0;
+    end else if (change) begin
+      present_o <= present_d;
+      ready_o   <= ready_d;
+      on_load_o <= on_load_d;
+      request_o <= request_d;
     end
-  end
 
   logic unused_holds;
   assign unused_holds = ^{arrival_i.hold, promoted_i.hold};

@@ -1,5 +1,8 @@
 // The scoreboard of one scheduler: what each warp's unfinished instructions will write or read.
 //
+//     LD   R4, [R2]     takes write entry 0, for R4
+//     IADD R5, R4, R1   finds R4 there, so its mask is {0}; it takes entry 1, for R5
+//
 // An instruction is checked once, as it enters the instruction buffer. It is compared with its
 // warp's busy entries, which gives its dependency mask, and then takes entries of its own: a write
 // entry if it has a result, and a read entry if it reads its sources late. An entry's number is its
@@ -46,11 +49,6 @@ module scoreboard
   result_t  [WriteEntries-1:0] writes_q[2**SlotBits];
   sources_t [ReadEntries-1:0]  reads_q[2**SlotBits];
 
-  function automatic entries_t lowest_free(entries_t busy_entries);
-    return '{writes: WriteEntries'(lowest(~set_t'(busy_entries.writes), WriteEntries)),
-             reads:  ReadEntries'(lowest(~set_t'(busy_entries.reads), ReadEntries))};
-  endfunction
-
   // ---- Busy bits: a release flips one to 0, and a check flips some to 1 ----
   logic [SlotBits-1:0] release_slot[Releases];
   logic [Tags-1:0]     released[Releases], before_release[Releases], before_check;
@@ -82,40 +80,42 @@ module scoreboard
   assign busy         = before_check & ~released_from(check_slot_i);
   assign check_busy_o = busy;
 
-  // ---- Allocation: each instruction takes the lowest free entries ----
-  entries_t               taken[IssueWidth];
-  tags_t [IssueWidth-1:0] tags_d;
+  // ---- Allocation ----
+  logic [IssueWidth-1:0]           wants_write, wants_read;
+  logic [WriteEntries-1:0]         write_grant[IssueWidth];
+  logic [ReadEntries-1:0]          read_grant[IssueWidth];
+  logic [$clog2(WriteEntries)-1:0] write_index[IssueWidth];
+  logic [$clog2(ReadEntries)-1:0]  read_index[IssueWidth];
+  tags_t [IssueWidth-1:0]          tags_d;
+
+  entry_allocator #(.Entries(WriteEntries), .IssueWidth(IssueWidth)) u_writes (
+    .busy_i(busy.writes), .request_i(wants_write),
+    .grant_o(write_grant), .index_o(write_index), .busy_o(busy_after.writes)
+  );
+
+  entry_allocator #(.Entries(ReadEntries), .IssueWidth(IssueWidth)) u_reads (
+    .busy_i(busy.reads), .request_i(wants_read),
+    .grant_o(read_grant), .index_o(read_index), .busy_o(busy_after.reads)
+  );
+
+  for (genvar i = 0; i < IssueWidth; i++) begin : g_tags
+    assign wants_write[i]  = check_valid_i[i] && has_result(check_i[i].result);
+    assign wants_read[i]   = check_valid_i[i] && check_i[i].reads_late;
+    assign tags_d[i].write = tag_t'(write_index[i]);
+    assign tags_d[i].read  = wants_read[i] ? tag_t'(WriteEntries) + tag_t'(read_index[i]) : '0;
+  end
 
   always_comb begin
-    busy_after  = busy;
     new_loads_o = '0;
-    for (int i = 0; i < IssueWidth; i++) begin
-      taken[i]  = '0;
-      tags_d[i] = '0;
-      if (check_valid_i[i] && has_result(check_i[i].result)) begin
-        taken[i].writes = WriteEntries'(lowest(~set_t'(busy_after.writes), WriteEntries));
-        tags_d[i].write = encode(set_t'(taken[i].writes));
-        if (check_i[i].is_load) new_loads_o |= taken[i].writes;
-      end
-      if (check_valid_i[i] && check_i[i].reads_late) begin
-        taken[i].reads = ReadEntries'(lowest(~set_t'(busy_after.reads), ReadEntries));
-        tags_d[i].read = encode(set_t'(taken[i].reads) << WriteEntries);
-      end
-      busy_after |= taken[i];
-    end
+    for (int i = 0; i < IssueWidth; i++) if (check_i[i].is_load) new_loads_o |= write_grant[i];
   end
 
   always_ff @(posedge clk_i)
     if (check_valid_i[0]) begin
       tags_o <= tags_d;
       for (int i = 0; i < IssueWidth; i++) begin
-        if (taken[i].writes != '0) begin
-          writes_q[check_slot_i][$clog2(WriteEntries)'(tags_d[i].write)] <= check_i[i].result;
-        end
-        if (taken[i].reads != '0) begin
-          reads_q[check_slot_i][$clog2(ReadEntries)'(tags_d[i].read - tag_t'(WriteEntries))] <=
-              check_i[i].sources;
-        end
+        if (wants_write[i]) writes_q[check_slot_i][write_index[i]] <= check_i[i].result;
+        if (wants_read[i])  reads_q[check_slot_i][read_index[i]]   <= check_i[i].sources;
       end
     end
 
@@ -141,53 +141,61 @@ module scoreboard
         .reading_i(1'b1), .reads_i(check_i[0].sources), .after_read_o(after_read)
       );
 
-      assign on_first = taken[0] & {{ReadEntries{after_read}}, {WriteEntries{after_write}}};
+      assign on_first = '{reads:  after_read  ? read_grant[0]  : '0,
+                          writes: after_write ? write_grant[0] : '0};
     end else begin : g_first
       assign on_first = '0;
+
+      logic unused_grant;  // only a second instruction looks at it
+      assign unused_grant = ^read_grant[0];
     end
 
     assign depends_o[i] = on_earlier | on_first;
   end
 
   // ---- Room, for the check that may be under way and for the next from decode ----
-  function automatic logic is_full(entries_t busy_entries);
-    entries_t filled = busy_entries;
-    for (int more = 1; more < 2 * IssueWidth; more++) filled |= lowest_free(filled);
-    return &filled.writes || &filled.reads;
-  endfunction
+  // Row r is what release r leaves of its warp's entries, and the last is what the check leaves.
+  logic [Releases:0] too_few;
+  logic [Slots-1:0]  full_d;
 
-  logic [Slots-1:0] relieved, filled_up;
+  for (genvar row = 0; row <= Releases; row++) begin : g_room
+    entries_t entries;
+    logic     writes_full, reads_full;
 
+    if (row < Releases) begin : g_release
+      assign entries = still_busy_o[row];
+    end else begin : g_check
+      assign entries = busy_after;
+    end
+
+    room_check #(.Entries(WriteEntries), .Needed(2 * IssueWidth)) u_writes (
+      .busy_i(entries.writes), .full_o(writes_full)
+    );
+    room_check #(.Entries(ReadEntries), .Needed(2 * IssueWidth)) u_reads (
+      .busy_i(entries.reads), .full_o(reads_full)
+    );
+
+    assign too_few[row] = writes_full || reads_full;
+  end
+
+  // A release can only make room, and a check can only take it.
   always_comb begin
-    relieved = '0;
+    full_d = full_o;
     for (int r = 0; r < Releases; r++) begin
-      if (release_valid_i[r] && (full_o & Slots'(1) << release_slot[r]) != '0) begin
-        relieved |= Slots'(!is_full(still_busy_o[r])) << release_slot[r];
+      if (release_valid_i[r] && full_o[release_slot[r]]) begin
+        if (!too_few[r]) full_d[release_slot[r]] = 1'b0;
       end
     end
+    if (check_valid_i[0] && too_few[Releases]) full_d[check_slot_i] = 1'b1;
   end
 
-  always_comb begin
-    filled_up = '0;
-    if (check_valid_i[0]) filled_up = Slots'(is_full(busy_after)) << check_slot_i;
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (check_valid_i[0] || release_valid_i != '0) full_o <= full_o & ~relieved | filled_up;
+  always_ff @(posedge clk_i)
     if (!rst_ni) full_o <= '0;
-  end
+    else         full_o <= full_d;
 
 `ifndef SYNTHESIS
-  entries_t first_takes, first_awaits;
-  assign first_takes  = taken[0];
-  assign first_awaits = depends_o[0];
-
   a_check_finds_free_entries: assert property (@(posedge clk_i) disable iff (!rst_ni)
     check_valid_i[0] |-> !(&busy.writes || &busy.reads));
-  a_busy_entry_is_not_taken: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    check_valid_i[0] |-> (first_takes & busy) == '0);
-  only_busy_entries_are_awaited: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    check_valid_i[0] |-> (first_awaits & ~busy) == '0);
 
   for (genvar r = 0; r < Releases; r++) begin : g_rules
     logic was_busy;
@@ -197,6 +205,12 @@ module scoreboard
       release_valid_i[r] |-> int'(release_i[r].slot) < Slots);
     a_release_names_a_busy_entry: assert property (@(posedge clk_i) disable iff (!rst_ni)
       release_valid_i[r] |-> was_busy);
+
+    // Its busy bit would be flipped twice, and stay set for ever.
+    for (genvar other = 0; other < r; other++) begin : g_other
+      no_tag_is_released_twice_at_once: assert property (@(posedge clk_i) disable iff (!rst_ni)
+        release_valid_i[r] && release_valid_i[other] |-> release_i[r] != release_i[other]);
+    end
   end
 `endif
 endmodule

@@ -2,7 +2,7 @@
 // this file and rewrite its body.
 //
 //   Greedy-then-oldest  the warp that issued last, if it can go on; else the first to be launched
-//   Round-robin         the warp that has gone longest without issuing
+//   Round-robin         the least recently issued warp, so one that must wait keeps its turn
 //
 // Both take the oldest warp by an age matrix. They differ in what makes a warp young again: its
 // launch, or each issue.
@@ -41,11 +41,11 @@ module warp_policy #(
   );
 
   // A new warp does not inherit the greed of the one that had its slot.
-  assign greedy_d = (eligible_i != '0 ? choice_o : greedy_q) & ~launch_i;
+  assign greedy_d = round_robin_i ? '0 : (eligible_i != '0 ? choice_o : greedy_q) & ~launch_i;
 
   always_ff @(posedge clk_i)
-    if (!rst_ni || round_robin_i)           greedy_q <= '0;
-    else if ((eligible_i | launch_i) != '0) greedy_q <= greedy_d;
+    if (!rst_ni) greedy_q <= '0;
+    else         greedy_q <= greedy_d;
 
   // Neither of our policies asks why a warp waits.
   logic unused_reasons;

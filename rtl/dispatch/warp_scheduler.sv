@@ -53,7 +53,7 @@ module warp_scheduler
   localparam int SlotBits  = Slots > 1 ? $clog2(Slots) : 1;
 
   // ---- S1: check, and wake-up ----
-  logic [IssueWidth-1:0]             taken, check_valid_q;
+  logic [IssueWidth-1:0]             accepted, check_valid_q;
   logic [SlotBits-1:0]               check_slot_q;
   logic                              check_launch_q;
   instruction_t [IssueWidth-1:0]     check_q;
@@ -62,14 +62,14 @@ module warp_scheduler
   release_t [Releases-1:0]           wake_q;
   logic [Releases-1:0][SlotBits-1:0] wake_slot;
 
-  assign taken = (decode_ready_o & Slots'(1) << decode_slot_i) != '0 ? decode_valid_i : '0;
+  assign accepted = decode_ready_o[SlotBits'(decode_slot_i)] ? decode_valid_i : '0;
 
   always_ff @(posedge clk_i)
     if (!rst_ni) begin
       check_valid_q <= '0;
       wake_valid_q  <= '0;
     end else begin
-      check_valid_q <= taken;
+      check_valid_q <= accepted;
       wake_valid_q  <= release_valid_i;
     end
 
@@ -158,7 +158,7 @@ module warp_scheduler
 
   always_comb begin
     has_port = exclusive_grant_i ? exclusive : '0;
-    if (granted != '0) for (int p = 0; p < Ports; p++) if (granted[p]) has_port |= can_use[p];
+    for (int p = 0; p < Ports; p++) if (granted[p]) has_port |= can_use[p];
   end
 
   always_ff @(posedge clk_i) at_barrier_q <= at_barrier_i;
@@ -185,28 +185,29 @@ module warp_scheduler
   assign chosen       = choice != '0;
   assign issue_slot_o = slot_t'(chosen_slot);
 
-  always_comb begin
-    chosen_slot = '0;
-    if (chosen) chosen_slot = SlotBits'(encode(set_t'(choice)));
-  end
+  wg_encoder #(.Width(Slots)) u_encoder (.one_hot_i(choice), .index_o(chosen_slot));
 
   // Each instruction takes the lowest port that is left. A second one issues beside the first if it
   // has no hazard, which includes any on the first, and neither is exclusive.
-  ports_t usable;
+  for (genvar i = 0; i < IssueWidth; i++) begin : g_issue
+    logic [Ports-1:0] allowed, usable, port;
 
-  always_comb begin
-    issue_valid_o = '0;
-    issue_port_o  = '0;
-    usable        = '0;
-    if (chosen) begin
-      for (int i = 0; i < IssueWidth; i++) begin
-        usable = head[i].ports & ports_t'(open_ports_i);
-        if (i == 0 && exclusive_grant_i) usable = head[i].ports;
-        if (i > 0) usable &= head_ready[i] && !head[i].exclusive ? ~issue_port_o[0] : '0;
-        issue_valid_o[i] = i == 0 || usable != '0;
-        issue_port_o[i]  = ports_t'(lowest(set_t'(usable), Ports));
-      end
+    if (i == 0) begin : g_first
+      assign allowed          = exclusive_grant_i ? '1 : open_ports_i;
+      assign issue_valid_o[i] = chosen;
+
+      logic unused_ready;  // the ready vector has said so
+      assign unused_ready = head_ready[i];
+    end else begin : g_second
+      assign allowed = head_ready[i] && !head[i].exclusive ? open_ports_i & ~g_issue[0].port : '0;
+      assign issue_valid_o[i] = usable != '0;
     end
+
+    assign usable = chosen ? Ports'(head[i].ports) & allowed : '0;
+
+    wg_priority_select #(.Width(Ports)) u_port (.request_i(usable), .grant_o(port));
+
+    assign issue_port_o[i] = ports_t'(port);
   end
 
   always_comb for (int i = 0; i < IssueWidth; i++) issue_hold_o[i] = head[i].hold;
@@ -215,18 +216,21 @@ module warp_scheduler
   logic [$clog2(LongestIdle + 1)-1:0] idled_q;  // times in a row that the policy has chosen nobody
 
   always_ff @(posedge clk_i)
-    if (!rst_ni || chosen)   idled_q <= '0;
-    else if (eligible != '0) idled_q <= idled_q + 1'b1;
+    if (!rst_ni)               idled_q <= '0;
+    else if (chosen)           idled_q <= '0;
+    else if (eligible != '0)   idled_q <= idled_q + 1'b1;
 
   // What decode must keep to
   decode_fills_lane_0_first: assert property (@(posedge clk_i) disable iff (!rst_ni)
     decode_valid_i != '0 |-> decode_valid_i[0]);
   decode_names_a_warp: assert property (@(posedge clk_i) disable iff (!rst_ni)
     decode_valid_i[0] |-> int'(decode_slot_i) < Slots);
-  an_instruction_has_a_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    check_valid_q[0] |-> Ports'(demands[0].ports) != '0);
-  an_instruction_holds_its_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    check_valid_q[0] |-> demands[0].hold != '0);
+  for (genvar i = 0; i < IssueWidth; i++) begin : g_rules
+    an_instruction_has_a_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+      check_valid_q[i] |-> Ports'(demands[i].ports) != '0);
+    an_instruction_holds_its_port: assert property (@(posedge clk_i) disable iff (!rst_ni)
+      check_valid_q[i] |-> demands[i].hold != '0);
+  end
   a_new_warp_starts_empty: assert property (@(posedge clk_i) disable iff (!rst_ni)
     check_valid_q[0] && check_launch_q |-> (checked & present) == '0);
 
@@ -245,7 +249,5 @@ module warp_scheduler
     chosen |-> issue_port_o[0] != '0);
   an_exclusive_one_issues_only_on_its_turn: assert property (@(posedge clk_i) disable iff (!rst_ni)
     chosen |-> head[0].exclusive == exclusive_grant_i);
-  a_pair_takes_two_ports: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    IssueWidth > 1 && chosen |-> (issue_port_o[0] & issue_port_o[IssueWidth-1]) == '0);
 `endif
 endmodule

@@ -11,22 +11,23 @@ module wg_age_matrix #(
   output logic [Members-1:0] oldest_o,      // combinational; none if there is no candidate
   input  logic [Members-1:0] renew_i        // one member, or none: the youngest from the next edge
 );
-  logic [Members-1:0] older_q[Members];
+  logic [Members-1:0] older_d[Members], older_q[Members];
 
   always_comb begin
     oldest_o = '0;
-    if (candidates_i != '0) begin
-      for (int m = 0; m < Members; m++) begin
-        if (candidates_i[m]) oldest_o[m] = (older_q[m] & candidates_i) == '0;
-      end
+    for (int m = 0; m < Members; m++) begin
+      if (candidates_i[m]) oldest_o[m] = (older_q[m] & candidates_i) == '0;
     end
   end
+
+  always_comb
+    for (int m = 0; m < Members; m++) older_d[m] = (renew_i[m] ? '1 : older_q[m]) & ~renew_i;
 
   always_ff @(posedge clk_i)
     if (!rst_ni) begin
       for (int m = 0; m < Members; m++) older_q[m] <= ~({Members{1'b1}} << m);
     end else if (renew_i != '0) begin
-      for (int m = 0; m < Members; m++) older_q[m] <= (renew_i[m] ? '1 : older_q[m]) & ~renew_i;
+      older_q <= older_d;
     end
 
 `ifndef SYNTHESIS

@@ -12,10 +12,12 @@ module wg_round_robin #(
   output logic [Resources-1:0] grant_o[Requesters],
   input  logic [Resources-1:0] advance_i  // these grants count as turns
 );
-  logic [Resources-1:0] ahead_q[Requesters];  // it comes after the last to have had a turn
-  logic [Resources-1:0] new_round;            // nobody who is ahead asks
-  logic [Resources-1:0] behind[Requesters];   // a lower requester has the grant
-  logic [Resources-1:0] taken;
+  // Bit n of each of these belongs to the arbiter of resource n.
+  logic [Resources-1:0] ahead_d[Requesters];
+  logic [Resources-1:0] ahead_q[Requesters];      // it comes after the last to have had a turn
+  logic [Resources-1:0] new_round;                // nobody who is ahead asks
+  logic [Resources-1:0] above_grant[Requesters];  // a lower requester has the grant
+  logic [Resources-1:0] granted;
 
   always_comb begin
     new_round = '1;
@@ -23,25 +25,26 @@ module wg_round_robin #(
   end
 
   always_comb begin
-    taken = '0;
+    granted = '0;
     for (int r = 0; r < Requesters; r++) begin
-      behind[r]  = taken;
-      grant_o[r] = request_i[r] & (ahead_q[r] | new_round) & ~taken;
-      taken     |= request_i[r] & (ahead_q[r] | new_round);
+      above_grant[r] = granted;
+      grant_o[r]     = request_i[r] & (ahead_q[r] | new_round) & ~granted;
+      granted       |= request_i[r] & (ahead_q[r] | new_round);
     end
   end
 
-  always_ff @(posedge clk_i) begin
-    if (advance_i != '0) begin
-      for (int r = 0; r < Requesters; r++) begin
-        ahead_q[r] <= behind[r] & advance_i | ahead_q[r] & ~advance_i;
-      end
+  // Those above the one that has its turn now are the ones ahead in what is left of the round.
+  always_comb
+    for (int r = 0; r < Requesters; r++) begin
+      ahead_d[r] = (above_grant[r] & advance_i) | (ahead_q[r] & ~advance_i);
     end
-    if (!rst_ni) for (int r = 0; r < Requesters; r++) ahead_q[r] <= '0;
-  end
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni)              ahead_q <= '{default: '0};
+    else if (advance_i != '0) ahead_q <= ahead_d;
 
 `ifndef SYNTHESIS
   a_turn_goes_to_a_requester: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    advance_i != '0 |-> (advance_i & ~taken) == '0);
+    advance_i != '0 |-> (advance_i & ~granted) == '0);
 `endif
 endmodule

@@ -76,7 +76,9 @@ Arguments verilator_flags(const Recipe& recipe) {
 // Probes and instruments multiply the code, which then runs for few cycles.
 Arguments compiler_flags(const Recipe& recipe) {
   return {"-std=c++20",
-          recipe.probes || recipe.instruments != Instruments::kNone ? "-O1" : "-O2",
+          recipe.probes                              ? "-O0"
+          : recipe.instruments != Instruments::kNone ? "-O1"
+                                                     : "-O2",
           "-w",
           "-fPIC",
           "-fvisibility=hidden",

@@ -45,8 +45,11 @@ void VcdReader::declare(std::istream& words) {
   if (scopes_.size() < kOuterScopes || kind == "real") return;
   std::string name;
   for (std::size_t i = kOuterScopes; i < scopes_.size(); ++i) name += scopes_[i] + '.';
+  // Verilator gives the elements of some arrays of structs one name.
+  name += leaf;
+  if (const unsigned earlier = namesakes_[name]++) name += '_' + std::to_string(earlier);
   by_code_.emplace(code, signals_.size());
-  signals_.push_back({name + leaf, std::string(bits, '0')});
+  signals_.push_back({name, std::string(bits, '0')});
 }
 
 void VcdReader::change(const std::string& code, const std::string& value) {

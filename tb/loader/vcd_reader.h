@@ -1,6 +1,7 @@
 // Follows the VCD text that a verilated design writes, and keeps each signal's newest value.
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -23,6 +24,7 @@ class VcdReader {
 
   std::vector<std::string> scopes_;
   std::vector<Signal> signals_;
+  std::map<std::string, unsigned> namesakes_;
   std::unordered_multimap<std::string, std::size_t> by_code_;
 };
 

@@ -30,20 +30,20 @@ std::string describe(const Origin& origin) {
 
 }  // namespace
 
-// Consecutive signals of the file, with the values that were last written for them.
+// Signals of the file, with the values that were last written for them.
 class Waves::Tracks {
  public:
   void declare(Waves& waves, const std::string& name, unsigned bits) {
-    first_ = waves.declare(name, bits) - values_.size();
+    signals_.push_back(waves.declare(name, bits));
     values_.emplace_back();
   }
 
   void update(FstWriter& fst, std::uint64_t time, std::size_t track, const std::string& value) {
-    if (values_[track] != value) fst.change(time, first_ + track, values_[track] = value);
+    if (values_[track] != value) fst.change(time, signals_[track], values_[track] = value);
   }
 
  private:
-  std::size_t first_ = 0;
+  std::vector<std::size_t> signals_;
   std::vector<std::string> values_;
 };
 

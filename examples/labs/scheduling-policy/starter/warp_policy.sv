@@ -1,8 +1,6 @@
 // Fixed priority: the eligible warp with the lowest number issues.
 // rtl/dispatch/warp_policy.sv describes the ports. A set of warps has one bit for each.
-module warp_policy
-  import dispatch_pkg::*;
-#(
+module warp_policy #(
   parameter int Slots = 24
 ) (
   input  logic             clk_i, rst_ni,
@@ -13,5 +11,5 @@ module warp_policy
   output logic [Slots-1:0] choice_o
 );
   // One of the eligible warps, or none.
-  assign choice_o = Slots'(lowest(set_t'(eligible_i), Slots));
+  wg_priority_select #(.Width(Slots)) u_select (.request_i(eligible_i), .grant_o(choice_o));
 endmodule
