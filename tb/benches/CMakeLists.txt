@@ -1,1 +1,2 @@
 warpglass_library(benches warpglass::waves)
+add_subdirectory(sm)

@@ -1,0 +1,2 @@
+warpglass_library(sm_benches warpglass::benches)
+set_target_properties(warpglass_sm_benches PROPERTIES UNITY_BUILD OFF)

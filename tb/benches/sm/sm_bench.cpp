@@ -1,0 +1,36 @@
+#include "tb/benches/sm/sm_bench.h"
+
+#include <vector>
+
+namespace warpglass::benches {
+
+// The front end
+
+// Operands
+
+// Control
+
+// The load/store unit
+
+// The L1
+
+// The whole
+
+std::span<const SmBench* const> sm_benches() {
+  static const std::vector<const SmBench*> all = {
+      // The front end
+
+      // Operands
+
+      // Control
+
+      // The load/store unit
+
+      // The L1
+
+      // The whole
+  };
+  return all;
+}
+
+}  // namespace warpglass::benches
