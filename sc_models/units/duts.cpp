@@ -37,4 +37,15 @@ benches::DispatchDut dispatch_dut(Library& library, const isa::DispatchShape& sh
   return {shape, power_up, library.has_unknowns(design), library.waves()};
 }
 
+benches::SmDut sm_dut(Library& library, const benches::SmBench& bench,
+                      const sm_pins::Shape& shape) {
+  const Design design = bench.design(shape);
+  library.prepare({&design, 1});
+  const auto power_up = [&library, &bench, design](std::uint64_t seed) {
+    library.set_random_state(seed);
+    return library.load(design, std::string(bench.name));
+  };
+  return {shape, power_up};
+}
+
 }  // namespace warpglass::units

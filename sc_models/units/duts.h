@@ -5,6 +5,7 @@
 #include "sc_models/units/library.h"
 #include "tb/benches/block_bench.h"
 #include "tb/benches/dut.h"
+#include "tb/benches/sm/sm_bench.h"
 
 namespace warpglass::units {
 
@@ -14,5 +15,7 @@ benches::BlockDut block_dut(Library& library, const ArithmeticBlock& block);
 
 // The library must check.
 benches::DispatchDut dispatch_dut(Library& library, const isa::DispatchShape& shape);
+
+benches::SmDut sm_dut(Library& library, const benches::SmBench& bench, const sm_pins::Shape& shape);
 
 }  // namespace warpglass::units

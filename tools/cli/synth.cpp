@@ -11,6 +11,7 @@
 #include "base/support/outputs.h"
 #include "base/support/text.h"
 #include "tb/benches/operations.h"
+#include "tb/benches/sm/sm_runner.h"
 #include "tb/loader/module_factory.h"
 #include "tb/loader/named_modules.h"
 #include "tb/loader/recipe.h"
@@ -26,6 +27,7 @@ namespace {
 units::Design design_named(const std::string& name, const Testbed& testbed, unsigned lanes,
                            const units::SourceTree& tree) {
   if (name == kDispatch) return units::dispatch_design(testbed.dispatch);
+  if (const auto* const bench = benches::sm_bench_named(name)) return bench->design(testbed.sm);
   const units::ArithmeticBlock* const block = units::block_named(name);
   if (block != nullptr && !tree.is_users(name)) return {block->module};
   const isa::Unit unit = benches::unit_named(name);

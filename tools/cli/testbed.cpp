@@ -1,12 +1,14 @@
 #include "tools/cli/testbed.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "base/support/outputs.h"
 #include "base/support/text.h"
 #include "sc_models/chip/config.h"
 #include "tb/benches/operations.h"
+#include "tb/benches/sm/sm_runner.h"
 #include "tb/loader/module_factory.h"
 #include "tb/loader/sources.h"
 #include "tb/pins/blocks.h"
@@ -30,6 +32,36 @@ void note_tables(const units::Source& source, const units::SourceTree& tree) {
   }
 }
 
+// Each block's bench that holds a file of the user's which is in none of `benches`, and that of the
+// whole SM if a file is still left.
+std::vector<std::string> sm_benches_for_users_files(const std::vector<std::string>& benches,
+                                                    const Testbed& testbed) {
+  units::Library library(testbed.options);
+  const units::SourceTree& tree = library.rtl().sources();
+  std::set<const units::Source*> untested(tree.users_sources().begin(), tree.users_sources().end());
+  // Mere copies count only where the user has changed nothing yet.
+  if (std::ranges::any_of(untested, &units::Source::is_users)) {
+    std::erase_if(untested, [](const units::Source* source) { return !source->is_users; });
+  }
+  const auto strike_off = [&](const std::vector<std::string>& names) {
+    for (const units::Design& design : testbed.designs(names)) {
+      for (const units::Source* source : tree.used_by(design.top)) untested.erase(source);
+    }
+  };
+  const auto is_needed = [&](const benches::SmBench& bench) {
+    return !untested.empty() &&
+           std::ranges::any_of(tree.used_by(bench.design({}).top),
+                               [&](const units::Source* file) { return untested.contains(file); });
+  };
+  strike_off(benches);
+  std::vector<std::string> needed;
+  for (const benches::SmBench* bench : benches::sm_benches()) {
+    if (bench->name == kWholeSm) strike_off(needed);  // it is the last
+    if (is_needed(*bench)) needed.emplace_back(bench->name);
+  }
+  return needed;
+}
+
 }  // namespace
 
 Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& settings,
@@ -49,6 +81,10 @@ std::vector<units::Design> Testbed::designs(const std::vector<std::string>& name
   for (const std::string& name : names) {
     if (const units::ArithmeticBlock* const block = units::block_named(name)) {
       all.push_back(block->harness());
+      continue;
+    }
+    if (const benches::SmBench* const bench = benches::sm_bench_named(name)) {
+      all.push_back(bench->design(sm));
       continue;
     }
     const isa::Unit unit = benches::unit_named(name);
@@ -71,13 +107,15 @@ std::vector<std::string> named_benches(const std::vector<std::string>& names) {
   std::vector<std::string> all(isa::kUnitNames.begin(), isa::kUnitNames.end()), named;
   all.emplace_back(kDispatch);
   for (const units::ArithmeticBlock& block : units::blocks()) all.push_back(block.module);
+  if (names.empty()) return all;
+  for (const benches::SmBench* bench : benches::sm_benches()) all.emplace_back(bench->name);
   for (const std::string& name : names) {
     const units::ArithmeticBlock* const block = units::block_named(name);
     named.push_back(block != nullptr ? block->module : name);
     if (std::ranges::count(all, named.back()) != 0) continue;
     throw InputError("unknown unit {:?}; the nearest is {}", name, nearest(name, all));
   }
-  return names.empty() ? all : named;
+  return named;
 }
 
 std::vector<std::string> named_benches(const std::vector<std::string>& names,
@@ -88,13 +126,18 @@ std::vector<std::string> named_benches(const std::vector<std::string>& names,
     if (unit == isa::Unit::kNone) return false;
     return (names.empty() ? testbed.chip.lanes[isa::mode(unit)] : testbed.chip.lanes_of(unit)) == 0;
   });
+  if (names.empty() && !testbed.options.rtl_dir.empty()) {
+    std::ranges::move(sm_benches_for_users_files(named, testbed), std::back_inserter(named));
+  }
   return named;
 }
 
 std::vector<std::string> named_units(const std::vector<std::string>& names,
                                      const Testbed& testbed) {
   std::vector<std::string> named = named_benches(names, testbed);
-  std::erase_if(named, [](const std::string& name) { return units::block_named(name) != nullptr; });
+  std::erase_if(named, [](const std::string& name) {
+    return units::block_named(name) != nullptr || benches::sm_bench_named(name) != nullptr;
+  });
   return named;
 }
 

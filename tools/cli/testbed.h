@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sc_models/units/library.h"
+#include "tb/pins/sm_shape.h"
 #include "tools/eval/machine.h"
 
 namespace warpglass::cli {
@@ -13,6 +14,7 @@ struct Testbed {
   eval::Chip chip;
   isa::DispatchShape dispatch;
   units::LibraryOptions options;
+  sm_pins::Shape sm;
 
   // Of the benches with these names, and of those that the program can use.
   std::vector<units::Design> designs(const std::vector<std::string>& names) const;
@@ -23,16 +25,18 @@ struct Testbed {
 Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& settings,
                      const std::filesystem::path& rtl_dir);
 
-inline constexpr std::string_view kDispatch = "dispatch";
+inline constexpr std::string_view kDispatch = "dispatch", kWholeSm = "sm";
 
 // The names, or with none those of all the units that this chip has. Throws InputError.
 std::vector<std::string> named_units(const std::vector<std::string>& names, const Testbed& testbed);
 
 // A bench is named after its unit, or after its block's module, whose "wg_" may be left out. Gives
-// the full names, or with none those of all. Throws InputError for one that is unknown.
+// the full names, or with none those of all but the SM's, which take long to build. Throws
+// InputError for one that is unknown.
 std::vector<std::string> named_benches(const std::vector<std::string>& names);
 
-// The same, less the units that this chip lacks.
+// The same, less the units that this chip lacks. With no names, it adds the SM's benches that it
+// takes to reach all of the user's files.
 std::vector<std::string> named_benches(const std::vector<std::string>& names,
                                        const Testbed& testbed);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/support/progress.h"
+#include "tb/benches/sm/sm_runner.h"
 #include "tb/loader/module_factory.h"
 #include "tb/loader/used_files.h"
 #include "tb/pins/blocks.h"
@@ -28,7 +29,9 @@ std::string progress_text(const Task& task, std::uint64_t done, Seconds elapsed)
 }
 
 std::string module_name(const Task& task, isa::Unit unit) {
-  if (units::block_named(task.name) != nullptr) return task.name;
+  if (units::block_named(task.name) != nullptr || benches::sm_bench_named(task.name) != nullptr) {
+    return task.name;
+  }
   return fmt::format("{}_unit", unit == isa::Unit::kNone ? "dispatch" : isa::name(unit));
 }
 

@@ -10,6 +10,7 @@
 #include "tb/benches/datapath_bench.h"
 #include "tb/benches/dispatch_bench.h"
 #include "tb/benches/operations.h"
+#include "tb/benches/sm/sm_runner.h"
 #include "tools/eval/sweeps.h"
 #include "tools/eval/vectors.h"
 
@@ -38,14 +39,7 @@ class Planner {
 
     std::vector<Task> tasks;
     if (!request_.exhaustive) {
-      for (const std::string& unit : units) {
-        const units::ArithmeticBlock* const block = units::block_named(unit);
-        tasks.push_back(
-            block != nullptr ? block_task(*block)
-            : unit == kDispatch
-                ? dispatch_task()
-                : bench_task(unit, {unit}, benches::legal_operations(unit_named(unit))));
-      }
+      for (const std::string& unit : units) tasks.push_back(named_task(unit));
       return tasks;
     }
     std::multimap<std::size_t, eval::Program> by_length;  // expansions take longest, so come last
@@ -70,6 +64,13 @@ class Planner {
 
   benches::Plan plan_with(std::uint64_t default_count) const {
     return {request_.seed, request_.count != 0 ? request_.count : default_count};
+  }
+
+  Task named_task(const std::string& name) const {
+    if (const auto* const block = units::block_named(name)) return block_task(*block);
+    if (const auto* const bench = benches::sm_bench_named(name)) return sm_task(*bench);
+    if (name == kDispatch) return dispatch_task();
+    return bench_task(name, {name}, benches::legal_operations(unit_named(name)));
   }
 
   Task bench_task(const std::string& name, const std::vector<std::string>& arguments,
@@ -106,6 +107,20 @@ class Planner {
             {block.harness()},
             [plan, &block](Library& library, Result& result) {
               run_block_bench(block_dut(library, block), plan, result);
+            }};
+  }
+
+  Task sm_task(const benches::SmBench& bench) const {
+    const benches::Plan plan = plan_with(bench.cases);
+    const std::string name(bench.name);
+    return {name,
+            {name},
+            plan.count,
+            {bench.design(testbed_.sm)},
+            [plan, &bench, shape = testbed_.sm](Library& library, Result& result) {
+              const benches::SmDut dut = sm_dut(library, bench, shape);
+              run_sm_bench(bench, dut, plan, result, library.has_unknowns(bench.design(shape)),
+                           library.waves());
             }};
   }
 

@@ -7,6 +7,7 @@
 #include "tb/benches/datapath_bench.h"
 #include "tb/benches/dispatch_bench.h"
 #include "tb/benches/operations.h"
+#include "tb/benches/sm/sm_runner.h"
 #include "tb/pins/rtl_dispatch.h"
 
 namespace warpglass::signoff {
@@ -40,6 +41,15 @@ Bench dispatch_bench(const isa::DispatchShape& shape, benches::Plan plan) {
           }};
 }
 
+Bench sm_bench(const benches::SmBench& bench, benches::Plan plan) {
+  if (plan.count == 0) plan.count = bench.cases;
+  const sm_pins::Shape shape;
+  return {bench.design(shape), [plan, &bench, shape](units::Library& library) {
+            benches::Result result;
+            run_sm_bench(bench, sm_dut(library, bench, shape), plan, result, false, nullptr);
+          }};
+}
+
 }  // namespace
 
 std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes,
@@ -48,6 +58,10 @@ std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes,
   for (const std::string& name : units) {
     if (const units::ArithmeticBlock* const block = units::block_named(name)) {
       all.insert(all.begin(), block_bench(*block, plan));  // it is the quickest to kill a mutant
+      continue;
+    }
+    if (const benches::SmBench* const bench = benches::sm_bench_named(name)) {
+      all.push_back(sm_bench(*bench, plan));
       continue;
     }
     if (const isa::Unit unit = benches::unit_named(name); unit != isa::Unit::kNone) {
