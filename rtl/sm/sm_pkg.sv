@@ -125,6 +125,11 @@ package sm_pkg;
     return target <= TargetSfu;
   endfunction
 
+  // Whether that datapath can give two registers.
+  function automatic logic has_pairs(target_e target);
+    return target inside {TargetInt32, TargetFp64, TargetConvert};
+  endfunction
+
   // Goes with an instruction from issue to write-back: who it is, and where its result belongs.
   typedef struct packed {
     word_t              order;      // counts the warp's instructions, for the retirement port
@@ -173,8 +178,10 @@ package sm_pkg;
   // ---- Execution ----
 
   // Low word first. A word that the instruction does not read may hold anything.
+  typedef row_t [1:0] row_pair_t;
+
   typedef struct packed {
-    row_t [1:0] c, b, a;
+    row_pair_t c, b, a;
   } operands_t;
 
   // An instruction with its operands, which go beside it. A TEX with a source of four registers

@@ -80,7 +80,7 @@ module control_stage
     .idle_o           (idle[Shuffle])
   );
 
-  special_unit #(.Warps(Warps), .Blocks(Blocks)) u_special (
+  special_unit #(.Warps(Warps)) u_special (
     .clk_i, .rst_ni, .time_i, .start_valid_i, .start_i, .operation_i,
     .operation_valid_i(valid[Special]), .operation_ready_o(ready[Special]),
     .result_valid_o   (result_valid[Special]), .result_ready_i(result_ready[Special]),
