@@ -256,7 +256,11 @@ TEST_CASE("a design is built once and a spoiled object is built again") {
   const fs::path object = cache_dir() / "units" / copy.object_name();
   fs::create_directories(object.parent_path());
   write_file(object, "spoiled");
-  CHECK(load() == "warpglass: verilating convert_unit (Lanes=16)\n");
+  // The stand-in's `ring` is a loop.
+  CHECK(load() ==
+        "warpglass: verilating convert_unit (Lanes=16)\n"
+        "warpglass: convert_unit (Lanes=16) will simulate more slowly, because of a combinational "
+        "loop, or an edge other than the rise of clk_i\n");
   CHECK(load().empty());
   CHECK(std::distance(fs::directory_iterator(object.parent_path()), {}) == 1);
   setenv("XDG_CACHE_HOME", cache.c_str(), 1);
