@@ -1,0 +1,193 @@
+// One scheduler's registers and predicates, with all that reads and writes them.
+//
+//   issued ─▶ decoder ─▶ collectors ─▶ bank_arbiter
+//                │                          ▼
+//                │                    register_file ══▶ collector ═╦═▶ port ─▶ arithmetic
+//                └──────────────────▶ predicate_file ─▶ buffers    ╚═▶ port ─▶ service
+//                                           ▲
+//                           results ══▶ write_back ─▶ retired, written
+//
+// An instruction takes a collector, which gathers its registers from banks that give one each in a
+// clock. With no conflict it takes two clocks, and one can come in every clock:
+//   clock t      it is issued, and the banks and the predicate file are read
+//   clock t + 1  they give their words, which cross to the collector
+//   clock t + 2  it is offered to its unit
+// The instructions of one warp leave in order. Those of different warps may pass each other.
+//
+// What a result writes is seen by an instruction that is issued two clocks after it was taken.
+module operand_stage
+  import sm_pkg::*;
+  import operand_pkg::*;
+#(
+  parameter int Schedulers = 2, Warps = 48,
+  parameter int Registers = 512, Banks = 8, Collectors = 4,
+  parameter int Sources = Datapaths + 3  // of results
+) (
+  input  logic                      clk_i, rst_ni,
+  input  logic                      start_valid_i,  // only for this scheduler's warps
+  input  start_t                    start_i,
+
+  input  logic                      issued_valid_i,
+  output logic                      issued_ready_o,
+  input  issued_t                   issued_i,
+
+  // To the datapaths, and to all other units
+  output logic                      arithmetic_valid_o,
+  input  logic                      arithmetic_ready_i,
+  output operation_t                arithmetic_o,
+  output operands_t                 arithmetic_operands_o,
+  output logic                      service_valid_o,
+  input  logic                      service_ready_i,
+  output operation_t                service_o,
+  output operands_t                 service_operands_o,
+
+  input  logic     [Sources-1:0]    result_valid_i,
+  output logic     [Sources-1:0]    result_ready_o,
+  input  result_t  [Sources-1:0]    result_i,
+  input  row_t     [Sources-1:0]    result_data_i,
+
+  output logic     [WritePorts-1:0] retired_valid_o,  // in the clock in which a result is taken
+  output retired_t [WritePorts-1:0] retired_o,
+  output logic     [WritePorts-1:0] written_valid_o,  // in the next
+  output result_t  [WritePorts-1:0] written_o,
+  output row_t     [WritePorts-1:0] written_data_o,
+
+  output logic                      bank_conflict_o,  // a read has had to wait for its bank
+  output logic                      idle_o
+);
+  typedef logic [Collectors-1:0] collectors_t;  // a set of them
+
+  // ---- An instruction takes a collector ----
+
+  logic                 has_room, enter;
+  collected_t           instruction;
+  words_t               wanted;
+  address_t [Words-1:0] addresses;
+  predicate_names_t     predicate_names;
+  collectors_t          allocate, in_turn, older[Collectors], to_arithmetic, to_service;
+
+  operand_decoder #(.Banks(Banks)) u_decoder (
+    .clk_i, .rst_ni, .issued_valid_i, .issued_ready_o, .issued_i,
+    .has_room_i(has_room), .enter_o(enter), .instruction_o(instruction),
+    .wanted_o  (wanted), .addresses_o(addresses), .predicates_o(predicate_names)
+  );
+
+  collector_allocator #(.Collectors(Collectors)) u_allocator (
+    .clk_i, .rst_ni,
+    .has_room_o(has_room), .enter_i(enter), .warp_i(issued_i.ticket.warp), .allocate_o(allocate),
+    .leave_i   (to_arithmetic | to_service), .older_o(older), .in_turn_o(in_turn)
+  );
+
+  // ---- The collectors gather ----
+
+  logic [Banks-1:0]  request[Collectors], read;
+  register_t         request_index[Collectors][Banks], read_index[Banks];
+  row_t              bank_data[Banks];
+  predicate_values_t predicate_values;
+  collectors_t       predicates_arrive, left_waiting, gathering;
+  words_t            arriving[Collectors];
+  bank_t [Words-1:0] arriving_from[Collectors];
+
+  collected_t        instructions[Collectors];
+  predicate_values_t predicates[Collectors];
+  row_t              rows[Collectors][Words];
+
+  for (genvar c = 0; c < Collectors; c++) begin : g_collector
+    operand_collector #(.Banks(Banks)) u_collector (
+      .clk_i, .rst_ni,
+      .allocate_i(allocate[c]), .wanted_i(wanted), .addresses_i(addresses),
+      .request_o (request[c]), .request_index_o(request_index[c]), .read_index_i(read_index),
+      .arriving_o(arriving[c]), .arriving_from_o(arriving_from[c]),
+      .predicates_arrive_o(predicates_arrive[c]),
+      .left_waiting_o     (left_waiting[c]), .gathering_o(gathering[c])
+    );
+  end
+
+  bank_arbiter #(.Banks(Banks), .Collectors(Collectors)) u_bank_arbiter (
+    .request_i(request), .request_index_i(request_index), .older_i(older),
+    .read_o   (read), .read_index_o(read_index)
+  );
+
+  collector_buffers #(.Banks(Banks), .Collectors(Collectors)) u_buffers (
+    .clk_i,
+    .allocate_i(allocate), .instruction_i(instruction), .instructions_o(instructions),
+    .predicates_arrive_i(predicates_arrive), .predicates_i(predicate_values),
+    .predicates_o       (predicates),
+    .arriving_i(arriving), .arriving_from_i(arriving_from), .bank_data_i(bank_data), .rows_o(rows)
+  );
+
+  // ---- It leaves for its unit ----
+
+  collectors_t complete, for_datapath;
+  logic        arithmetic_idle, service_idle;
+
+  assign complete = in_turn & ~gathering;
+
+  for (genvar c = 0; c < Collectors; c++) begin : g_target
+    assign for_datapath[c] = is_arithmetic(instructions[c].operation.action.target);
+  end
+
+  operand_port #(.Collectors(Collectors)) u_arithmetic (
+    .clk_i, .rst_ni,
+    .candidates_i  (complete & for_datapath), .older_i(older), .leave_o(to_arithmetic),
+    .instructions_i(instructions), .predicates_i(predicates), .rows_i(rows),
+    .valid_o       (arithmetic_valid_o), .ready_i(arithmetic_ready_i),
+    .operation_o   (arithmetic_o), .operands_o(arithmetic_operands_o), .idle_o(arithmetic_idle)
+  );
+
+  operand_port #(.Collectors(Collectors)) u_service (
+    .clk_i, .rst_ni,
+    .candidates_i  (complete & ~for_datapath), .older_i(older), .leave_o(to_service),
+    .instructions_i(instructions), .predicates_i(predicates), .rows_i(rows),
+    .valid_o       (service_valid_o), .ready_i(service_ready_i),
+    .operation_o   (service_o), .operands_o(service_operands_o), .idle_o(service_idle)
+  );
+
+  // ---- Results come back ----
+
+  logic             predicate_write_valid;
+  predicate_write_t predicate_write;
+  result_t          written[WritePorts];
+  lanes_t           write_lanes[WritePorts];
+  address_t         write_address[WritePorts];
+  row_t             write_data[WritePorts];
+
+  write_back #(.Banks(Banks), .Sources(Sources)) u_write_back (
+    .clk_i, .rst_ni, .result_valid_i, .result_ready_o, .result_i, .result_data_i,
+    .retired_valid_o, .retired_o, .written_valid_o,
+    .predicate_valid_o(predicate_write_valid), .predicate_o(predicate_write),
+    .written_o        (written), .written_address_o(write_address), .written_data_o(write_data)
+  );
+
+  for (genvar p = 0; p < WritePorts; p++) begin : g_write_port
+    assign write_lanes[p]    = written_valid_o[p] ? written[p].written : '0;
+    assign written_o[p]      = written[p];
+    assign written_data_o[p] = write_data[p];
+  end
+
+  // ---- The two files ----
+
+  register_file #(.Registers(Registers), .Banks(Banks)) u_registers (
+    .clk_i, .rst_ni,
+    .clear_i      (start_valid_i), .clear_first_i(start_i.register_base),
+    .clear_count_i(register_t'(start_i.launch.registers)),
+    .read_i       (read), .read_index_i(read_index), .read_data_o(bank_data),
+    .write_lanes_i(write_lanes), .write_address_i(write_address), .write_data_i(write_data)
+  );
+
+  predicate_file #(.Schedulers(Schedulers), .Warps(Warps)) u_predicates (
+    .clk_i, .rst_ni,
+    .clear_i      (start_valid_i), .clear_warp_i(start_i.warp),
+    .read_i       (enter), .read_warp_i(issued_i.ticket.warp), .read_names_i(predicate_names),
+    .read_values_o(predicate_values),
+    .write_valid_i(predicate_write_valid), .write_i(predicate_write)
+  );
+
+  start_t unused_start;
+  assign unused_start = start_i;
+
+  assign bank_conflict_o = left_waiting != '0;
+
+  assign idle_o = !start_valid_i && !enter && gathering == '0 && arithmetic_idle && service_idle &&
+                  result_valid_i == '0 && written_valid_o == '0;
+endmodule
