@@ -147,7 +147,7 @@ package decode_pkg;
     width_t     d, a, b, c;
     logic       writes_p, reads_p;
     immediate_e immediate;
-  } operands_t;
+  } uses_t;
 
   function automatic width_t width_of(logic [3:0] data_type);
     case (data_type)
@@ -157,9 +157,9 @@ package decode_pkg;
     endcase
   endfunction
 
-  function automatic operands_t operands_of(op_e op, mods_t mods);
-    width_t    to, from;
-    operands_t uses;
+  function automatic uses_t operands_of(op_e op, mods_t mods);
+    width_t to, from;
+    uses_t  uses;
 
     to   = width_of(mods.to_type);
     from = width_of(mods.from_type);

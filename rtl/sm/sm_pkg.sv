@@ -178,10 +178,8 @@ package sm_pkg;
   // ---- Execution ----
 
   // Low word first. A word that the instruction does not read may hold anything.
-  typedef row_t [1:0] row_pair_t;
-
   typedef struct packed {
-    row_pair_t c, b, a;
+    row_t [1:0] c, b, a;
   } operands_t;
 
   // An instruction with its operands, which go beside it. A TEX with a source of four registers

@@ -3,7 +3,7 @@ module decoder_check
   import decode_pkg::*;
 ;
   instruction_t in;
-  operands_t    uses;
+  uses_t        uses;
   class_e       op_class;
   unit_e        unit;
   int           file;
