@@ -7,6 +7,7 @@ namespace warpglass::benches {
 // The front end
 
 // Operands
+extern const SmBench kOperandStageBench;
 
 // Control
 
@@ -21,6 +22,7 @@ std::span<const SmBench* const> sm_benches() {
       // The front end
 
       // Operands
+      &kOperandStageBench,
 
       // Control
 
