@@ -278,8 +278,11 @@ package sm_pkg;
 
   // The load/store unit's own note, which comes back with the answer.
   typedef struct packed {
-    logic [7:0] entry;
-    lanes_t     lanes;
+    logic [7:0] entry;     // in its pending table
+    lanes_t     lanes;     // that take data from the answer
+    logic [7:0] weight;    // those of one instruction's requests add up to 0
+    logic       is_local;  // the line holds only
+    logic [1:0] word;      // this word of each lane's value
   } cookie_t;
 
   // From the load/store unit to the L1, with a row. Requests take effect in order. Each is answered

@@ -250,8 +250,13 @@ struct Owner {
 struct Cookie {
   std::uint32_t entry;
   std::uint32_t lanes;
+  std::uint32_t weight = 0;
+  bool is_local = false;
+  std::uint32_t word = 0;
 
-  constexpr void fields(auto f) { f(entry, 8), f(lanes, 32); }
+  constexpr void fields(auto f) {
+    f(entry, 8), f(lanes, 32), f(weight, 8), f(is_local, 1), f(word, 2);
+  }
   bool operator==(const Cookie&) const = default;
 };
 
