@@ -47,6 +47,15 @@ struct Retirement {
   isa::LaneMask global, constant, shared, local;
   std::array<std::uint64_t, isa::kWarpSize> addresses;
   std::array<isa::Row, 4> stored;
+
+  // These two come only from an SM in RTL. The lanes in which it wrote each register:
+  std::optional<std::array<isa::LaneMask, 4>> written;
+  // And why it could not execute the instruction, which then did nothing:
+  struct Fault {
+    simt::FaultKind kind;
+    const char* what;
+  };
+  std::optional<Fault> fault;
 };
 
 // Before any of its warps' records.

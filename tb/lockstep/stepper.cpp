@@ -67,10 +67,23 @@ void Stepper::follow_path(const Step& step, const Retirement& record) {
   step.expect_mask(flow.active(), record.active, "the active mask is wrong");
 }
 
+// The golden simulator has come past the point at which it would fault.
+void Stepper::expect_no_fault(const Step& step, const Retirement& record) {
+  if (!record.fault) return;
+  step.fail(std::countr_zero(record.lanes) % isa::kWarpSize,
+            fmt::format("it faults, and the golden simulator does not\n  the SM says that {}",
+                        record.fault->what));
+}
+
 void Stepper::check_results(const Step& step, const Retirement& record, LaneMask lanes) {
+  expect_no_fault(step, record);
+  const auto [d, words] = step.instruction->footprint.write;
+  for (unsigned word = 0; record.written && word < record.written->size(); ++word) {
+    step.expect_mask(word < words ? lanes : 0, (*record.written)[word],
+                     "it wrote a register in other lanes");
+  }
   if (lanes == 0) return;
   const unsigned first = std::countr_zero(lanes), predicate = step.instruction->predicate_out;
-  const auto [d, words] = step.instruction->footprint.write;
   if (record.words != words)
     step.fail(first, "it wrote too few or too many registers", words, record.words);
   if (words != 0 && record.d != d) step.fail(first, "it wrote another register", d, record.d);
@@ -125,6 +138,7 @@ void Stepper::form_addresses(const Step& step, const Retirement& record) {
     access_.global = record.global;
     access_.address = record.addresses;
   }
+  expect_no_fault(step, record);
   if (record.lanes == 0) return;
   step.expect_mask(access_.global, record.global, "other lanes went to global memory");
   step.expect_mask(access_.constant, record.constant, "other lanes went to constant memory");

@@ -26,6 +26,7 @@ class Stepper {
   void sample(const Step& step, const Retirement& record);
   simt::Time follow_clock(const Step& step, const Retirement& record) const;
   void steer(const Step& step, isa::LaneMask lanes);
+  static void expect_no_fault(const Step& step, const Retirement& record);
   static void check_results(const Step& step, const Retirement& record, isa::LaneMask lanes);
 
   const golden::Datapaths& datapaths_;
