@@ -35,6 +35,8 @@ struct Recordings;
 
 enum class Engine { kRtl, kModel, kFunctional };
 
+inline constexpr unsigned kAllSms = ~0U;
+
 struct Options {
   std::string gpu = "gf100";          // a preset, or a chip file
   std::vector<std::string> settings;  // KEY=VALUE
@@ -52,6 +54,7 @@ struct Options {
   trace::Sink* sink = nullptr;     // watches the run, and must outlive the device
   LaunchChoice launches;
   bool check_retirement = false;     // lockstep at retirement, on a timed engine
+  unsigned rtl_sms = 0;              // the first so many are whole RTL; or kAllSms
   Recordings* recordings = nullptr;  // if there may be several devices; it must outlive them
 };
 

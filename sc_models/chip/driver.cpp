@@ -79,23 +79,37 @@ Feature feature_of(const simt::Decoded& instruction) {
   return {};
 }
 
-bool is_tensor(const isa::Word& word) { return isa::decode(word).opcode == isa::Opcode::HMMA; }
-
-// The kernel with each tensor instruction made a trap, so that it fails only if it gets that far.
-std::shared_ptr<const isa::Kernel> without_tensor(isa::Kernel kernel, const std::string& chip) {
+std::string why_absent(isa::Unit unit, const std::string& chip) {
+  if (unit != isa::Unit::kTensor) {
+    return fmt::format("{0} arithmetic, since {1} has no such unit: {0}.lanes is 0",
+                       isa::name(unit), chip);
+  }
   std::string message = "wmma or mma, since " + chip + " has no tensor cores";
   for (const std::string& preset : preset_names()) {
-    if (load_config(preset).sm.unit(isa::Unit::kTensor).lanes != 0)
-      message += "; use --gpu " + preset;
+    if (load_config(preset).sm.unit(unit).lanes != 0) message += "; use --gpu " + preset;
   }
-  isa::Instruction trap{{isa::Opcode::TRAP, {.mode = isa::mode(isa::TrapMode::kUnsupported)}}};
-  trap.immediate = kernel.messages.size();
-  kernel.messages.push_back(message);
-  for (isa::Word& word : kernel.code) {
-    trap.guard = isa::decode(word).guard;
-    if (is_tensor(word)) word = isa::encode(trap);
+  return message;
+}
+
+// Each instruction for a unit that the chip lacks becomes a trap, so that the kernel fails only if
+// it gets that far.
+std::shared_ptr<const isa::Kernel> fitted_to(const Config& config,
+                                             const std::shared_ptr<const isa::Kernel>& original) {
+  std::shared_ptr<isa::Kernel> kernel;
+  std::map<isa::Unit, std::uint32_t> messages;
+  for (std::size_t pc = 0; pc < original->code.size(); ++pc) {
+    const isa::Instruction instruction = isa::decode(original->code[pc]);
+    const isa::Unit unit = isa::info(instruction.opcode).unit();
+    if (unit == isa::Unit::kNone || config.sm.unit(unit).lanes != 0) continue;
+    if (!kernel) kernel = std::make_shared<isa::Kernel>(*original);
+    const auto [message, is_new] = messages.try_emplace(unit, kernel->messages.size());
+    if (is_new) kernel->messages.push_back(why_absent(unit, config.name));
+    isa::Instruction trap{{isa::Opcode::TRAP, {.mode = isa::mode(isa::TrapMode::kUnsupported)}}};
+    trap.immediate = message->second;
+    trap.guard = instruction.guard;
+    kernel->code[pc] = isa::encode(trap);
   }
-  return std::make_shared<const isa::Kernel>(std::move(kernel));
+  return kernel ? kernel : original;
 }
 
 }  // namespace
@@ -224,10 +238,7 @@ simt::Grid Driver::load(const simt::Launch& launch) {
   };
   auto loaded = programs_.find(launch.kernel);
   if (loaded == programs_.end()) {
-    const bool lacks_tensor = config_.sm.unit(isa::Unit::kTensor).lanes == 0 &&
-                              std::ranges::any_of(launch.kernel->code, is_tensor);
-    simt::Program program(lacks_tensor ? without_tensor(*launch.kernel, config_.name)
-                                       : launch.kernel);
+    simt::Program program(fitted_to(config_, launch.kernel));
     // The code is copied in as data is, which may leave it in the L2.
     const std::span code(reinterpret_cast<const std::uint8_t*>(program.kernel->code.data()),
                          program.code.size() * sizeof(isa::Word));

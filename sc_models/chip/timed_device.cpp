@@ -362,9 +362,10 @@ class TimedDevice final : public Driver, private trace::Chip {
   void serve_host_calls(sm::Core& core, Cycle now) {
     for (simt::Warp* warp : std::exchange(core.outbox().host_calls, {})) {
       progress_.clear();
-      simt::call_host(*warp, warp->next(), host_, allocations_,
-                      std::bind_front(&TimedDevice::read_memory, this),
-                      std::bind_front(&TimedDevice::write_memory, this));
+      simt::call_host(
+          {warp, &warp->next(), warp->flow().active() & warp->predicate(warp->next().guard)}, host_,
+          allocations_, std::bind_front(&TimedDevice::read_memory, this),
+          std::bind_front(&TimedDevice::write_memory, this));
       core.resume(*warp, now);
       ++host_calls_;
     }

@@ -37,6 +37,9 @@ void bind_units(Settings& settings, Config& config) {
     if (kind == isa::Unit::kTensor) {
       settings.number("tensor.cores", unit.lanes, by_default.lanes, {0, 4, true}, "cores",
                       "4x4x4 arrays for each scheduler; 0 for none");
+    } else if (kind == isa::Unit::kFp64 || kind == isa::Unit::kFp16) {
+      settings.number(name + ".lanes", unit.lanes, by_default.lanes, {0, 32, true}, "lanes",
+                      "Width of the unit that each scheduler has, or that they share; 0 for none");
     } else {
       settings.number(name + ".lanes", unit.lanes, by_default.lanes, {1, 32, true}, "lanes",
                       "Width of the unit that each scheduler has, or that they share");
@@ -120,6 +123,10 @@ void bind(Settings& settings, Config& config) {
                   "Time for the SM's barrier unit to count one warp");
   settings.number("sm.memory_lanes", config.memory_lanes, 16, {1, 32, true}, "lanes",
                   "Width of the load/store port, which the schedulers share");
+  settings.number("rtl_sm.register_banks", config.rtl_banks, 8, {1, 16, true}, "banks",
+                  "RAMs in each scheduler's register file, in an SM that is whole RTL");
+  settings.number("rtl_sm.collectors", config.rtl_collectors, 4, {1, 16}, "collectors",
+                  "Operand collectors of each scheduler, in an SM that is whole RTL");
   bind_units(settings, config);
 }
 

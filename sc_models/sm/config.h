@@ -41,6 +41,8 @@ struct Config {
   unsigned arrival_clocks = 0;
   bool operand_reuse = false;
   unsigned memory_lanes = 0;
+  unsigned rtl_banks = 0;
+  unsigned rtl_collectors = 0;
 
   std::array<UnitConfig, isa::kUnitNames.size()> units;
   bool int_borrows_fp32 = false;

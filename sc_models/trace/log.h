@@ -35,6 +35,9 @@ struct Event {
     const simt::Warp* warp;  // by the end of the quantum, it may have been started anew
     simt::Dim3 block;
     unsigned index;  // in the block
+    // Its SM is whole RTL. `warp` then has the registers and predicates that have been written
+    // back, and the block's shared memory, but no stack.
+    bool is_rtl = false;
   };
   struct Port {
     std::uint8_t index, hold;

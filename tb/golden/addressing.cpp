@@ -240,9 +240,11 @@ void prepare_access(Warp& warp, const Decoded& instruction, LaneMask lanes,
   warp.observer().on_access({&warp, &instruction, lanes}, access, extent);
 }
 
-void call_host(Warp& warp, const Decoded& instruction, Host& host, const Allocations& allocations,
+void call_host(const Party& sys, Host& host, const Allocations& allocations,
                const MemoryReader& read_memory, const MemoryWriter& write_memory) {
-  const LaneMask lanes = warp.flow().active() & warp.predicate(instruction.guard);
+  Warp& warp = *sys.warp;
+  const Decoded& instruction = *sys.instruction;
+  const LaneMask lanes = sys.lanes;
   if (lanes == 0) return;
   if (warp.grid().program.kernel->local_bytes < isa::kMailboxBytes) {
     const std::string what =

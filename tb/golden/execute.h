@@ -63,9 +63,9 @@ using MemoryReader = std::function<void(std::uint64_t address, std::span<std::ui
 using MemoryWriter =
     std::function<void(std::uint64_t address, std::span<const std::uint8_t> bytes)>;
 
-// Has the host serve each lane's mailbox, once the warp's local memory has left its SM's cache.
-// Throws a Fault after a failed assertion.
-void call_host(Warp& warp, const Decoded& instruction, Host& host, const Allocations& allocations,
+// Has the host serve each of the lanes' mailboxes, once the warp's local memory has left its SM's
+// cache. Throws a Fault after a failed assertion.
+void call_host(const Party& sys, Host& host, const Allocations& allocations,
                const MemoryReader& read_memory, const MemoryWriter& write_memory);
 
 }  // namespace warpglass::simt

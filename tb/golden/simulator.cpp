@@ -59,7 +59,7 @@ void Simulator::step(simt::Warp& warp) {
       break;
     case Kind::kFlow:
       if (instruction.opcode == isa::Opcode::SYS) {
-        simt::call_host(warp, instruction, host_, allocations_,
+        simt::call_host({&warp, &instruction, lanes}, host_, allocations_,
                         std::bind_front(&simt::SparseMemory::read, &memory_),
                         std::bind_front(&simt::SparseMemory::write, &memory_));
         ++changes_;

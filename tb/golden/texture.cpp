@@ -28,14 +28,28 @@ bool is_sound(const isa::TextureDescriptor& texture) {
 
 void TextureAccess::prepare(Warp& warp, const Decoded& instruction, isa::LaneMask lanes,
                             const Allocations& allocations) {
+  warp.read(instruction, 0, a_.data());
+  warp.read(instruction, 1, b_.data());
+  warp.read(instruction, 2, c_.data());
+  begin(warp, instruction, lanes, allocations);
+}
+
+void TextureAccess::prepare(Warp& warp, const Decoded& instruction, isa::LaneMask lanes,
+                            const Allocations& allocations,
+                            const std::array<std::array<isa::Row, 4>, 3>& sources) {
+  a_ = sources[0];
+  b_ = sources[1];
+  c_ = sources[2];
+  begin(warp, instruction, lanes, allocations);
+}
+
+void TextureAccess::begin(Warp& warp, const Decoded& instruction, isa::LaneMask lanes,
+                          const Allocations& allocations) {
   warp_ = &warp;
   instruction_ = &instruction;
   allocations_ = &allocations;
   mods_ = instruction.mods;
   lanes_ = lanes;
-  warp.read(instruction, 0, a_.data());
-  warp.read(instruction, 1, b_.data());
-  warp.read(instruction, 2, c_.data());
   for (isa::LaneMask left = lanes; left != 0; left &= ~lanes_like(std::countr_zero(left))) {
     const unsigned lane = std::countr_zero(left);
     constexpr unsigned kBytes = sizeof(isa::TextureDescriptor);

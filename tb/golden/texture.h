@@ -19,6 +19,10 @@ class TextureAccess {
   // Fault unless each handle points at allocated memory.
   void prepare(Warp& warp, const Decoded& instruction, isa::LaneMask lanes,
                const Allocations& allocations);
+  // The same, with operands that were read elsewhere.
+  void prepare(Warp& warp, const Decoded& instruction, isa::LaneMask lanes,
+               const Allocations& allocations,
+               const std::array<std::array<isa::Row, 4>, 3>& sources);
   // Throws a Fault unless the descriptor is sound, and one allocation holds all its texels.
   void check(unsigned lane, const isa::TextureDescriptor& texture) const;
   // The texels of a texture in watched memory must be touched before they are read.
@@ -60,6 +64,8 @@ class TextureAccess {
   std::array<isa::Row, 4> result;
 
  private:
+  void begin(Warp& warp, const Decoded& instruction, isa::LaneMask lanes,
+             const Allocations& allocations);
   bool holds(std::uint64_t address, std::uint64_t bytes) const;
 
   Warp* warp_ = nullptr;

@@ -45,7 +45,9 @@ RetirementChecker::RetirementChecker(const Chip& chip, const simt::Allocations& 
       datapaths_(chip.sfu_tables),
       memory_(chip.memory_bytes, chip.sms, allocations),
       stepper_(datapaths_, allocations, memory_, chip.hot_mhz),
-      sms_(chip.sms, Sm{.slots = std::vector<Seat>(chip.warps)}) {}
+      sms_(chip.sms, Sm{.slots = std::vector<Seat>(chip.warps)}) {
+  stepper_.approximate(chip.approximate_units, chip.errors);
+}
 
 // ---- Taking events ----
 
@@ -135,6 +137,18 @@ void RetirementChecker::end_kernels() {
   if (memory_.has_judged_all()) memory_.forget_history();
 }
 
+std::vector<simt::Block*> RetirementChecker::blocks(unsigned sm) const {
+  std::vector<simt::Block*> all;
+  for (const std::shared_ptr<ShadowBlock>& block : sms_[sm].blocks) all.push_back(&block->golden);
+  return all;
+}
+
+bool RetirementChecker::lags(const simt::Warp& warp) const {
+  return std::ranges::any_of(sms_[warp.seat().sm].blocks, [&warp](const auto& block) {
+    return &block->golden == &warp.block() && !block->warps[warp.index()].waiting.empty();
+  });
+}
+
 // ---- Stepping ----
 
 void RetirementChecker::check(Clock now) {
@@ -189,6 +203,7 @@ void RetirementChecker::advance(Sm& sm, const Seat& seat) {
       step.fail(first_lane(record.lanes), fault);
     }
     ++checked_;
+    ++sm.checked;
     if (record.turn != 0) sm.turns.erase(sm.next_turn++);
   }
 }

@@ -22,6 +22,8 @@ class RetirementChecker {
     unsigned hot_mhz;
     std::uint64_t memory_bytes;
     std::filesystem::path sfu_tables;
+    unsigned approximate_units = 0;  // these two as in Stepper::approximate()
+    ErrorTally* errors = nullptr;
   };
   // For an SM that does not diagnose its program: gives each of its blocks an observer, or none.
   // The golden simulator's faults in such a block are then the program's, and pass through check().
@@ -45,6 +47,14 @@ class RetirementChecker {
   void end_kernels();
 
   std::uint64_t checked() const { return checked_; }  // warp instructions
+  std::uint64_t checked(unsigned sm) const { return sms_[sm].checked; }
+  std::uint32_t turns_stepped(unsigned sm) const { return sms_[sm].next_turn - 1; }
+
+  // For finding a deadlock: the golden simulator's blocks, whether it has yet to step a record of
+  // one of their warps, and how often it has changed shared or local memory.
+  std::vector<simt::Block*> blocks(unsigned sm) const;
+  bool lags(const simt::Warp& warp) const;
+  std::uint64_t changes() const { return stepper_.changes(); }
 
  private:
   struct Seat {
@@ -62,6 +72,7 @@ class RetirementChecker {
     std::map<std::uint32_t, Seat> turns;  // whose records wait
     std::uint32_t next_turn = 1;
     std::uint64_t grids_seen = 0;
+    std::uint64_t checked = 0;
     Clock caches_emptied = 0;
   };
 

@@ -23,11 +23,7 @@ void Stepper::step(const Step& step, const Retirement& record) {
 
   warp.issue(warp.block().work);
   switch (instruction.kind) {
-    case Kind::kArithmetic:
-      warp.read(instruction, operands_);
-      datapaths_.evaluate(instruction, lanes, operands_, results_);
-      warp.write(instruction, lanes, results_.d.data(), results_.p);
-      break;
+    case Kind::kArithmetic: compute(step, record); break;
     case Kind::kAccess: access_memory(step, record); break;
     case Kind::kTexture: sample(step, record); break;
     case Kind::kCollective:
@@ -101,6 +97,22 @@ void Stepper::check_results(const Step& step, const Retirement& record, LaneMask
                    "its predicate differs from the golden simulator's");
 }
 
+void Stepper::compute(const Step& step, const Retirement& record) {
+  const simt::Decoded& instruction = *step.instruction;
+  step.warp->read(instruction, operands_);
+  if ((approximate_units_ >> isa::mode(instruction.unit) & 1) == 0) {
+    datapaths_.evaluate(instruction, record.lanes, operands_, results_);
+  } else {
+    std::copy_n(record.values.begin(), results_.d.size(), results_.d.begin());
+    results_.p = record.predicate_values;
+    // What goes to RZ is not in the record.
+    if (errors_ != nullptr && record.written && record.words == instruction.widths.d) {
+      errors_->add(datapaths_, instruction, record.lanes, operands_, results_);
+    }
+  }
+  step.warp->write(instruction, record.lanes, results_.d.data(), results_.p);
+}
+
 void Stepper::access_memory(const Step& step, const Retirement& record) {
   const simt::Decoded& instruction = *step.instruction;
   form_addresses(step, record);
@@ -111,7 +123,7 @@ void Stepper::access_memory(const Step& step, const Retirement& record) {
   for (const unsigned lane : isa::each_bit(access_.shared)) {
     std::uint8_t* const bytes = step.block->golden.shared() + access_.address[lane];
     if (writes) {
-      golden::write_lane(access_, lane, isa::Space::kShared, bytes);
+      changes_ += golden::write_lane(access_, lane, isa::Space::kShared, bytes) ? 1 : 0;
     } else {
       access_.load_lane(lane, bytes);
     }
@@ -172,7 +184,10 @@ void Stepper::access_local(const Step& step, unsigned lane, const std::array<isa
   if (!is_load) access_.store_lane(lane, bytes.data());
   for (unsigned i = 0; i < isa::bytes_of(access_.operation.mods.type); ++i) {
     ShadowWarp::LocalByte& byte = step.shadow().local_byte(lane, access_.address[lane] + i);
-    if (!is_load) byte = {bytes[i], true};
+    if (!is_load && (!byte.is_known || byte.value != bytes[i])) {
+      byte = {bytes[i], true};
+      ++changes_;
+    }
     if (!byte.is_known && has_value) byte = {std::uint8_t(loaded[i / 4][lane] >> i % 4 * 8), true};
     bytes[i] = byte.value;
   }

@@ -3,6 +3,7 @@
 
 #include "tb/golden/datapaths.h"
 #include "tb/golden/execute.h"
+#include "tb/lockstep/error_tally.h"
 #include "tb/lockstep/memory_model.h"
 
 namespace warpglass::lockstep {
@@ -17,8 +18,18 @@ class Stepper {
   // simulator's Fault.
   void step(const Step& step, const Retirement& record);
 
+  // The SM's results from these units, one bit each, are taken as they come. Those of an SM in RTL,
+  // which nothing else compares, go to `errors`.
+  void approximate(unsigned units, ErrorTally* errors) {
+    approximate_units_ = units;
+    errors_ = errors;
+  }
+  // Grows whenever a store or an atomic changes a byte of shared or local memory.
+  std::uint64_t changes() const { return changes_; }
+
  private:
   static void follow_path(const Step& step, const Retirement& record);
+  void compute(const Step& step, const Retirement& record);
   void access_memory(const Step& step, const Retirement& record);
   void form_addresses(const Step& step, const Retirement& record);
   void check_stored(const Step& step, const Retirement& record) const;
@@ -33,6 +44,9 @@ class Stepper {
   const simt::Allocations& allocations_;
   MemoryModel& memory_;
   const unsigned mhz_;
+  unsigned approximate_units_ = 0;
+  ErrorTally* errors_ = nullptr;
+  std::uint64_t changes_ = 0;
   isa::Operands operands_{};
   isa::Results results_{};
   simt::Access access_{};

@@ -42,23 +42,26 @@ void Monitor::on_access(const Party& party, const Access& access, const Extent& 
   warp.trace(unset.any());
   if (races_) races_->note_access(warp, *party.instruction, access, warnings_);
   if (access.global == 0) return;
-  if (allocations_.watches_any()) note_touches(*party.instruction, access);
+  if (allocations_.watches_any()) {
+    note_touches(*party.instruction, access.global, access.address, allocations_, warnings_);
+  }
   warnings_.announce_access();
 }
 
-void Monitor::note_touches(const Decoded& instruction, const Access& access) {
-  LaneMask touching = access.global;
+void note_touches(const Decoded& instruction, LaneMask global, const Touch::Addresses& addresses,
+                  const Allocations& allocations, Warnings& warnings) {
+  LaneMask touching = global;
   // Lanes nearly always lie close together, and then in one allocation.
-  const std::uint64_t first = access.address[std::countr_zero(touching)];
-  if (!allocations_.is_watched(first)) {
-    for (const unsigned lane : isa::each_bit(access.global)) {
-      const std::uint64_t address = access.address[lane];
-      if ((address ^ first) < kAllocationAlignment || !allocations_.is_watched(address)) {
+  const std::uint64_t first = addresses[std::countr_zero(touching)];
+  if (!allocations.is_watched(first)) {
+    for (const unsigned lane : isa::each_bit(global)) {
+      const std::uint64_t address = addresses[lane];
+      if ((address ^ first) < kAllocationAlignment || !allocations.is_watched(address)) {
         touching &= ~isa::lane_bit(lane);
       }
     }
   }
-  if (touching != 0) warnings_.touches.push_back({&instruction, touching, access.address});
+  if (touching != 0) warnings.touches.push_back({&instruction, touching, addresses});
 }
 
 void Monitor::on_stray_read(const Party& party, const std::function<std::string()>& what) {

@@ -50,7 +50,6 @@ class Monitor final : public Observer {
   void on_stop(Warp& warp) override;
 
   UnsetValues& unset_values(const Warp& warp) { return warps_[warp.index()].unset; }
-  void note_touches(const Decoded& instruction, const Access& access);
 
   const Allocations& allocations_;
   Warnings& warnings_;
@@ -60,6 +59,10 @@ class Monitor final : public Observer {
   std::optional<SharedWatch> races_;  // on request
   std::array<Party, Block::kBarriers> first_at_barrier_;
 };
+
+// Lists the lanes of an access that go to watched memory. `global` is not empty.
+void note_touches(const Decoded& instruction, LaneMask global, const Touch::Addresses& addresses,
+                  const Allocations& allocations, Warnings& warnings);
 
 // What an engine runs.
 class MonitoredBlock : public Block {

@@ -11,6 +11,8 @@ enum Passed : unsigned { kLaunch = 1, kInputs = 2, kReply = 4, kTexels = 8, kCal
 
 // Far more than the longest set-up of a block, or flush of a cache.
 constexpr std::uint64_t kMostBarrenClocks = 50'000;
+// Far more than can retire while one instruction waits its turn in the queues.
+constexpr std::uint64_t kProgressBetweenLooks = 250'000;
 
 // clang-format off
 constexpr std::array<const char*, RtlSm::kCounters> kCounterNames = {
@@ -66,7 +68,8 @@ void RtlSm::reply(const Request& request, const isa::Row& data) {
   replies_.push_back({request.id, data});
   --unanswered_;
   ++barren_clocks_;  // an SM may go round in circles through its memory port
-  if (request.op != MemoryOp::kRead) grids_may_end_ |= writes_.erase(request.number) != 0;
+  (request.op == MemoryOp::kRead ? reads_ : writes_).erase(request.number);
+  grids_may_end_ |= request.op != MemoryOp::kRead;
 }
 
 void RtlSm::answer(const Ticket& lookup, const std::array<isa::Row, 4>& texels) {
@@ -145,6 +148,8 @@ void RtlSm::clock(const Time& now) try {
   module_->tick();
   if (std::exchange(progress_, retirement_.progress()) != retirement_.progress()) {
     barren_clocks_ = 0;
+    if (progress_ - last_look_.progress >= kProgressBetweenLooks)
+      look_for_lost_instruction(now.clock);
   } else if (unanswered_ == 0) {
     ++barren_clocks_;
   }
@@ -192,12 +197,9 @@ void RtlSm::pass_launch() {
 
 void RtlSm::pass_request() {
   Request request{request_.value(), units::get_row(request_data_), requests_++};
-  if (request.op != MemoryOp::kRead) {
-    writes_.insert(request.number);
-    const Owner& owner = request.owner;
-    if (owner.lanes != 0) {
-      request.turn = retirement_.flight(owner.warp, owner.order, "a write leaves").record.turn;
-    }
+  (request.op == MemoryOp::kRead ? reads_ : writes_).insert(request.number);
+  if (const Owner& owner = request.owner; request.op != MemoryOp::kRead && owner.lanes != 0) {
+    request.turn = retirement_.flight(owner.warp, owner.order, "a write leaves").record.turn;
   }
   ++unanswered_;
   listener_.on_request(request);
@@ -263,25 +265,44 @@ bool RtlSm::is_idle() const {
          call_ == (mailbox_.is_offering() ? Call::kAsked : Call::kNone);
 }
 
+const Flight* RtlSm::oldest_flight() const {
+  const Flight* oldest = nullptr;
+  for (unsigned slot = 0; slot < seat_.slots; ++slot) {
+    for (const auto& [order, flight] : retirement_.in_flight(slot)) {
+      if (oldest == nullptr || flight.record.issued < oldest->record.issued) oldest = &flight;
+    }
+  }
+  return oldest;
+}
+
+// Memory may take any time, so a look counts only if no request has waited since the last.
+void RtlSm::look_for_lost_instruction(Clock now) {
+  const auto waits = [this](const std::set<std::uint64_t>& numbers) {
+    return !numbers.empty() && *numbers.begin() < last_look_.requests;
+  };
+  if (waits(reads_) || waits(writes_)) last_look_ = look_before_ = {};
+  const Flight* const oldest = oldest_flight();
+  has_lost_instruction_ = oldest != nullptr && oldest->record.issued < look_before_.clock;
+  look_before_ = std::exchange(last_look_, {progress_, requests_, now});
+}
+
 bool RtlSm::has_stopped() const {
   if (is_empty()) return false;
-  return barren_clocks_ > kMostBarrenClocks ||
+  return barren_clocks_ > kMostBarrenClocks || has_lost_instruction_ ||
          (unanswered_ == 0 && wanted_ == Backpressure{} && is_idle());
 }
 
 RtlError RtlSm::stop_error(Clock now) const {
-  const std::string how = barren_clocks_ > kMostBarrenClocks
+  const std::string how = has_lost_instruction_ ? "goes on with other warps"
+                          : barren_clocks_ > kMostBarrenClocks
                               ? fmt::format("has retired nothing for {} clocks", kMostBarrenClocks)
                               : "is idle, and waits for nothing";
   // The instruction that has been in flight for longest, or else the last of the first live warp.
-  const Flight* oldest = nullptr;
+  const Flight* const oldest = oldest_flight();
   const simt::Warp* live = nullptr;
   for (simt::Block* block : retirement_.blocks()) {
     for (const simt::Warp& warp : block->warps()) {
       if (live == nullptr && warp.flow().live() != 0) live = &warp;
-      for (const auto& [order, flight] : retirement_.in_flight(warp.seat().slot)) {
-        if (oldest == nullptr || flight.record.issued < oldest->record.issued) oldest = &flight;
-      }
     }
   }
   if (oldest == nullptr && live == nullptr) {
@@ -294,13 +315,14 @@ RtlError RtlSm::stop_error(Clock now) const {
       std::countr_zero(oldest != nullptr ? oldest->record.active : warp.flow().live()) %
       isa::kWarpSize;
   return RtlError(
-      "{}: wrong RTL at cycle {}, SM {}, warp {}, lane {}: the SM has stopped retiring: it {}\n"
+      "{}: wrong RTL at cycle {}, SM {}, warp {}, lane {}: the warp has stopped retiring, and the "
+      "SM {}\n"
       "  instruction {}\n  {}\n  {}",
       warp.grid().program.place(instruction), now, seat_.sm, warp.seat().slot, lane, how,
       isa::to_string(instruction),
       oldest != nullptr ? fmt::format("a unit took that at cycle {}, and it has not retired",
                                       oldest->record.issued)
-                        : "no unit has taken an instruction of this warp after that",
+                        : "no unit has taken a later instruction of the warp",
       warp.who(lane));
 }
 

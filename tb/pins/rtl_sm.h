@@ -73,8 +73,9 @@ class RtlSm {
   // Until one of the five calls above, a clock would change nothing.
   bool is_idle() const;
 
-  // It has work, and waits for no answer, yet it is idle or has long retired nothing. That is wrong
-  // RTL, unless the checker finds a fault or a deadlock of the program's in the events so far.
+  // It has work, and waits for no answer, yet it is idle or has long retired nothing; or one
+  // instruction stays in flight while very many others retire. That is wrong RTL, unless the
+  // checker finds a fault or a deadlock of the program's in the events so far.
   bool has_stopped() const;
   RtlError stop_error(Clock now) const;
 
@@ -120,6 +121,8 @@ class RtlSm {
   void pass_lookup();
   void pass_call();
   void end_grids(Clock now);
+  const Flight* oldest_flight() const;
+  void look_for_lost_instruction(Clock now);
 
   const std::unique_ptr<units::Module> module_;
   const simt::Seat seat_;
@@ -149,9 +152,14 @@ class RtlSm {
   std::vector<Unflushed> grids_;
   bool grids_may_end_ = false;
   std::uint64_t requests_ = 0;
-  std::set<std::uint64_t> writes_;  // the numbers of those that are not yet acknowledged
+  std::set<std::uint64_t> reads_, writes_;  // the numbers of those that have no reply yet
   std::uint64_t unanswered_ = 0;
   std::uint64_t progress_ = 0, barren_clocks_ = 0;
+  struct Look {
+    std::uint64_t progress = 0, requests = 0;
+    Clock clock = 0;
+  } last_look_, look_before_;
+  bool has_lost_instruction_ = false;
 };
 
 }  // namespace warpglass::sm_pins

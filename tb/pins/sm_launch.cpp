@@ -12,7 +12,7 @@ Launch launch_of(const Job& job, const simt::Seat& seat) {
   const std::uint64_t first_slot = std::uint64_t{seat.sm} * seat.slots;
   return {
       .block_id = {block.x, block.y, block.z},
-      .grid_id = std::uint32_t(grid.id + 1),
+      .grid_id = std::uint32_t(grid.id),
       .sm_id = seat.sm,
       .sms = seat.sms,
       .block_size = {.z = grid.threads.z, .y = grid.threads.y, .x = grid.threads.x},
