@@ -1,0 +1,132 @@
+// Forms each lane's address, and gives it a route. Latency 2, one instruction a clock.
+//   S1 add:   add the offset to a; meanwhile space_table looks the warp up
+//   S2 check: find each lane's space, and check it there. The lowest lane at fault names the fault.
+module address_unit
+  import isa_pkg::*;
+  import unit_pkg::*;
+  import decode_pkg::*;
+  import sm_pkg::*;
+  import lsu_pkg::*;
+(
+  input  logic       clk_i, rst_ni,
+
+  input  logic       command_valid_i,
+  output logic       command_ready_o,
+  input  command_t   command_i,
+  input  word_t      offset_i,
+  input  row_t [1:0] a_i,
+
+  // Of the warp whose command was taken last
+  input  bases_t     bases_i,
+  input  bounds_t    bounds_i,
+
+  output logic       routed_valid_o,
+  input  logic       routed_ready_i,
+  output routed_t    routed_o,
+  output row_t       low_o, high_o,  // virtual if global or constant; else counted in its space
+
+  output logic       idle_o
+);
+  localparam size_t MailboxBytes = 32;  // of a thread's local memory, for a SYS
+
+  logic s1_valid_q, s2_ready, s1_loads, s2_loads;
+
+  assign s2_ready        = !routed_valid_o || routed_ready_i;
+  assign command_ready_o = !s1_valid_q || s2_ready;
+  assign s1_loads        = command_valid_i && command_ready_o;
+  assign s2_loads        = s1_valid_q && s2_ready;
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni) begin
+      {s1_valid_q, routed_valid_o} <= '0;
+    end else begin
+      if (command_ready_o) s1_valid_q     <= command_valid_i;
+      if (s2_ready)        routed_valid_o <= s1_valid_q;
+    end
+
+  assign idle_o = !(s1_loads || s2_loads || routed_valid_o && routed_ready_i);
+
+  // ---- S1: add ----
+  // Only global and generic addresses have a high word. S2 ignores that of any other.
+
+  command_t s1_command_q;
+  row_t     s1_low_d, s1_low_q, s1_high_d, s1_high_q;
+
+  for (genvar lane = 0; lane < WarpSize; lane++) begin : g_add
+    assign {s1_high_d[lane], s1_low_d[lane]} =
+        {a_i[1][lane], a_i[0][lane]} + dword_t'(signed'(offset_i));
+  end
+
+  always_ff @(posedge clk_i)
+    if (s1_loads) begin
+      s1_command_q <= command_i;
+      s1_low_q     <= s1_low_d;
+      s1_high_q    <= s1_high_d;
+    end
+
+  // ---- S2: check ----
+
+  access_size_e size;
+  lanes_t       lanes, in_shared, in_global, in_local, in_constant, in_parameter, outside;
+  lanes_t       at_fault, misaligned, first_at_fault, sound, routed;
+  row_t         high_d;
+  routed_t      routed_d;
+
+  assign size  = size_of(s1_command_q.data_type);
+  assign lanes = is_access(s1_command_q.op) ? s1_command_q.ticket.lanes : '0;
+
+  for (genvar lane = 0; lane < WarpSize; lane++) begin : g_check
+    space_e space;
+    fault_e fault;
+
+    address_check u_check (
+      .bounds_i,
+      .op_i   (s1_command_q.op), .space_i(s1_command_q.space), .size_i(size),
+      .low_i  (s1_low_q[lane]), .high_i(s1_high_q[lane]),
+      .space_o(space), .stray_o(outside[lane]), .fault_o(fault)
+    );
+
+    assign in_shared[lane]    = space == SpaceShared;
+    assign in_global[lane]    = space == SpaceGlobal;
+    assign in_local[lane]     = space == SpaceLocal;
+    assign in_constant[lane]  = space == SpaceConstant;
+    assign in_parameter[lane] = space == SpaceParam;
+    assign at_fault[lane]     = fault != FaultNone;
+    assign misaligned[lane]   = fault == FaultAlignment;
+
+    assign high_d[lane] = space == SpaceGlobal   ? s1_high_q[lane] :
+                          space == SpaceConstant ? GlobalWindow : '0;
+  end
+
+  wg_priority_select #(.Width(WarpSize)) u_first_at_fault (
+    .request_i(lanes & at_fault), .grant_o(first_at_fault)
+  );
+
+  logic lacks_mailbox;
+
+  assign lacks_mailbox = s1_command_q.op == OpSys && s1_command_q.ticket.lanes != '0 &&
+                         bounds_i.local_bytes < MailboxBytes;
+
+  assign sound  = (lanes & at_fault) == '0 ? lanes : '0;
+  assign routed = sound & ~outside;
+
+  assign routed_d = '{
+    command: s1_command_q,
+    bases:   bases_i,
+    fault:   (first_at_fault & misaligned) != '0 ? FaultAlignment :
+             first_at_fault != '0 || lacks_mailbox ? FaultAddress : FaultNone,
+    routes:  '{to_shared:    routed & in_shared,
+               to_global:    routed & in_global,
+               to_local:     routed & in_local,
+               to_constant:  routed & in_constant,
+               to_parameter: routed & in_parameter,
+               stray:        sound & outside}
+  };
+
+  always_ff @(posedge clk_i)
+    if (s2_loads) begin
+      routed_o <= routed_d;
+      low_o    <= s1_low_q;
+      high_o   <= high_d;
+    end
+endmodule

@@ -1,0 +1,117 @@
+// Holds each part of a result for Latency clocks, and then sends its registers, one a clock.
+// The wait stands for the stages of a real chip's memory pipeline that this one does not need.
+//
+// A SYS arrives here when its mailboxes have reached the L2. It calls the host before it retires,
+// and the results behind it wait.
+module lsu_result_queue
+  import sm_pkg::*;
+  import lsu_pkg::*;
+#(
+  parameter int Latency = 5  // at least 2
+) (
+  input  logic         clk_i, rst_ni,
+
+  input  logic         part_valid_i,
+  output logic         part_ready_o,
+  input  result_part_t part_i,
+  input  row_t         part_data_i[MaxWords],
+
+  output logic         result_valid_o,
+  input  logic         result_ready_i,
+  output result_t      result_o,
+  output row_t         result_data_o,
+
+  output logic         mailbox_valid_o,
+  input  logic         mailbox_ready_i,
+  output mailbox_t     mailbox_o,
+
+  output logic         idle_o
+);
+  localparam int Depth = Latency + 3;  // enough for one a clock, and to ride out a short stall
+
+  typedef logic [$clog2(Depth + 1)-1:0] count_t;
+
+  // ---- The parts ----
+
+  logic         push, head_valid, head_leaves, parts_idle;
+  result_part_t head;
+  count_t       count;
+
+  assign part_ready_o = count != count_t'(Depth);
+  assign push         = part_valid_i && part_ready_o;
+
+  lsu_queue #(.Depth(Depth), .Width($bits(result_part_t)), .Latency(Latency)) u_parts (
+    .clk_i, .rst_ni,
+    .push_i (push), .data_i(part_i),
+    .valid_o(head_valid), .pop_i(head_leaves), .data_o(head),
+    .count_o(count), .idle_o(parts_idle)
+  );
+
+  // ---- Their rows: a queue for each register, which only those that write it enter ----
+
+  row_t                rows[MaxWords];
+  logic [MaxWords-1:0] writes, rows_idle;
+
+  for (genvar word = 0; word < MaxWords; word++) begin : g_word
+    logic   unused_valid;  // a row is never later than its part
+    count_t unused_count;
+
+    assign writes[word] = head.written[word] != '0;
+
+    lsu_queue #(.Depth(Depth), .Width($bits(row_t))) u_rows (
+      .clk_i, .rst_ni,
+      .push_i (push && part_i.written[word] != '0), .data_i(part_data_i[word]),
+      .valid_o(unused_valid), .pop_i(head_leaves && writes[word]), .data_o(rows[word]),
+      .count_o(unused_count), .idle_o(rows_idle[word])
+    );
+  end
+
+  // ---- The head ----
+
+  word_index_t word_q;
+  logic        host_has_served_q, is_last_word, calls, sends;
+
+  assign mailbox_valid_o = head_valid && head.pending.calls_host && !host_has_served_q;
+  assign result_valid_o  = head_valid && !mailbox_valid_o;
+  assign calls           = mailbox_valid_o && mailbox_ready_i;
+  assign sends           = result_valid_o && result_ready_i;
+  assign is_last_word    = writes >> word_q >> 1 == '0;
+  assign head_leaves     = sends && is_last_word;
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni || head_leaves) begin
+      {word_q, host_has_served_q} <= '0;
+    end else begin
+      if (sends) word_q            <= word_q + 1'b1;
+      if (calls) host_has_served_q <= 1'b1;
+    end
+
+  assign mailbox_o = '{service: head.pending.service,
+                       owner:   '{order: head.pending.ticket.order, warp: head.pending.ticket.warp,
+                                  lanes: head.pending.ticket.lanes}};
+
+  assign result_o = '{ticket: head.pending.ticket, word: word_q, written: head.written[word_q],
+                      predicate: '0, last: head.last && is_last_word, fault: head.pending.fault};
+
+  assign result_data_o = rows[word_q];
+  assign idle_o        = parts_idle && &rows_idle && !sends && !calls;
+
+  logic unused_bits;
+  assign unused_bits = ^head.pending.data_type;
+
+  wg_channel_checks #(.Width($bits(result_t))) u_result_checks (
+    .clk_i, .rst_ni, .valid_i(result_valid_o), .ready_i(result_ready_i), .payload_i(result_o)
+  );
+
+  wg_channel_checks #(.Width($bits(mailbox_t))) u_mailbox_checks (
+    .clk_i, .rst_ni, .valid_i(mailbox_valid_o), .ready_i(mailbox_ready_i), .payload_i(mailbox_o)
+  );
+
+`ifndef SYNTHESIS
+  a_fault_writes_nothing: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    result_valid_o && result_o.fault != FaultNone |-> result_o.last && result_o.written == '0);
+
+  only_guarded_lanes_are_written: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    result_valid_o |-> (result_o.written & ~result_o.ticket.lanes) == '0);
+`endif
+endmodule
