@@ -169,10 +169,17 @@ class KernelAssembler {
     grow_bank(place + bytes);
     kernel_.arguments.push_back({place - isa::kArgumentsOffset, bytes});
 
-    if (!tokens.at_end()) {
-      variable.fills.push_back(read_fill(tokens, variable.type, 0, variable.count, false));
-    }
-    listing_.variables.push_back(std::move(variable));
+    Variable& added = listing_.variables.emplace_back(std::move(variable));
+    if (tokens.at_end()) return;
+    added.fills.push_back(read_fill(tokens, added.type, 0, added.count, false));
+    find_buffer(added.fills.back());
+  }
+
+  void find_buffer(Fill& fill) const {
+    if (fill.kind != Fill::Kind::kAddress) return;
+    fill.numbers = {look_up(variables_, fill.buffer, "earlier buffer")};
+    if (listing_.variables[fill.numbers[0]].is_buffer()) return;
+    throw Mistake("{} is no buffer", fill.buffer);
   }
 
   void add_values(Tokens& tokens, bool are_expected) {
@@ -190,6 +197,10 @@ class KernelAssembler {
     }
     Fill fill = read_fill(tokens, variable.type, first, last - first + 1, may_end_sooner);
     fill.line = line_;
+    if (are_expected && fill.kind == Fill::Kind::kAddress) {
+      throw Mistake("an address cannot be expected");
+    }
+    find_buffer(fill);
     if (are_expected && isa::is_float(variable.type) && tokens.accept("WITHIN")) {
       fill.tolerance = float_value(bits_of(tokens.literal(), isa::Type::kF64), isa::Type::kF64);
       if (!(fill.tolerance > 0)) throw Mistake("a tolerance must be above 0");

@@ -71,9 +71,15 @@ Fill read_fill(Tokens& tokens, isa::Type type, std::uint32_t first, std::uint32_
     fill.numbers = {tokens.number("a seed", 0, ~0U)};
     return fill;
   }
+  if (tokens.accept("ADDRESS")) {
+    if (type != isa::Type::kU64) throw Mistake("an address needs the type u64");
+    fill.kind = Fill::Kind::kAddress;
+    fill.buffer = tokens.name("a buffer");
+    return fill;
+  }
   const bool repeats = tokens.accept("REPEAT");
   if (!repeats && tokens.at_name() && !is_number(tokens.peek())) {
-    tokens.expected("numbers, `repeat`, `ramp` or `random`");
+    tokens.expected("numbers, `repeat`, `ramp`, `random` or `address`");
   }
   do {
     fill.numbers.push_back(bits_of(tokens.literal(), type));

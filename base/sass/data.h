@@ -15,15 +15,16 @@ class Tokens;
 
 // The values of some consecutive elements.
 struct Fill {
-  enum class Kind { kRepeat, kRamp, kRandom };
+  enum class Kind { kRepeat, kRamp, kRandom, kAddress };
 
   unsigned line = 0;
   std::uint32_t first = 0, count = 0;
   Kind kind = Kind::kRepeat;
   std::vector<std::uint64_t> numbers;  // the values; or a start and a step; or a seed
-  double tolerance = 0;                // of an expected float; with 0 its bits are compared
+  std::string buffer;    // whose address it is; the assembler puts its index in `numbers`
+  double tolerance = 0;  // of an expected float; with 0 its bits are compared
 
-  // The bits of element `first + i`.
+  // The bits of element `first + i`. Not for an address, which only load() knows.
   std::uint64_t at(std::uint32_t i, isa::Type type) const;
 };
 
