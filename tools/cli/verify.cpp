@@ -29,6 +29,7 @@ std::string progress_text(const Task& task, std::uint64_t done, Seconds elapsed)
 }
 
 std::string module_name(const Task& task, isa::Unit unit) {
+  if (task.arguments.front() == kWholeSm) return std::string(kWholeSm);
   if (units::block_named(task.name) != nullptr || benches::sm_bench_named(task.name) != nullptr) {
     return task.name;
   }
@@ -44,13 +45,12 @@ constexpr const char* kResetHint =
 // the logic shows in the same way each time.
 bool depends_on_start(const Task& task, units::LibraryOptions options, std::uint64_t seed,
                       const benches::Result& failed, const std::string& why) {
-  options.probes = !std::exchange(options.waves, {}).file.empty();  // that build is at hand
   for (const bool state : {false, true}) {
     options.uniform_state = state;
     units::Library library(options);
     benches::Result again;
-    again.seed = seed;
-    if (failed.seed == seed) again.last_cycle = failed.cycles;
+    again.seed = task.takes_any_seed ? failed.seed.load() : seed;
+    if (failed.seed == again.seed) again.last_cycle = failed.cycles;
     try {
       task.run(library, again);
       return true;
@@ -61,6 +61,28 @@ bool depends_on_start(const Task& task, units::LibraryOptions options, std::uint
     }
   }
   return false;
+}
+
+struct Diagnosis {
+  std::string why;
+  std::string reduced_file;
+};
+
+// What more runs of a failed task can tell.
+Diagnosis diagnose(const Task& task, units::LibraryOptions options, std::uint64_t seed,
+                   const benches::Result& failed, const std::string& why) {
+  const bool has_waves = !std::exchange(options.waves, {}).file.empty();
+  options.probes = has_waves;  // that build is at hand
+  Diagnosis diagnosis = {why.substr(0, why.find_last_not_of('\n') + 1)};
+  if (task.can_be_repeated && depends_on_start(task, options, seed, failed, why)) {
+    diagnosis.why += kResetHint;
+  }
+  if (task.reduce && !has_waves) {  // who asks for waves has seen the failure before
+    units::Library library(options);
+    const auto [story, file] = task.reduce(library, failed.seed);
+    diagnosis = {story.empty() ? diagnosis.why : diagnosis.why + '\n' + story, file};
+  }
+  return diagnosis;
 }
 
 // Watches from outside a task that runs on another thread, since one clock of wrong RTL can take
@@ -91,7 +113,7 @@ class Watchdog {
   }
 
   // For other work, within the same limit. Returns whether it ended.
-  bool wait_for(const std::future<bool>& running) const {
+  bool wait_for(const std::future<Diagnosis>& running) const {
     return limit_.count() == 0 || running.wait_for(limit_) == std::future_status::ready;
   }
 
@@ -142,15 +164,12 @@ int verify(const VerifyRequest& request) {
     } catch (const RtlError& error) {
       if (!request.vectors.empty()) units::require_users_rtl(request.rtl_dir, 1);
       const std::string why = error.what();
-      std::future<bool> repeating = std::async(std::launch::async, [&] {
-        return task.can_be_repeated &&
-               depends_on_start(task, testbed.options, request.seed, result, why);
+      std::future<Diagnosis> diagnosing = std::async(std::launch::async, [&] {
+        return diagnose(task, testbed.options, request.seed, result, why);
       });
-      const bool hangs = !watchdog.wait_for(repeating);
-      report.add(task, result, Outcome::kFailed,
-                 !hangs && repeating.get()
-                     ? why.substr(0, why.find_last_not_of('\n') + 1) + kResetHint
-                     : why);
+      const bool hangs = !watchdog.wait_for(diagnosing);
+      const Diagnosis diagnosis = hangs ? Diagnosis{why} : diagnosing.get();
+      report.add(task, result, Outcome::kFailed, diagnosis.why, diagnosis.reduced_file);
       if (hangs) std::_Exit(report.finish());
     }
   }

@@ -28,14 +28,16 @@ std::string wave_options(Outcome outcome, std::uint64_t cycle) {
 
 }  // namespace
 
-std::string VerifyReport::replay_command(const Task& task, std::uint64_t seed) const {
+std::string VerifyReport::replay_command(const std::vector<std::string>& arguments,
+                                         std::uint64_t seed) const {
   std::vector<std::string> words = {program_invocation_name, "verify"};
-  words.insert(words.end(), task.arguments.begin(), task.arguments.end());
+  words.insert(words.end(), arguments.begin(), arguments.end());
   const auto option = [&](bool wanted, const std::string& name, const std::string& value) {
     if (wanted) words.insert(words.end(), {name, value});
   };
   option(true, "--seed", std::to_string(seed));
-  option(request_.count != 0, "--count", std::to_string(request_.count));
+  option(request_.count != 0 && std::ranges::count(arguments, "--vectors") == 0, "--count",
+         std::to_string(request_.count));
   option(request_.gpu != VerifyRequest{}.gpu, "--gpu", request_.gpu);
   for (const std::string& setting : request_.settings) option(true, "--set", setting);
   option(!request_.rtl_dir.empty(), "--rtl", request_.rtl_dir);
@@ -56,15 +58,19 @@ std::string VerifyReport::summary(const Entry& entry) {
 }
 
 void VerifyReport::add(const Task& task, const benches::Result& result, Outcome outcome,
-                       const std::string& why) {
+                       const std::string& why, const std::string& reduced_file) {
   Entry entry = {task.name, outcome, result.seed, result.cases, result.cycles};
   if (outcome != Outcome::kTimeout) entry.coverage = result.coverage;
   if (outcome == Outcome::kPassed) {
     entry.errors = result.errors;
   } else {
     entry.why = why.substr(0, why.find_last_not_of('\n') + 1);
-    entry.replay = replay_command(task, entry.seed);
+    entry.replay = replay_command(task.arguments, entry.seed);
     entry.waves = entry.replay + " " + wave_options(outcome, entry.cycles);
+  }
+  if (!reduced_file.empty()) {
+    entry.reduced_file = reduced_file;
+    entry.reduced_replay = replay_command({task.name, "--vectors", reduced_file}, entry.seed);
   }
   entries_.push_back(entry);
   if (request_.json) return;
@@ -73,6 +79,7 @@ void VerifyReport::add(const Task& task, const benches::Result& result, Outcome 
   if (outcome != Outcome::kPassed) {
     fmt::print("{}: FAILED at cycle {}, seed {}\n{}\nto reproduce: {}\nfor waves:    {}\n",
                entry.name, entry.cycles, entry.seed, entry.why, entry.replay, entry.waves);
+    if (!reduced_file.empty()) fmt::print("the small one: {}\n", entry.reduced_replay);
   } else if (entry.coverage.bin_count() != 0) {
     fmt::print("{}: functional coverage, seed {}\n{}", entry.name, entry.seed,
                entry.coverage.table());
@@ -99,6 +106,10 @@ std::string VerifyReport::json(Outcome overall) const {
                           {"seed", entry.seed},
                           {"reproduce", entry.replay},
                           {"waves", entry.waves}};
+    }
+    if (!entry.reduced_file.empty()) {
+      bench["failure"]["program"] = {{"file", entry.reduced_file},
+                                     {"reproduce", entry.reduced_replay}};
     }
     if (!entry.errors.empty()) bench["counters"] = entry.errors;
     bench["coverage"] = bins;

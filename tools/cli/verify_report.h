@@ -15,8 +15,8 @@ class VerifyReport {
   explicit VerifyReport(const VerifyRequest& request) : request_(request) {}
 
   // After a timeout the bench is still running, so only its counters are read.
-  void add(const Task& task, const benches::Result& result, Outcome outcome,
-           const std::string& why);
+  void add(const Task& task, const benches::Result& result, Outcome outcome, const std::string& why,
+           const std::string& reduced_file = "");
 
   // Returns the exit status.
   int finish() const;
@@ -28,10 +28,10 @@ class VerifyReport {
     std::uint64_t seed, cases, cycles;
     benches::Coverage coverage;
     trace::Counters errors;
-    std::string why, replay, waves;
+    std::string why, replay, waves, reduced_file, reduced_replay;
   };
 
-  std::string replay_command(const Task& task, std::uint64_t seed) const;
+  std::string replay_command(const std::vector<std::string>& arguments, std::uint64_t seed) const;
   static std::string summary(const Entry& entry);
   std::string json(Outcome overall) const;
 

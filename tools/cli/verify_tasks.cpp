@@ -11,6 +11,7 @@
 #include "tb/benches/dispatch_bench.h"
 #include "tb/benches/operations.h"
 #include "tb/benches/sm/sm_runner.h"
+#include "tools/cli/verify_sm.h"
 #include "tools/eval/sweeps.h"
 #include "tools/eval/vectors.h"
 
@@ -34,6 +35,12 @@ class Planner {
 
   std::vector<Task> plan() const {
     const std::vector<std::string> units = named_benches(request_.units, testbed_);
+    if (!request_.vectors.empty() && std::ranges::any_of(request_.units, benches::sm_bench_named)) {
+      if (units.size() != 1 || units.front() != kWholeSm || !request_.op.empty()) {
+        throw InputError("of the SM's benches only sm takes --vectors, alone: a file of assembly");
+      }
+      return {sm_program_task(request_.vectors, testbed_.sm)};
+    }
     if (!request_.vectors.empty()) return {vectors_task()};
     if (!request_.op.empty()) return {op_task()};
 
@@ -68,7 +75,9 @@ class Planner {
 
   Task named_task(const std::string& name) const {
     if (const auto* const block = units::block_named(name)) return block_task(*block);
-    if (const auto* const bench = benches::sm_bench_named(name)) return sm_task(*bench);
+    if (const auto* const bench = benches::sm_bench_named(name)) {
+      return sm_bench_task(*bench, testbed_.sm, plan_with(bench->cases).count);
+    }
     if (name == kDispatch) return dispatch_task();
     return bench_task(name, {name}, benches::legal_operations(unit_named(name)));
   }
@@ -107,20 +116,6 @@ class Planner {
             {block.harness()},
             [plan, &block](Library& library, Result& result) {
               run_block_bench(block_dut(library, block), plan, result);
-            }};
-  }
-
-  Task sm_task(const benches::SmBench& bench) const {
-    const benches::Plan plan = plan_with(bench.cases);
-    const std::string name(bench.name);
-    return {name,
-            {name},
-            plan.count,
-            {bench.design(testbed_.sm)},
-            [plan, &bench, shape = testbed_.sm](Library& library, Result& result) {
-              const benches::SmDut dut = sm_dut(library, bench, shape);
-              run_sm_bench(bench, dut, plan, result, library.has_unknowns(bench.design(shape)),
-                           library.waves());
             }};
   }
 

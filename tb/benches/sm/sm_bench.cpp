@@ -16,6 +16,7 @@ extern const SmBench kOperandStageBench;
 // The L1
 
 // The whole
+extern const SmBench kWholeSmBench;
 
 std::span<const SmBench* const> sm_benches() {
   static const std::vector<const SmBench*> all = {
@@ -31,6 +32,7 @@ std::span<const SmBench* const> sm_benches() {
       // The L1
 
       // The whole
+      &kWholeSmBench,
   };
   return all;
 }

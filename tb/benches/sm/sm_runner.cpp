@@ -47,13 +47,20 @@ const SmBench* sm_bench_named(std::string_view name) {
   return found == all.end() ? nullptr : *found;
 }
 
-void run_sm_bench(const SmBench& bench, const SmDut& dut, const Plan& plan, Result& result,
-                  bool has_unknowns, units::Waves* waves) {
-  const auto power_up_with_waves = [&](std::uint64_t seed) {
+SmDut with_waves(const SmDut& dut, units::Waves* waves, const Result& result) {
+  if (waves == nullptr) return dut;
+  const auto power_up = [dut, waves, &result, first_seed = result.seed.load()](
+                            std::uint64_t seed) -> std::unique_ptr<units::Module> {
+    if (result.seed != first_seed) return dut.power_up(seed);  // its cycles count from 0 again
     waves->begin_chip(0);  // the new instance takes over the signals of the last
     return std::make_unique<TimedModule>(dut.power_up(seed), *waves, result);
   };
-  bench.run(waves != nullptr ? SmDut{dut.shape, power_up_with_waves} : dut, plan, result);
+  return {dut.shape, power_up};
+}
+
+void run_sm_bench(const SmBench& bench, const SmDut& dut, const Plan& plan, Result& result,
+                  bool has_unknowns, units::Waves* waves) {
+  bench.run(with_waves(dut, waves, result), plan, result);
 
   Coverage of_main_run = std::exchange(result.coverage, {});
   try_other_starts(plan, has_unknowns, result, [&](const Plan& other, Coverage& /*unused*/) {

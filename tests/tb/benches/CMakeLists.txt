@@ -1,1 +1,1 @@
-warpglass_test(benches warpglass::benches warpglass::units)
+warpglass_test(benches warpglass::sm_benches warpglass::units)

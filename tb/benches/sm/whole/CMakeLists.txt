@@ -1,0 +1,1 @@
+warpglass_library(whole_sm_bench warpglass::benches warpglass::sass)
