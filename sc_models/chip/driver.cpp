@@ -126,6 +126,9 @@ std::unique_ptr<Device> Device::create(const Options& options, simt::Host& host)
   if (options.check_retirement && options.engine == Engine::kFunctional) {
     throw InputError("--check-retirement needs the rtl or the model engine");
   }
+  if (options.rtl_sms != 0 && options.engine != Engine::kRtl) {
+    throw InputError("--rtl-sms needs the rtl engine");
+  }
   memory::load_plugins(options.plugins);
   const auto make =
       options.engine == Engine::kFunctional ? make_functional_device : make_timed_device;

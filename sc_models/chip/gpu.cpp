@@ -23,7 +23,7 @@ unsigned turn_quanta(const Config& config) {
 
 }  // namespace
 
-Gpc::Gpc(const sc_core::sc_module_name& name, const sm::Core::Context& context, unsigned index,
+Gpc::Gpc(const sc_core::sc_module_name& name, const sm::Context& context, unsigned index,
          unsigned gpcs, const sc_core::sc_time& period)
     : sc_module(name) {
   for (unsigned sm = index; sm < context.sms; sm += gpcs) {
@@ -31,9 +31,8 @@ Gpc::Gpc(const sc_core::sc_module_name& name, const sm::Core::Context& context, 
   }
 }
 
-Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config,
-         const sm::Core::Context& context, unsigned threads,
-         const memory::MemorySystem::DramFactory& make_dram,
+Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, const sm::Context& context,
+         unsigned threads, const memory::MemorySystem::DramFactory& make_dram,
          std::function<void(memory::Cycle)> on_tick)
     : sc_module(name),
       period_(memory::period_of(config.sm.hot_mhz) * config.sm.hot_clocks_per_cycle),

@@ -22,7 +22,7 @@ namespace warpglass::chip {
 // that are dealt to the SMs in order go round the clusters.
 class Gpc : public sc_core::sc_module {
  public:
-  Gpc(const sc_core::sc_module_name& name, const sm::Core::Context& context, unsigned index,
+  Gpc(const sc_core::sc_module_name& name, const sm::Context& context, unsigned index,
       unsigned gpcs, const sc_core::sc_time& period);
 
   std::vector<std::unique_ptr<sm::Sm>> sms;
@@ -32,7 +32,7 @@ class Gpu : public sc_core::sc_module {
  public:
   // `on_tick` runs at the start of each cycle that was asked for with tick_at(), and must not
   // throw.
-  Gpu(const sc_core::sc_module_name& name, const Config& config, const sm::Core::Context& context,
+  Gpu(const sc_core::sc_module_name& name, const Config& config, const sm::Context& context,
       unsigned threads, const memory::MemorySystem::DramFactory& make_dram,
       std::function<void(memory::Cycle)> on_tick);
   ~Gpu() override;

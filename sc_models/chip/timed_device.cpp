@@ -14,9 +14,12 @@
 #include "sc_models/chip/gpu.h"
 #include "sc_models/chip/recordings.h"
 #include "sc_models/chip/retirement_probe.h"
+#include "sc_models/chip/rtl_sms.h"
 #include "sc_models/graphics/pipeline_module.h"
 #include "sc_models/memory/plugin.h"
 #include "sc_models/memory/simulation.h"
+#include "sc_models/units/library.h"
+#include "tb/loader/module_factory.h"
 #include "tb/monitor/deadlock.h"
 
 namespace warpglass::chip {
@@ -49,14 +52,20 @@ class TimedDevice final : public Driver, private trace::Chip {
                   .sfu_tables = config_.sfu_tables,
                   .waves = waves_of(config_, options, recordings_),
                   .approximate_units = options.approximate_units}),
-        gpu_("gpu", config_, {config_.sm, config_.memory, allocations_, library_, config_.sms},
-             options.threads, memory::load_plugins(options.plugins),
+        rtl_sms_(rtl_sms_of(config_, options, library_)),
+        gpu_("gpu", config_, sm_context(), options.threads, memory::load_plugins(options.plugins),
              [this](Cycle cycle) { guarded_tick(cycle); }) {
     if (!options.l2_trace.empty() && !recordings_.l2_trace) {
       recordings_.l2_trace = std::make_shared<memory::L2Trace>(options.l2_trace);
     }
     gpu_.memory().ledger().trace_to(recordings_.l2_trace.get());
-    if (options.check_retirement) retirement_.emplace(config_, allocations_, gpu_);
+    if (options.check_retirement || rtl_sms_ != 0) {
+      retirement_.emplace(config_, allocations_, gpu_,
+                          RetirementProbe::Options{.all_sms = options.check_retirement,
+                                                   .judges = judges(),
+                                                   .approximate_units = options.approximate_units,
+                                                   .errors = &library_.errors()});
+    }
     if (!options.launches.empty()) enable_fast_forward();
     if (options_.sink == nullptr) return;
     gpu_.watch(*options_.sink);
@@ -98,7 +107,7 @@ class TimedDevice final : public Driver, private trace::Chip {
     count_memory(result.counters);
     library_.errors().report(result.counters);
     result.counters["chip.clock_cycles"] = hot(stepped_until_);
-    if (retirement_) result.counters["lockstep.retirements"] = retirement_->checked();
+    if (retirement_) retirement_->report(result.counters);
     if (fast_forward_) {
       result.counters["fast_forward.warp_instructions"] = fast_forward_->instructions();
     }
@@ -108,6 +117,19 @@ class TimedDevice final : public Driver, private trace::Chip {
   void finish() override { recordings_.finish(); }
 
  private:
+  bool judges() const { return options_.check || options_.check_retirement; }
+
+  sm::Context sm_context() {
+    return {config_.sm,
+            config_.memory,
+            allocations_,
+            library_,
+            config_.sms,
+            rtl_sms_,
+            rtl_sms_ != 0 ? rtl_sm_shape(config_) : sm_pins::Shape{},
+            judges()};
+  }
+
   void simulate(std::optional<double> seconds) {
     if (seconds) {
       const sc_core::sc_time duration(*seconds, sc_core::SC_SEC);
@@ -193,7 +215,8 @@ class TimedDevice final : public Driver, private trace::Chip {
   std::uint64_t prepare_launch(const simt::Program& program) override {
     if (skipper() != nullptr) return hot(stepped_until_);
     const bool is_new = prepared_.insert(&program).second;
-    if (is_new && library_.options().rtl) {
+    if (prepared_.size() == 1 && is_new && rtl_sms_ != 0) prepare_rtl_sms();
+    if (is_new && library_.options().rtl && rtl_sms_ < config_.sms) {
       std::set<units::Design> designs;
       for (const simt::Decoded& instruction : program.code) {
         if (instruction.kind != simt::Decoded::Kind::kArithmetic) continue;
@@ -203,6 +226,14 @@ class TimedDevice final : public Driver, private trace::Chip {
       library_.prepare(std::vector(designs.begin(), designs.end()));
     }
     return hot(wake());
+  }
+
+  // Only the SM that the waves show needs probes, and its own build.
+  void prepare_rtl_sms() {
+    const units::Design design = rtl_sm_shape(config_).design();
+    const bool is_shown = library_.waves() != nullptr && options_.waves_sm < rtl_sms_;
+    if (is_shown) library_.rtl().prepare({&design, 1}, true);
+    if (!is_shown || rtl_sms_ > 1) library_.rtl().prepare({&design, 1}, false);
   }
 
   // Returns the cycle of the next tick.
@@ -271,7 +302,7 @@ class TimedDevice final : public Driver, private trace::Chip {
   void tick(Cycle now) {
     gpu_.finish_sms();
     gpu_.collect_requests();
-    if (retirement_) retirement_->check(now);
+    if (retirement_) follow_retirements(now);
     take_outboxes(now);
     check_cycle_limit(giga_thread_.busy_cycles(hot(now)));
     if (giga_thread_.is_drawing()) serve_pipeline(now);
@@ -305,6 +336,18 @@ class TimedDevice final : public Driver, private trace::Chip {
         std::max(stepped_until_, unflushed_blocks_ == 0 ? ready / quantum_ * quantum_ : 0));
   }
 
+  // What the golden simulator has warned of comes before the fault that it ends in.
+  void follow_retirements(Cycle now) {
+    try {
+      retirement_->check(now);
+    } catch (const simt::Fault&) {
+      pass_on(retirement_->warnings());
+      throw;
+    }
+    take_written(retirement_->warnings());
+    pass_on(retirement_->warnings());
+  }
+
   // The first cycle at which the host, the watchdog or the cycle limit could find a busy SM.
   Cycle next_look_at_sms(Cycle now) const {
     if (!host_waits_ || paused_ || !giga_thread_.has_one_kernel()) return now;
@@ -325,7 +368,7 @@ class TimedDevice final : public Driver, private trace::Chip {
     const sm::Outbox* first_error = nullptr;
     unsigned first_sm = 0;
     for (unsigned index = 0; index < config_.sms; ++index) {
-      sm::Core& core = gpu_.sms()[index]->core();
+      sm::Processor& core = gpu_.sms()[index]->core();
       sm::Outbox& outbox = core.outbox();
       if (!outbox.warnings.written.empty()) take_written(outbox.warnings);
       if (gpu_.is_ahead(index) || outbox.empty()) continue;
@@ -359,14 +402,12 @@ class TimedDevice final : public Driver, private trace::Chip {
     }
   }
 
-  void serve_host_calls(sm::Core& core, Cycle now) {
-    for (simt::Warp* warp : std::exchange(core.outbox().host_calls, {})) {
+  void serve_host_calls(sm::Processor& core, Cycle now) {
+    for (const simt::Party& sys : std::exchange(core.outbox().host_calls, {})) {
       progress_.clear();
-      simt::call_host(
-          {warp, &warp->next(), warp->flow().active() & warp->predicate(warp->next().guard)}, host_,
-          allocations_, std::bind_front(&TimedDevice::read_memory, this),
-          std::bind_front(&TimedDevice::write_memory, this));
-      core.resume(*warp, now);
+      simt::call_host(sys, host_, allocations_, std::bind_front(&TimedDevice::read_memory, this),
+                      std::bind_front(&TimedDevice::write_memory, this));
+      core.resume(*sys.warp, now);
       ++host_calls_;
     }
   }
@@ -376,11 +417,18 @@ class TimedDevice final : public Driver, private trace::Chip {
     for (sm::Sm* sm : gpu_.sms()) changes += sm->core().changes();
     // A kernel that is still launching may be what the others wait for.
     if (hot(now) <= giga_thread_.ready_at()) changes += now;
+    if (rtl_sms_ != 0) changes += retirement_->changes(now);
+    std::vector<simt::Block*> blocks;
+    for (unsigned sm = 0; sm < config_.sms; ++sm) {
+      std::ranges::copy(sm < rtl_sms_ ? retirement_->blocks(sm) : gpu_.sms()[sm]->core().blocks(),
+                        std::back_inserter(blocks));
+    }
     const auto expects = [this](const simt::Warp& warp) {
-      return gpu_.sms()[warp.seat().sm]->core().expects(warp);
+      const unsigned sm = warp.seat().sm;
+      return gpu_.sms()[sm]->core().expects(warp) || (sm < rtl_sms_ && retirement_->lags(warp));
     };
     try {
-      paused_ = watchdog_.look(now, changes, resident_blocks(), expects, host_);
+      paused_ = watchdog_.look(now, changes, blocks, expects, host_);
     } catch (const simt::Fault&) {
       if (retirement_) retirement_->check_at_rest(now);  // they may be waiting for a lost store
       throw;
@@ -391,6 +439,7 @@ class TimedDevice final : public Driver, private trace::Chip {
   Recordings own_recordings_;
   Recordings& recordings_;
   units::Library library_;
+  const unsigned rtl_sms_;
   memory::Simulation simulation_;
   Gpu gpu_;
   std::optional<RetirementProbe> retirement_;

@@ -266,7 +266,8 @@ void Core::try_flow(simt::Warp& warp) {
   if (must_drain(warp)) {
     draining_ |= slot_bit(warp);
   } else if (warp.next().opcode == Opcode::SYS) {
-    outbox_.host_calls.push_back(&warp);
+    const isa::LaneMask lanes = warp.flow().active() & warp.predicate(warp.next().guard);
+    outbox_.host_calls.push_back({&warp, &warp.next(), lanes});
   } else {
     finish_flow(warp);
   }

@@ -1,24 +1,22 @@
-// The SM itself, as plain C++ that never calls SystemC. It runs one quantum at a time, and deals
-// with the rest of the chip only between quanta, so SMs can run side by side.
+// The modelled SM.
 //
 // One scheduler clock, in order:
 //   write back   results that are due reach the register file; those due next leave the scoreboard
 //   dispatched   memory and control instructions that issued last clock read operands and execute
 //   load/store   the load/store unit steps, and loads return
 //   texture      so do the texture units
-//   issue        decode fills the buffers, and the dispatch unit chooses; arithmetic enters its
-//   unit units        each busy execution unit gets its hot clocks
+//   issue        decode fills the buffers, and the dispatch unit chooses; arithmetic starts
+//   units        each busy execution unit gets its hot clocks
 #pragma once
 
-#include <algorithm>
 #include <deque>
-#include <exception>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "sc_models/sm/execute_stage.h"
 #include "sc_models/sm/issue_waves.h"
+#include "sc_models/sm/processor.h"
 #include "sc_models/sm/retirement_port.h"
 #include "sc_models/sm/texture_unit.h"
 #include "tb/golden/execute.h"
@@ -26,78 +24,27 @@
 
 namespace warpglass::sm {
 
-struct BlockLaunch {
-  Cycle cycle;
-  const simt::Grid* grid;
-  std::uint64_t index;
-  unsigned shared_kb;                  // how the SM's memory is split while the block runs
-  simt::Exchange* exchange = nullptr;  // of a shader
-};
-
-// What happened in a quantum. The chip takes it between quanta.
-struct Outbox {
-  // A block has ended, and its place is free.
-  struct Retired {
-    const simt::Grid* grid;
-    simt::Work work;
-    simt::Exchange* exchange;
-  };
-  // This many retired blocks' stores have all been acknowledged.
-  struct Flushed {
-    const simt::Grid* grid;
-    std::uint64_t blocks;
-    Cycle cycle;
-  };
-  std::vector<Retired> retired;
-  std::vector<Flushed> flushed;
-  std::vector<simt::Warp*> host_calls;
-  simt::Warnings warnings;
-  std::exception_ptr error;  // the core has stopped for good
-  Cycle error_cycle = 0;
-
-  bool empty() const {
-    return retired.empty() && flushed.empty() && host_calls.empty() && warnings.fresh.empty() &&
-           !error;
-  }
-};
-
-class Core {
+class alignas(64) Core final : public Processor {
  public:
-  struct Context {
-    const Config& config;
-    const memory::Config& memory;
-    const simt::Allocations& allocations;
-    units::Library& library;
-    unsigned sms;
-  };
-
   Core(const Context& context, unsigned index, memory::Link& link);
 
-  void run(Cycle begin, Cycle end);
-
-  // Between quanta.
-  void launch(const BlockLaunch& block);
-  void wake() { wake_at(0); }
-  void wake_at(Cycle cycle) { next_cycle_ = std::min(next_cycle_, cycle); }
-  bool is_due(Cycle end) const { return next_cycle_ < end; }
-  Outbox& outbox() { return outbox_; }
-  // The host has served the SYS that the warp waits at.
-  void resume(simt::Warp& warp, Cycle now);
-  const std::vector<simt::Block*>& blocks() const { return blocks_; }
-  // Whether a result, an instruction or an acknowledgement is on its way to the warp.
-  bool expects(const simt::Warp& warp) const;
-  std::uint64_t changes() const { return load_store_.changes(); }
-  void report(trace::Counters& counters) const;
-  trace::CacheCounts l1_counts(std::uint64_t kernel) const { return load_store_.l1_counts(kernel); }
-  void forget(std::uint64_t kernel) { load_store_.forget(kernel); }
-  trace::Log& log() { return issue_.log(); }
-  // Before the first launch. The port is null without it.
-  void open_retirement_port() {
+  void run(Cycle begin, Cycle end) override;
+  void launch(const BlockLaunch& block) override;
+  void resume(simt::Warp& warp, Cycle now) override;
+  const std::vector<simt::Block*>& blocks() const override { return blocks_; }
+  bool expects(const simt::Warp& warp) const override;
+  std::uint64_t changes() const override { return load_store_.changes(); }
+  void report(trace::Counters& counters) const override;
+  trace::CacheCounts l1_counts(std::uint64_t kernel) const override {
+    return load_store_.l1_counts(kernel);
+  }
+  void forget(std::uint64_t kernel) override { load_store_.forget(kernel); }
+  trace::Log& log() override { return issue_.log(); }
+  void open_retirement_port() override {
     retirement_ = std::make_unique<RetirementPort>(config_.warps, config_.hot_clocks_per_cycle);
   }
-  RetirementPort* retirement_port() { return retirement_.get(); }
-  // Overlays what this SM has written, and the L2 does not yet hold.
-  void peek(std::uint64_t address, std::span<std::uint8_t> bytes) const {
+  std::vector<lockstep::SmEvent>& events() override { return retirement_->events(); }
+  void peek(std::uint64_t address, std::span<std::uint8_t> bytes) const override {
     load_store_.peek(address, bytes);
   }
 
@@ -174,9 +121,7 @@ class Core {
   std::unique_ptr<RetirementPort> retirement_;
 
   Cycle now_ = 0;
-  Cycle next_cycle_ = memory::kNever;
   std::deque<BlockLaunch> launches_;
-  Outbox outbox_;
 
   Pool<simt::MonitoredBlock> block_pool_;
   std::vector<simt::Block*> blocks_;

@@ -213,28 +213,29 @@ void LoadStoreUnit::finish_part(Transaction& transaction) {
 }
 
 void LoadStoreUnit::receive_replies(Cycle now) {
-  while (link_.next_reply() <= now) {
-    Packet& packet = link_.receive();
-    for (const Part& part : packet.waiting) prefetch_destination(*part.transaction);
-    unsigned latency = config_.l1.latency_cycles;
-    switch (packet.client) {
-      case Packet::Client::kUncached: break;
-      case Packet::Client::kL1: l1_.fill(packet); break;
-      case Packet::Client::kTexture: texture_.fill(packet); break;
-      case Packet::Client::kInstruction: icache_.fill(packet); break;
-      case Packet::Client::kConstant:
-        constant_.fill(packet);
-        latency = config_.constant.latency_cycles;
-        break;
-    }
-    for (const Part& part : packet.waiting) {
-      unpack_reply(packet, part);
-      part.transaction->ready = std::max(part.transaction->ready, now + latency);
-      finish_part(*part.transaction);
-    }
-    link_.release(packet);
-  }
+  while (link_.next_reply() <= now) receive(link_.receive(), now);
   if (head_begun_) next_start_ = now;
+}
+
+void LoadStoreUnit::receive(Packet& packet, Cycle now) {
+  for (const Part& part : packet.waiting) prefetch_destination(*part.transaction);
+  unsigned latency = config_.l1.latency_cycles;
+  switch (packet.client) {
+    case Packet::Client::kUncached: break;
+    case Packet::Client::kL1: l1_.fill(packet); break;
+    case Packet::Client::kTexture: texture_.fill(packet); break;
+    case Packet::Client::kInstruction: icache_.fill(packet); break;
+    case Packet::Client::kConstant:
+      constant_.fill(packet);
+      latency = config_.constant.latency_cycles;
+      break;
+  }
+  for (const Part& part : packet.waiting) {
+    unpack_reply(packet, part);
+    part.transaction->ready = std::max(part.transaction->ready, now + latency);
+    finish_part(*part.transaction);
+  }
+  link_.release(packet);
 }
 
 LoadStoreUnit::Horizon& LoadStoreUnit::horizon_of(unsigned warp) {

@@ -69,6 +69,9 @@ class LoadStoreUnit {
   // else the L1. A transaction that must wait for a reply comes back through finished().
   bool load_texels(const LineRequest& request, Cycle now);
 
+  // Takes one of its own replies, for an owner that shares the link and so does not call clock().
+  void receive(Packet& packet, Cycle now);
+
   // True on a hit. A miss asks the L2, once; fetch_fills() grows when any instruction line arrives.
   bool fetch(std::uint64_t address, Cycle now) { return icache_.fetch(address, now); }
   std::uint64_t fetch_fills() const { return icache_.fills(); }

@@ -48,6 +48,7 @@ struct Event {
   Cycle cycle;
   const simt::Decoded* instruction;
   isa::LaneMask lanes;
+  isa::LaneMask active;  // of a kSteer or a kResult of an SM in RTL: the lanes before the guard
   Kind kind;
   std::uint8_t slot;
   Port port;        // of kIssue

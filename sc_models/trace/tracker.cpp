@@ -317,7 +317,7 @@ Wait Tracker::wait_of(const Warp& warp) {
 Wait Tracker::waiting(unsigned sm, unsigned slot) const {
   const Warp& warp = sms_[sm].warps[slot];
   Wait wait = wait_of(warp);
-  if (warp.next == nullptr && runs_on_to(*warp.last, warp.warp->next())) {
+  if (warp.next == nullptr && !warp.is_rtl && runs_on_to(*warp.last, warp.warp->next())) {
     wait = {Stall::kDependency, wait.from, 0, &warp.warp->next()};
   }
   wait.cycles = now_ - wait.from;

@@ -6,9 +6,7 @@
 #include "tb/pins/tensor_ports.h"
 
 namespace warpglass::units {
-namespace {
 
-// A test holds these equal to the RTL's.
 unsigned twin_depth(isa::Unit unit) {
   switch (unit) {
     case isa::Unit::kInt32: return 2;
@@ -22,6 +20,8 @@ unsigned twin_depth(isa::Unit unit) {
   }
   throw std::invalid_argument("only an execution unit has a twin");
 }
+
+namespace {
 
 class Twin : public ExecutionUnit {
  public:

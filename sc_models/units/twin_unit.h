@@ -8,6 +8,9 @@
 
 namespace warpglass::units {
 
+// In hot clocks. A test holds it equal to the RTL's.
+unsigned twin_depth(isa::Unit unit);
+
 std::unique_ptr<ExecutionUnit> make_twin(const golden::Datapaths& datapaths, isa::Unit unit,
                                          unsigned lanes);
 

@@ -50,7 +50,7 @@ std::string Handover::encode() const {
       << options.threads << ' ' << options.max_cycles << options.rtl_dir << verdict_file << watch
       << options.waves.file << options.waves.from << ' ' << options.waves.cycles << ' '
       << options.waves_sm << ' ' << options.approximate_units << ' ' << options.checks.races << ' '
-      << options.checks.uninitialised << ' ' << options.check_retirement;
+      << options.checks.uninitialised << ' ' << options.check_retirement << ' ' << options.rtl_sms;
   out << options.l2_trace << options.plugins.size();
   for (const std::filesystem::path& plugin : options.plugins) out << plugin;
   out << options.settings << options.launches.fast_forward << options.launches.detail;
@@ -69,7 +69,7 @@ Handover Handover::from_environment() {
       options.max_cycles >> options.rtl_dir >> handover.verdict_file >> handover.watch >>
       options.waves.file >> options.waves.from >> options.waves.cycles >> options.waves_sm >>
       options.approximate_units >> options.checks.races >> options.checks.uninitialised >>
-      options.check_retirement;
+      options.check_retirement >> options.rtl_sms;
   std::size_t plugins = 0;
   in >> options.l2_trace >> plugins;
   while (in && plugins-- > 0) in >> options.plugins.emplace_back();

@@ -47,6 +47,20 @@ void Debugger::started(const trace::Track& warp, trace::Cycle /*cycle*/) {
 }
 
 void Debugger::issued(const trace::Track& warp, const trace::Event& issue, bool is_paired) {
+  if (!warp.is_rtl) arrive(warp, issue, is_paired);
+}
+
+// A warp of an SM in RTL stops where an instruction retires, which is what the pins show exactly.
+void Debugger::executed(const trace::Track& warp, const trace::Event& event) {
+  const bool steers = event.instruction->kind == simt::Decoded::Kind::kFlow;
+  if (!warp.is_rtl || steers != (event.kind == trace::Event::Kind::kSteer)) return;
+  trace::Event retirement = event;
+  retirement.cycle = tracker_.now();
+  retirement.lanes = event.active;
+  arrive(warp, retirement, false);
+}
+
+void Debugger::arrive(const trace::Track& warp, const trace::Event& issue, bool is_paired) {
   if (goal_ == Goal::kDetached) return;
   inspector_.note_issue(warp, issue, is_paired);
   // Many warps run the same code, and would take the focus from the one that is being stepped.

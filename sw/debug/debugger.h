@@ -25,6 +25,7 @@ class Debugger final : public trace::Observer {
 
   void started(const trace::Track& warp, trace::Cycle cycle) override;
   void issued(const trace::Track& warp, const trace::Event& issue, bool is_paired) override;
+  void executed(const trace::Track& warp, const trace::Event& event) override;
   void exited(const trace::Track& warp, trace::Cycle cycle) override;
   void reached(trace::Cycle cycle) override;
   bool single_steps() const override;
@@ -42,6 +43,7 @@ class Debugger final : public trace::Observer {
     unsigned breakpoint = 0;
   };
 
+  void arrive(const trace::Track& warp, const trace::Event& issue, bool is_paired);
   void stop(const Stop& why);
   void converse();
   void execute(const Words& words);

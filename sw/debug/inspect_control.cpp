@@ -15,6 +15,8 @@ std::string short_place(const trace::Track& warp, std::uint32_t pc) {
   return std::filesystem::path(kernel_of(warp).place(pc)).filename();
 }
 
+const char* verb_of(const trace::Track& warp) { return warp.is_rtl ? "retires" : "issues"; }
+
 // Lane 0 is on the left.
 std::string picture_of(isa::LaneMask lanes) {
   std::string text = fmt::format("{:08x} ", lanes);
@@ -54,7 +56,7 @@ void Inspector::note_issue(const trace::Track& warp, const trace::Event& issue, 
   if (is_paired) {
     last.second = issue.instruction;
   } else {
-    last = {issue.cycle + 1, issue.instruction};
+    last = {issue.cycle + 1, issue.lanes, issue.instruction};
   }
 }
 
@@ -81,13 +83,16 @@ std::vector<const trace::Track*> Inspector::resident_warps() const {
 Inspector::Position Inspector::position_of(const trace::Track& track) const {
   const Issue& last = issues_[track.sm * config_.sm.warps + track.slot];
   // An instruction fails after it has issued, when its warp has moved on.
-  const bool has_failed = &track == &focused() && track.last != nullptr &&
+  const bool has_failed = &track == &focused() && track.last != nullptr && !track.is_rtl &&
                           failure.starts_with(track.grid->program.place(*track.last) + ':');
   if (last.end == tracker_.now() || has_failed) {
-    return {track.pc_of(*last.first), track.lanes, &last};
+    return {track.pc_of(*last.first), last.lanes, &last};
   }
   return {track.pc_of(*tracker_.waiting(track.sm, track.slot).at),
-          track.next == nullptr ? track.lanes : track.warp->flow().active(), nullptr};
+          track.next == nullptr || (track.is_rtl && track.last != nullptr)
+              ? track.lanes
+              : track.warp->flow().active(),
+          nullptr};
 }
 
 void Inspector::where(Arguments /*none*/) {
@@ -103,8 +108,8 @@ void Inspector::where(Arguments /*none*/) {
   fmt::print("  {}: {}\n  {}\n", short_place(track, at), text, describe(track, track.code[at]));
   if (issue != nullptr) {
     if (issue->second != nullptr) fmt::print("  {}\n", describe(track, *issue->second));
-    return fmt::print("  {} in lanes {}\n", issue->end == tracker_.now() ? "issues" : "issued",
-                      picture_of(lanes));
+    return fmt::print("  {} in lanes {}\n",
+                      issue->end == tracker_.now() ? verb_of(track) : "issued", picture_of(lanes));
   }
   const trace::Wait wait = tracker_.waiting(focus.sm, focus.slot);
   fmt::print("  the warp {}\n",
@@ -123,7 +128,7 @@ void Inspector::warps(Arguments words) {
     const std::string_view state = stall == trace::Stall::kNotSelected ? "ready" : info(stall).key;
     fmt::print(kRow, track == &focused() ? '*' : ' ', track->sm, track->slot,
                simt::to_string(track->block), fmt::format("{:04x}", at),
-               fmt::format("{:08x}", lanes), issue != nullptr ? "issues" : state,
+               fmt::format("{:08x}", lanes), issue != nullptr ? verb_of(*track) : state,
                short_place(*track, at));
   }
 }
@@ -168,6 +173,7 @@ void Inspector::mask(Arguments /*none*/) {
 
 void Inspector::stack(Arguments /*none*/) {
   const trace::Track& track = warp();
+  if (track.is_rtl) throw InputError("SM {} is RTL, and only --waves shows its stack", track.sm);
   const simt::Reconvergence& flow = track.warp->flow();
   const auto show = [&](std::string_view what, isa::LaneMask lanes,
                         std::optional<std::uint32_t> pc) {

@@ -155,6 +155,9 @@ void Inspector::read(isa::Address address, std::span<std::uint8_t> bytes) const 
     check(warp().grid->program.parameter_bytes, "the parameter bank");
     std::copy_n(&warp().grid->parameters[offset], bytes.size(), bytes.begin());
   } else if (address - offset == isa::kLocalWindow) {
+    if (warp().is_rtl) {
+      throw InputError("SM {} is RTL, and only --waves shows the local memory in its L1", focus.sm);
+    }
     check(warp().grid->program.kernel->local_bytes, "the thread's local memory");
     for (std::size_t i = 0; i < bytes.size(); ++i) {
       chip.peek(focus.sm, warp().warp->local_address(focus.lane, offset + i), bytes.subspan(i, 1));

@@ -52,6 +52,7 @@ class Inspector {
  private:
   struct Issue {
     trace::Cycle end = 0;  // of its cycle
+    isa::LaneMask lanes = 0;
     const simt::Decoded* first = nullptr;
     const simt::Decoded* second = nullptr;
   };

@@ -63,6 +63,17 @@ Json describe(const chip::KernelRecord& kernel) {
                        kernel);
 }
 
+std::uint64_t counter_of(const Run& run, const char* key) {
+  return run.counters.contains(key) ? run.counters.at(key) : 0;
+}
+
+Json totals_of(const Run& run) {
+  Json totals = with_activity({}, run.totals);
+  totals["rtl_sm_warp_instructions"] = counter_of(run, "rtl_sm.warp_instructions");
+  totals["retired_checked"] = counter_of(run, "rtl_sm.retired_checked");
+  return totals;
+}
+
 std::string_view engine_name(const Run& run) {
   return kEngineNames[static_cast<unsigned>(run.engine)];
 }
@@ -154,7 +165,7 @@ std::string to_json(const Run& run, std::string_view profile) {
             {"engine", engine_name(run)},
             {"outcome", run.outcome},
             {"program_status", run.program_status ? Json(*run.program_status) : Json()},
-            {"totals", with_activity({}, run.totals)},
+            {"totals", totals_of(run)},
             {"counters", run.counters}});
   text.resize(text.rfind('\n'));
   text += ",\n  \"kernels\": [";
@@ -187,9 +198,7 @@ std::string summary(const Run& run, unsigned hot_mhz) {
   std::string text = fmt::format("warpglass: {}, {} engine: {}\n", run.gpu, engine_name(run),
                                  standing_of(run).text);
   if (!run.kernels.empty()) text += kernel_table(run);
-  const auto count = [&](const char* key) {
-    return run.counters.contains(key) ? run.counters.at(key) : 0;
-  };
+  const auto count = [&](const char* key) { return counter_of(run, key); };
   const std::uint64_t skipped = count("fast_forward.warp_instructions");
   if (totals.cycles != 0) {
     text += fmt::format("  {} cycles ({:.1f} us at {} MHz), {:.2f} warp instructions a cycle\n",
@@ -208,6 +217,12 @@ std::string summary(const Run& run, unsigned hot_mhz) {
     text += fmt::format("  {} page moves and {} remote accesses over the host link\n",
                         grouped(count("unified.page_moves")),
                         grouped(count("unified.remote_accesses")));
+  }
+  if (const std::uint64_t retired = count("rtl_sm.warp_instructions"); retired != 0) {
+    const std::uint64_t checked = count("rtl_sm.retired_checked");
+    text += fmt::format(
+        "  {} warp instructions retired on whole RTL SMs, {} compared with the golden simulator\n",
+        grouped(retired), checked != 0 ? grouped(checked) : "none");
   }
   return text + describe_checks(run);
 }

@@ -166,6 +166,13 @@ void add_simulation_options(CLI::App& command, RunRequest& request) {
       "Turn off the golden models' checks and the RTL's assertions");
   command.add_flag("--check-retirement", options.check_retirement,
                    "Also compare every retired instruction with the golden simulator");
+  command
+      .add_option("--rtl-sms", options.rtl_sms,
+                  "Run the first N SMs as whole RTL, from fetch to the memory port")
+      ->type_name("N|all")
+      ->transform(
+          CLI::Transformer(std::map<std::string, unsigned>{{"all", chip::kAllSms}}).description(""))
+      ->take_last();
   command.add_option("--threads", options.threads, "Host threads that step the SMs")
       ->check(CLI::Range(1, 1024));
   command.add_option("--max-cycles", options.max_cycles, "Stop with a fault after this many")

@@ -13,6 +13,7 @@
 #include "base/support/process.h"
 #include "base/support/text.h"
 #include "sc_models/chip/config.h"
+#include "sc_models/chip/rtl_sms.h"
 #include "sc_models/units/library.h"
 #include "sw/cudart/handover.h"
 #include "sw/report/recorder.h"
@@ -28,12 +29,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void list_replaced_rtl(const chip::Options& options) {
-  if (options.rtl_dir.empty()) return;
-  if (options.engine != chip::Engine::kRtl) throw InputError("--rtl needs --engine rtl");
+void check_rtl(const chip::Options& options) {
+  if (options.rtl_dir.empty() && options.rtl_sms == 0) return;
+  if (options.engine != chip::Engine::kRtl) {
+    throw InputError("{} needs --engine rtl", options.rtl_dir.empty() ? "--rtl-sms" : "--rtl");
+  }
   const chip::Config config = chip::load_config(options.gpu, options.settings);
   units::Library library({.rtl_dir = options.rtl_dir, .sfu_tables = config.sfu_tables});
-  announce_users_files(library, chip::designs_of(config));
+  const unsigned rtl_sms = chip::rtl_sms_of(config, options, library);
+  if (rtl_sms != 0 && options.rtl_sms == 0) {
+    fmt::print(stderr,
+               "warpglass: only a whole SM uses {}, so SM 0 runs as RTL, as with --rtl-sms 1\n",
+               chip::users_file_of_sm(config, library));
+  }
+  std::vector<units::Design> designs;
+  if (rtl_sms < config.sms) designs = chip::designs_of(config);
+  if (rtl_sms != 0) designs.push_back(chip::rtl_sm_shape(config).design());
+  announce_users_files(library, designs);
 }
 
 void check_waves(const chip::Options& options, const chip::Properties& chip) {
@@ -174,7 +186,7 @@ void show_capture_command(const RunRequest& request, const std::string& wave_opt
 
 chip::Properties check_run_options(const RunRequest& request) {
   chip::Properties chip = chip::properties_of(request.options);
-  list_replaced_rtl(request.options);
+  check_rtl(request.options);
   check_waves(request.options, chip);
   check_l2_trace(request.options);
   check_launch_choice(request.options);

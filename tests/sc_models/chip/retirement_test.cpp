@@ -5,6 +5,7 @@
 #include "sc_models/chip/device.h"
 #include "sc_models/chip/retirement_probe.h"
 #include "sc_models/memory/simulation.h"
+#include "sc_models/units/library.h"
 #include "tests/testing.h"
 
 namespace warpglass::chip {
@@ -127,7 +128,8 @@ class CheckedChip {
     Gpu gpu("gpu", config_, {config_.sm, config_.memory, allocations, library, 1}, 1, {},
             [&](memory::Cycle now) { tick(now); });
     gpu_ = &gpu;
-    RetirementProbe probe(config_, allocations, gpu, make_observer);
+    RetirementProbe probe(config_, allocations, gpu,
+                          {.all_sms = true, .make_observer = make_observer});
     sm::Sm& sm = *gpu.sms()[0];
     std::exception_ptr error;
     tick = [&](memory::Cycle now) {
@@ -153,11 +155,11 @@ class CheckedChip {
   }
 
  private:
-  void damage_state(sm::Core& core) {
+  void damage_state(sm::Processor& core) {
     for (simt::Block* block : core.blocks()) {
       if (on_warp && on_warp(block->warps()[1])) on_warp = nullptr;
     }
-    std::vector<lockstep::SmEvent>& events = core.retirement_port()->events();
+    std::vector<lockstep::SmEvent>& events = core.events();
     for (std::size_t i = 0; on_record && i < events.size(); ++i) {
       auto* record = std::get_if<Retirement>(&events[i]);
       if (record != nullptr && on_record(events, *record)) on_record = nullptr;
