@@ -5,6 +5,7 @@
 namespace warpglass::benches {
 
 // The front end
+extern const SmBench kFrontEndBench;
 
 // Operands
 extern const SmBench kOperandStageBench;
@@ -21,6 +22,7 @@ extern const SmBench kWholeSmBench;
 std::span<const SmBench* const> sm_benches() {
   static const std::vector<const SmBench*> all = {
       // The front end
+      &kFrontEndBench,
 
       // Operands
       &kOperandStageBench,
