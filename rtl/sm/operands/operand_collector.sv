@@ -10,44 +10,35 @@ module operand_collector
 #(
   parameter int Banks = 8
 ) (
-  input  logic                 clk_i, rst_ni,
+  input  logic              clk_i, rst_ni,
 
-  input  logic                 allocate_i,
-  input  words_t               wanted_i,
-  input  address_t [Words-1:0] addresses_i,
+  input  logic              allocate_i,
+  input  words_t            wanted_i,
+  input  addresses_t        addresses_i,
 
-  output logic [Banks-1:0]     request_o,
-  output register_t            request_index_o[Banks],
-  input  register_t            read_index_i[Banks],  // what the banks read in this clock
+  // To bank_arbiter, and from it
+  output words_t            waiting_o,
+  output addresses_t        addresses_o,
+  input  register_t         read_index_i[Banks],
 
-  output logic                 predicates_arrive_o,
-  output words_t               arriving_o,
-  output bank_t [Words-1:0]    arriving_from_o,
-  output logic                 left_waiting_o,       // a word's bank reads for another
-  output logic                 gathering_o           // something has yet to arrive
+  // To collector_buffers
+  output logic              is_new_o,        // it was allocated in the last clock
+  output words_t            arriving_o,
+  output bank_t [Words-1:0] arriving_from_o,
+
+  output logic              left_waiting_o,  // a word's bank read another in the last clock
+  output logic              gathering_o      // something has yet to arrive
 );
-  words_t               waiting, waiting_q, served;
-  address_t [Words-1:0] addresses, addresses_q;
+  words_t     waiting_q, served;
+  addresses_t addresses_q;
 
-  assign waiting   = allocate_i ? wanted_i : waiting_q;
-  assign addresses = allocate_i ? addresses_i : addresses_q;
-
-  // Of several words in one bank, it asks for the lowest.
-  always_comb begin
-    request_o       = '0;
-    request_index_o = '{default: '0};
-    for (int w = Words - 1; w >= 0; w--) begin
-      if (waiting[w]) begin
-        request_o[int'(addresses[w].bank)]       = 1'b1;
-        request_index_o[int'(addresses[w].bank)] = addresses[w].index;
-      end
-    end
-  end
+  assign waiting_o   = allocate_i ? wanted_i : waiting_q;
+  assign addresses_o = allocate_i ? addresses_i : addresses_q;
 
   always_comb begin
     served = '0;
     for (int w = 0; w < Words; w++) begin
-      if (waiting[w]) served[w] = read_index_i[int'(addresses[w].bank)] == addresses[w].index;
+      if (waiting_o[w]) served[w] = read_index_i[int'(addresses_o[w].bank)] == addresses_o[w].index;
     end
   end
 
@@ -55,17 +46,17 @@ module operand_collector
 
   always_ff @(posedge clk_i)
     if (!rst_ni) begin
-      {waiting_q, arriving_o, predicates_arrive_o} <= '0;
+      {waiting_q, arriving_o, is_new_o} <= '0;
     end else if (allocate_i || gathering_o) begin
-      waiting_q           <= waiting & ~served;
-      arriving_o          <= served;
-      predicates_arrive_o <= allocate_i;
+      waiting_q  <= waiting_o & ~served;
+      arriving_o <= served;
+      is_new_o   <= allocate_i;
     end
 
   always_comb for (int w = 0; w < Words; w++) arriving_from_o[w] = addresses_q[w].bank;
 
   assign left_waiting_o = waiting_q != '0;
-  assign gathering_o    = left_waiting_o || arriving_o != '0 || predicates_arrive_o;
+  assign gathering_o    = left_waiting_o || arriving_o != '0 || is_new_o;
 
 `ifndef SYNTHESIS
   it_has_finished_before_it_is_allocated: assert property (@(posedge clk_i) disable iff (!rst_ni)

@@ -9,18 +9,18 @@ module operand_decoder
 #(
   parameter int Banks = 8
 ) (
-  input  logic                 clk_i, rst_ni,
+  input  logic             clk_i, rst_ni,
 
-  input  logic                 issued_valid_i,
-  output logic                 issued_ready_o,
-  input  issued_t              issued_i,
+  input  logic             issued_valid_i,
+  output logic             issued_ready_o,
+  input  issued_t          issued_i,
 
-  input  logic                 has_room_i,  // a collector is free,
-  output logic                 enter_o,     // and gets this:
-  output collected_t           instruction_o,
-  output words_t               wanted_o,    // the words that come from registers
-  output address_t [Words-1:0] addresses_o,
-  output predicate_names_t     predicates_o
+  input  logic             has_room_i,  // a collector is free,
+  output logic             enter_o,     // and gets this:
+  output decoded_t         decoded_o,
+  output words_t           wanted_o,    // the words that come from registers
+  output addresses_t       addresses_o,
+  output predicate_names_t predicates_o
 );
   logic [Operands-1:0]    is_quad;
   origin_e [Operands-1:0] origins;
@@ -52,8 +52,8 @@ module operand_decoder
     assign wanted_o[PairWords*o]   = origins[o] == FromRegister;
     assign wanted_o[PairWords*o+1] = origins[o] == FromRegister && int'(source.words) >= PairWords;
 
-    bank_map #(.Banks(Banks)) u_low  (.index_i(low),  .address_o(addresses_o[PairWords*o]));
-    bank_map #(.Banks(Banks)) u_high (.index_i(high), .address_o(addresses_o[PairWords*o+1]));
+    assign addresses_o[PairWords*o]   = '{bank: bank_of(low, $clog2(Banks)), index: low};
+    assign addresses_o[PairWords*o+1] = '{bank: bank_of(high, $clog2(Banks)), index: high};
 
     assign predicates_o[o] = '{negated: 1'b0, index: predicate_index_t'(source.index)};
 
@@ -69,10 +69,6 @@ module operand_decoder
   assign predicates_o[GuardRead] = issued_i.guard;
   assign predicates_o[InputRead] = issued_i.p_in;
 
-  assign instruction_o = '{
-    operation: '{ticket: issued_i.ticket, action: issued_i.action, p: '0,
-                 upper: upper_q, more: more},
-    origins:   origins,
-    constant:  issued_i.constant
-  };
+  assign decoded_o = '{ticket: issued_i.ticket, action: issued_i.action, upper: upper_q, more: more,
+                       origins: origins, constant: issued_i.constant};
 endmodule

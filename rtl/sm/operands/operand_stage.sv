@@ -1,11 +1,9 @@
 // One scheduler's registers and predicates, with all that reads and writes them.
 //
-//   issued ─▶ decoder ─▶ collectors ─▶ bank_arbiter
-//                │                          ▼
-//                │                    register_file ══▶ collector ═╦═▶ port ─▶ arithmetic
-//                └──────────────────▶ predicate_file ─▶ buffers    ╚═▶ port ─▶ service
-//                                           ▲
-//                           results ══▶ write_back ─▶ retired, written
+//   issued ─▶ decoder ─┬─▶ collectors ─▶ bank_arbiter ─▶ register_file ══▶ collector ══▶ arithmetic
+//                      └─▶ predicate_file ─▶ filler ═══════════▲═════════▶ buffers   ══▶ service
+//                                ▲                             ║
+//   results ══▶ write_back ══════╩═════════════════════════════╩═══▶ retired, written
 //
 // An instruction takes a collector, which gathers its registers from banks that give one each in a
 // clock. With no conflict it takes two clocks, and one can come in every clock:
@@ -59,17 +57,17 @@ module operand_stage
 
   // ---- An instruction takes a collector ----
 
-  logic                 has_room, enter;
-  collected_t           instruction;
-  words_t               wanted;
-  address_t [Words-1:0] addresses;
-  predicate_names_t     predicate_names;
-  collectors_t          allocate, in_turn, older[Collectors], to_arithmetic, to_service;
+  logic             has_room, enter;
+  decoded_t         decoded;
+  words_t           wanted;
+  addresses_t       wanted_addresses;
+  predicate_names_t predicate_names;
+  collectors_t      allocate, in_turn, older[Collectors], to_arithmetic, to_service;
 
   operand_decoder #(.Banks(Banks)) u_decoder (
     .clk_i, .rst_ni, .issued_valid_i, .issued_ready_o, .issued_i,
-    .has_room_i(has_room), .enter_o(enter), .instruction_o(instruction),
-    .wanted_o  (wanted), .addresses_o(addresses), .predicates_o(predicate_names)
+    .has_room_i(has_room), .enter_o(enter), .decoded_o(decoded),
+    .wanted_o  (wanted), .addresses_o(wanted_addresses), .predicates_o(predicate_names)
   );
 
   collector_allocator #(.Collectors(Collectors)) u_allocator (
@@ -78,69 +76,83 @@ module operand_stage
     .leave_i   (to_arithmetic | to_service), .older_o(older), .in_turn_o(in_turn)
   );
 
-  // ---- The collectors gather ----
+  // ---- The collectors ask the banks ----
 
-  logic [Banks-1:0]  request[Collectors], read;
-  register_t         request_index[Collectors][Banks], read_index[Banks];
-  row_t              bank_data[Banks];
-  predicate_values_t predicate_values;
-  collectors_t       predicates_arrive, left_waiting, gathering;
-  words_t            arriving[Collectors];
+  words_t            waiting[Collectors], arriving[Collectors];
+  addresses_t        addresses[Collectors];
   bank_t [Words-1:0] arriving_from[Collectors];
-
-  collected_t        instructions[Collectors];
-  predicate_values_t predicates[Collectors];
-  row_t              rows[Collectors][Words];
+  collectors_t       is_new, left_waiting, gathering;
+  logic [Banks-1:0]  read;
+  register_t         read_index[Banks];
 
   for (genvar c = 0; c < Collectors; c++) begin : g_collector
     operand_collector #(.Banks(Banks)) u_collector (
       .clk_i, .rst_ni,
-      .allocate_i(allocate[c]), .wanted_i(wanted), .addresses_i(addresses),
-      .request_o (request[c]), .request_index_o(request_index[c]), .read_index_i(read_index),
-      .arriving_o(arriving[c]), .arriving_from_o(arriving_from[c]),
-      .predicates_arrive_o(predicates_arrive[c]),
-      .left_waiting_o     (left_waiting[c]), .gathering_o(gathering[c])
+      .allocate_i    (allocate[c]), .wanted_i(wanted), .addresses_i(wanted_addresses),
+      .waiting_o     (waiting[c]), .addresses_o(addresses[c]), .read_index_i(read_index),
+      .is_new_o      (is_new[c]), .arriving_o(arriving[c]), .arriving_from_o(arriving_from[c]),
+      .left_waiting_o(left_waiting[c]), .gathering_o(gathering[c])
     );
   end
 
   bank_arbiter #(.Banks(Banks), .Collectors(Collectors)) u_bank_arbiter (
-    .request_i(request), .request_index_i(request_index), .older_i(older),
+    .waiting_i(waiting), .addresses_i(addresses), .older_i(older),
     .read_o   (read), .read_index_o(read_index)
   );
 
-  collector_buffers #(.Banks(Banks), .Collectors(Collectors)) u_buffers (
-    .clk_i,
-    .allocate_i(allocate), .instruction_i(instruction), .instructions_o(instructions),
-    .predicates_arrive_i(predicates_arrive), .predicates_i(predicate_values),
-    .predicates_o       (predicates),
-    .arriving_i(arriving), .arriving_from_i(arriving_from), .bank_data_i(bank_data), .rows_o(rows)
+  // ---- The operands arrive ----
+
+  row_t              bank_data[Banks];
+  predicate_values_t predicate_values;
+  operation_t        operation;
+  words_t            fills;
+  row_t              filler[Words];
+  collectors_t       for_arithmetic, is_upper;
+
+  logic [(Collectors > 1 ? $clog2(Collectors) : 1)-1:0] arithmetic_choice, service_choice;
+
+  operand_filler u_filler (
+    .clk_i, .enter_i(enter), .decoded_i(decoded), .predicates_i(predicate_values),
+    .operation_o(operation), .fills_o(fills), .rows_o(filler)
   );
 
-  // ---- It leaves for its unit ----
+  collector_buffers #(.Banks(Banks), .Collectors(Collectors)) u_buffers (
+    .clk_i, .arithmetic_o, .service_o,
+    .is_new_i           (is_new), .operation_i(operation), .fills_i(fills), .filler_i(filler),
+    .arriving_i         (arriving), .arriving_from_i(arriving_from), .bank_data_i(bank_data),
+    .is_arithmetic_o    (for_arithmetic), .is_upper_o(is_upper),
+    .arithmetic_choice_i(arithmetic_choice), .arithmetic_rows_o(arithmetic_operands_o),
+    .service_choice_i   (service_choice), .service_rows_o(service_operands_o)
+  );
 
-  collectors_t complete, for_datapath;
+  // ---- The instruction leaves for its unit ----
+
+  collectors_t complete;
   logic        arithmetic_idle, service_idle;
 
   assign complete = in_turn & ~gathering;
 
-  for (genvar c = 0; c < Collectors; c++) begin : g_target
-    assign for_datapath[c] = is_arithmetic(instructions[c].operation.action.target);
-  end
-
-  operand_port #(.Collectors(Collectors)) u_arithmetic (
+  output_arbiter #(.Collectors(Collectors)) u_arithmetic (
     .clk_i, .rst_ni,
-    .candidates_i  (complete & for_datapath), .older_i(older), .leave_o(to_arithmetic),
-    .instructions_i(instructions), .predicates_i(predicates), .rows_i(rows),
-    .valid_o       (arithmetic_valid_o), .ready_i(arithmetic_ready_i),
-    .operation_o   (arithmetic_o), .operands_o(arithmetic_operands_o), .idle_o(arithmetic_idle)
+    .candidates_i(complete & for_arithmetic), .older_i(older), .is_upper_i('0),
+    .valid_o     (arithmetic_valid_o), .choice_o(arithmetic_choice), .more_i(1'b0),
+    .ready_i     (arithmetic_ready_i), .leave_o(to_arithmetic), .idle_o(arithmetic_idle)
   );
 
-  operand_port #(.Collectors(Collectors)) u_service (
+  output_arbiter #(.Collectors(Collectors)) u_service (
     .clk_i, .rst_ni,
-    .candidates_i  (complete & ~for_datapath), .older_i(older), .leave_o(to_service),
-    .instructions_i(instructions), .predicates_i(predicates), .rows_i(rows),
-    .valid_o       (service_valid_o), .ready_i(service_ready_i),
-    .operation_o   (service_o), .operands_o(service_operands_o), .idle_o(service_idle)
+    .candidates_i(complete & ~for_arithmetic), .older_i(older), .is_upper_i(is_upper),
+    .valid_o     (service_valid_o), .choice_o(service_choice), .more_i(service_o.more),
+    .ready_i     (service_ready_i), .leave_o(to_service), .idle_o(service_idle)
+  );
+
+  wg_channel_checks #(.Width($bits(operation_t))) u_arithmetic_checks (
+    .clk_i, .rst_ni,
+    .valid_i(arithmetic_valid_o), .ready_i(arithmetic_ready_i), .payload_i(arithmetic_o)
+  );
+
+  wg_channel_checks #(.Width($bits(operation_t))) u_service_checks (
+    .clk_i, .rst_ni, .valid_i(service_valid_o), .ready_i(service_ready_i), .payload_i(service_o)
   );
 
   // ---- Results come back ----
@@ -149,18 +161,19 @@ module operand_stage
   predicate_write_t predicate_write;
   result_t          written[WritePorts];
   lanes_t           write_lanes[WritePorts];
-  address_t         write_address[WritePorts];
+  register_t        write_index[WritePorts];
   row_t             write_data[WritePorts];
 
   write_back #(.Banks(Banks), .Sources(Sources)) u_write_back (
     .clk_i, .rst_ni, .result_valid_i, .result_ready_o, .result_i, .result_data_i,
     .retired_valid_o, .retired_o, .written_valid_o,
     .predicate_valid_o(predicate_write_valid), .predicate_o(predicate_write),
-    .written_o        (written), .written_address_o(write_address), .written_data_o(write_data)
+    .written_o        (written), .written_data_o(write_data)
   );
 
   for (genvar p = 0; p < WritePorts; p++) begin : g_write_port
     assign write_lanes[p]    = written_valid_o[p] ? written[p].written : '0;
+    assign write_index[p]    = written[p].ticket.d + register_t'(written[p].word);
     assign written_o[p]      = written[p];
     assign written_data_o[p] = write_data[p];
   end
@@ -172,7 +185,7 @@ module operand_stage
     .clear_i      (start_valid_i), .clear_first_i(start_i.register_base),
     .clear_count_i(register_t'(start_i.launch.registers)),
     .read_i       (read), .read_index_i(read_index), .read_data_o(bank_data),
-    .write_lanes_i(write_lanes), .write_address_i(write_address), .write_data_i(write_data)
+    .write_lanes_i(write_lanes), .write_index_i(write_index), .write_data_i(write_data)
   );
 
   predicate_file #(.Schedulers(Schedulers), .Warps(Warps)) u_predicates (

@@ -17,49 +17,54 @@ module register_file
   input  logic             clear_i,
   input  register_t        clear_first_i, clear_count_i,
 
+  // Each bank is asked only for registers that bank_of() puts there.
   input  logic [Banks-1:0] read_i,
   input  register_t        read_index_i[Banks],
   output row_t             read_data_o[Banks],
 
   // Ports that write any lane must do so in different banks.
   input  lanes_t           write_lanes_i[WritePorts],
-  input  address_t         write_address_i[WritePorts],
+  input  register_t        write_index_i[WritePorts],
   input  row_t             write_data_i[WritePorts]
 );
-  localparam int Depth = (Registers + Banks - 1) / Banks;
+  localparam int BankBits = $clog2(Banks);
+  localparam int Depth    = (Registers + Banks - 1) / Banks;
 
   typedef logic [Registers-1:0]                       registers_t;  // a set of them
   typedef logic [(Depth > 1 ? $clog2(Depth) : 1)-1:0] bank_row_t;
 
   function automatic bank_row_t row_of(register_t index);
-    return bank_row_t'(index >> $clog2(Banks));
+    return bank_row_t'(index >> BankBits);
   endfunction
 
   // ---- Which registers have been written ----
 
   localparam registers_t All = '1;
 
-  registers_t            written_d, written_q;
-  logic [WritePorts-1:0] writes;
+  registers_t            written_q, cleared;
+  logic [WritePorts-1:0] writes, marks;
 
-  always_comb begin
-    written_d = written_q;
-    for (int p = 0; p < WritePorts; p++) begin
-      if (writes[p]) written_d[int'(write_address_i[p].index)] = 1'b1;
-    end
-    if (clear_i) written_d &= ~(~(All << clear_count_i) << clear_first_i);
+  assign cleared = ~(All << clear_count_i) << clear_first_i;
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) written_q <= written_q & ~cleared;
+    for (int p = 0; p < WritePorts; p++) if (marks[p]) written_q[int'(write_index_i[p])] <= 1'b1;
   end
-
-  always_ff @(posedge clk_i) if (clear_i || writes != '0) written_q <= written_d;
 
   // ---- The write ports ----
 
+  bank_t  write_bank[WritePorts];
   lanes_t enables[WritePorts];
   row_t   padded[WritePorts];  // with zeros in the lanes that are left out
 
   for (genvar p = 0; p < WritePorts; p++) begin : g_port
-    assign writes[p]  = write_lanes_i[p] != '0;
-    assign enables[p] = written_q[int'(write_address_i[p].index)] ? write_lanes_i[p] : '1;
+    logic is_cleared;
+
+    assign is_cleared    = clear_i && write_index_i[p] - clear_first_i < clear_count_i;
+    assign writes[p]     = write_lanes_i[p] != '0;
+    assign marks[p]      = writes[p] && !is_cleared;
+    assign write_bank[p] = bank_of(write_index_i[p], BankBits);
+    assign enables[p]    = written_q[int'(write_index_i[p])] ? write_lanes_i[p] : '1;
 
     always_comb
       for (int l = 0; l < WarpSize; l++) begin
@@ -77,7 +82,7 @@ module register_file
     logic                          was_written_q;
 
     for (genvar p = 0; p < WritePorts; p++) begin : g_writer
-      assign writers[p] = writes[p] && write_address_i[p].bank == bank_t'(b);
+      assign writers[p] = writes[p] && write_bank[p] == bank_t'(b);
     end
 
     wg_encoder #(.Width(WritePorts)) u_port (.one_hot_i(writers), .index_o(port));
@@ -87,7 +92,7 @@ module register_file
     wg_ram #(.Depth(Depth), .Width($bits(row_t)), .Parts(WarpSize)) u_ram (
       .clk_i,
       .write_i        (writers != '0 ? enables[port] : '0),
-      .write_address_i(row_of(write_address_i[port].index)),
+      .write_address_i(row_of(write_index_i[port])),
       .write_data_i   (padded[port]),
       .read_i         (read_i[b]),
       .read_address_i (row_of(read_index)),

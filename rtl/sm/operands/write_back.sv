@@ -29,9 +29,10 @@ module write_back
   // From S2
   output logic     [WritePorts-1:0] written_valid_o,
   output result_t                   written_o[WritePorts],
-  output address_t                  written_address_o[WritePorts],
   output row_t                      written_data_o[WritePorts]
 );
+  localparam int BankBits = $clog2(Banks);
+
   typedef struct packed {
     logic             predicates;
     logic [Banks-1:0] banks;
@@ -39,20 +40,18 @@ module write_back
 
   // ---- What each result claims ----
 
-  address_t addresses[Sources];
-  claims_t  claims[Sources];
+  claims_t claims[Sources];
 
-  for (genvar s = 0; s < Sources; s++) begin : g_source
-    bank_map #(.Banks(Banks)) u_map (
-      .index_i(result_i[s].ticket.d + register_t'(result_i[s].word)), .address_o(addresses[s])
-    );
-
-    assign claims[s] = !result_valid_i[s] ? '0 : '{
-      predicates: result_i[s].last && result_i[s].fault == FaultNone &&
-                  result_i[s].ticket.p_out != decode_pkg::TruePredicate,
-      banks:      Banks'(result_i[s].written != '0) << addresses[s].bank
-    };
-  end
+  always_comb
+    for (int s = 0; s < Sources; s++) begin
+      claims[s] = '0;
+      if (result_valid_i[s]) begin
+        claims[s].predicates = result_i[s].last && result_i[s].fault == FaultNone &&
+                               result_i[s].ticket.p_out != decode_pkg::TruePredicate;
+        claims[s].banks = Banks'(result_i[s].written != '0) <<
+                          bank_of(result_i[s].ticket.d + register_t'(result_i[s].word), BankBits);
+      end
+    end
 
   // ---- The write ports ----
 
@@ -103,9 +102,8 @@ module write_back
 
     always_ff @(posedge clk_i)
       if (valid) begin
-        written_o[p]         <= result;
-        written_address_o[p] <= addresses[choice];
-        written_data_o[p]    <= result_data_i[choice];
+        written_o[p]      <= result;
+        written_data_o[p] <= result_data_i[choice];
       end
 
 `ifndef SYNTHESIS
