@@ -52,37 +52,43 @@ module lsu_result_queue
   row_t                rows[MaxWords];
   logic [MaxWords-1:0] writes, rows_idle;
 
-  for (genvar word = 0; word < MaxWords; word++) begin : g_word
+  for (genvar i = 0; i < MaxWords; i++) begin : g_word
     logic   unused_valid;  // a row is never later than its part
     count_t unused_count;
 
-    assign writes[word] = head.written[word] != '0;
+    assign writes[i] = head.written[i] != '0;
 
     lsu_queue #(.Depth(Depth), .Width($bits(row_t))) u_rows (
       .clk_i, .rst_ni,
-      .push_i (push && part_i.written[word] != '0), .data_i(part_data_i[word]),
-      .valid_o(unused_valid), .pop_i(head_leaves && writes[word]), .data_o(rows[word]),
-      .count_o(unused_count), .idle_o(rows_idle[word])
+      .push_i (push && part_i.written[i] != '0), .data_i(part_data_i[i]),
+      .valid_o(unused_valid), .pop_i(head_leaves && writes[i]), .data_o(rows[i]),
+      .count_o(unused_count), .idle_o(rows_idle[i])
     );
   end
 
-  // ---- The head ----
+  // ---- The head: a result for each register that it writes, or one that writes none ----
 
-  word_index_t word_q;
-  logic        host_has_served_q, is_last_word, calls, sends;
+  logic [MaxWords-1:0] sent_q, unsent, lowest;
+  word_index_t         word;
+  logic                host_has_served_q, is_last_word, calls, sends;
+
+  assign unsent = writes & ~sent_q;
+
+  wg_priority_select #(.Width(MaxWords)) u_select (.request_i(unsent), .grant_o(lowest));
+  wg_encoder #(.Width(MaxWords)) u_encoder (.one_hot_i(lowest), .index_o(word));
 
   assign mailbox_valid_o = head_valid && head.pending.calls_host && !host_has_served_q;
   assign result_valid_o  = head_valid && !mailbox_valid_o;
   assign calls           = mailbox_valid_o && mailbox_ready_i;
   assign sends           = result_valid_o && result_ready_i;
-  assign is_last_word    = writes >> word_q >> 1 == '0;
+  assign is_last_word    = unsent == lowest;
   assign head_leaves     = sends && is_last_word;
 
   always_ff @(posedge clk_i)
     if (!rst_ni || head_leaves) begin
-      {word_q, host_has_served_q} <= '0;
+      {sent_q, host_has_served_q} <= '0;
     end else begin
-      if (sends) word_q            <= word_q + 1'b1;
+      if (sends) sent_q            <= sent_q | lowest;
       if (calls) host_has_served_q <= 1'b1;
     end
 
@@ -90,10 +96,10 @@ module lsu_result_queue
                        owner:   '{order: head.pending.ticket.order, warp: head.pending.ticket.warp,
                                   lanes: head.pending.ticket.lanes}};
 
-  assign result_o = '{ticket: head.pending.ticket, word: word_q, written: head.written[word_q],
+  assign result_o = '{ticket: head.pending.ticket, word: word, written: head.written[word],
                       predicate: '0, last: head.last && is_last_word, fault: head.pending.fault};
 
-  assign result_data_o = rows[word_q];
+  assign result_data_o = writes != '0 ? rows[word] : '0;
   assign idle_o        = parts_idle && &rows_idle && !sends && !calls;
 
   logic unused_bits;
