@@ -1,6 +1,6 @@
 // Forms each lane's address, and gives it a route. Latency 2, one instruction a clock.
 //   S1 add:   add the offset to a; meanwhile space_table looks the warp up
-//   S2 check: find each lane's space, and check it there. The lowest lane at fault names the fault.
+//   S2 check: find each lane's space, and check it there
 module address_unit
   import isa_pkg::*;
   import unit_pkg::*;
@@ -66,62 +66,31 @@ module address_unit
 
   // ---- S2: check ----
 
-  access_size_e size;
-  lanes_t       lanes, in_shared, in_global, in_local, in_constant, in_parameter, outside;
-  lanes_t       at_fault, misaligned, first_at_fault, sound, routed;
-  row_t         high_d;
-  routed_t      routed_d;
+  routes_t routes;
+  fault_e  fault;
+  logic    lacks_mailbox;
+  routed_t routed_d;
+  row_t    high_d;
 
-  assign size  = size_of(s1_command_q.data_type);
-  assign lanes = is_access(s1_command_q.op) ? s1_command_q.ticket.lanes : '0;
-
-  for (genvar lane = 0; lane < WarpSize; lane++) begin : g_check
-    space_e space;
-    fault_e fault;
-
-    address_check u_check (
-      .bounds_i,
-      .op_i   (s1_command_q.op), .space_i(s1_command_q.space), .size_i(size),
-      .low_i  (s1_low_q[lane]), .high_i(s1_high_q[lane]),
-      .space_o(space), .stray_o(outside[lane]), .fault_o(fault)
-    );
-
-    assign in_shared[lane]    = space == SpaceShared;
-    assign in_global[lane]    = space == SpaceGlobal;
-    assign in_local[lane]     = space == SpaceLocal;
-    assign in_constant[lane]  = space == SpaceConstant;
-    assign in_parameter[lane] = space == SpaceParam;
-    assign at_fault[lane]     = fault != FaultNone;
-    assign misaligned[lane]   = fault == FaultAlignment;
-
-    assign high_d[lane] = space == SpaceGlobal   ? s1_high_q[lane] :
-                          space == SpaceConstant ? GlobalWindow : '0;
-  end
-
-  wg_priority_select #(.Width(WarpSize)) u_first_at_fault (
-    .request_i(lanes & at_fault), .grant_o(first_at_fault)
+  address_check u_check (
+    .bounds_i,
+    .op_i    (s1_command_q.op), .space_i(s1_command_q.space),
+    .size_i  (size_of(s1_command_q.data_type)),
+    .lanes_i (is_access(s1_command_q.op) ? s1_command_q.ticket.lanes : '0),
+    .low_i   (s1_low_q), .high_i(s1_high_q),
+    .routes_o(routes), .fault_o(fault)
   );
-
-  logic lacks_mailbox;
 
   assign lacks_mailbox = s1_command_q.op == OpSys && s1_command_q.ticket.lanes != '0 &&
                          bounds_i.local_bytes < MailboxBytes;
 
-  assign sound  = (lanes & at_fault) == '0 ? lanes : '0;
-  assign routed = sound & ~outside;
+  assign routed_d = '{command: s1_command_q, bases: bases_i, routes: routes,
+                      fault: lacks_mailbox ? FaultAddress : fault};
 
-  assign routed_d = '{
-    command: s1_command_q,
-    bases:   bases_i,
-    fault:   (first_at_fault & misaligned) != '0 ? FaultAlignment :
-             first_at_fault != '0 || lacks_mailbox ? FaultAddress : FaultNone,
-    routes:  '{to_shared:    routed & in_shared,
-               to_global:    routed & in_global,
-               to_local:     routed & in_local,
-               to_constant:  routed & in_constant,
-               to_parameter: routed & in_parameter,
-               stray:        sound & outside}
-  };
+  for (genvar lane = 0; lane < WarpSize; lane++) begin : g_high
+    assign high_d[lane] = routes.to_global[lane]              ? s1_high_q[lane] :
+                          s1_command_q.space == SpaceConstant ? GlobalWindow : '0;
+  end
 
   always_ff @(posedge clk_i)
     if (s2_loads) begin

@@ -3,10 +3,10 @@ module byte_enables
   import sm_pkg::*;
   import lsu_pkg::*;
 (
-  input  lanes_t        lanes_i,
-  input  lane_offsets_t offsets_i,
-  input  access_size_e  size_i,
-  output bytes_t        bytes_o
+  input  lanes_t       lanes_i,
+  input  offset_t      offsets_i[WarpSize],
+  input  access_size_e size_i,
+  output bytes_t       bytes_o
 );
   // An aligned value lies within one sector, so an offset is decoded in two parts.
   localparam int SectorBytes = 32;

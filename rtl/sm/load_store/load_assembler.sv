@@ -44,24 +44,23 @@ module load_assembler
 
   // ---- The registers ----
 
-  row_t         values[MaxWords];
   result_part_t part_d;
-
-  load_crossbar u_crossbar (
-    .row_i(data_i), .offsets_i, .data_type_i(pending_i.data_type), .values_o(values)
-  );
 
   for (genvar word = 0; word < MaxWords; word++) begin : g_word
     lanes_t lanes;  // for which the answer has this word
-    row_t   row_d, row_q;
+    row_t   words, arriving, row_d, row_q;
 
-    // A line of local memory has one word of each value, and the crossbar takes it for the first.
-    assign lanes = (cookie_i.is_local ? word == cookie_i.word : word < pending_i.ticket.words)
-                       ? cookie_i.lanes : '0;
+    load_crossbar #(.Word(word)) u_crossbar (
+      .row_i(data_i), .offsets_i, .data_type_i(pending_i.data_type), .words_o(words)
+    );
+
+    // A line of local memory has one word of each value, and the crossbars take it for the first.
+    assign lanes    = (cookie_i.is_local ? word == cookie_i.word : word < pending_i.ticket.words)
+                          ? cookie_i.lanes : '0;
+    assign arriving = cookie_i.is_local ? g_word[0].words : words;
 
     for (genvar lane = 0; lane < WarpSize; lane++) begin : g_lane
-      assign row_d[lane] = !lanes[lane]      ? row_q[lane] :
-                           cookie_i.is_local ? values[0][lane] : values[word][lane];
+      assign row_d[lane] = lanes[lane] ? arriving[lane] : row_q[lane];
     end
 
     always_ff @(posedge clk_i) if (loads && lanes != '0) row_q <= row_d;

@@ -1,4 +1,4 @@
-// Gives each lane its value from a row: from banks to lanes. Combinational.
+// Gives each lane one word of its value from a row: from banks to lanes. Combinational.
 // A narrow value is extended to a word. A wide one is aligned, so its later words can come from
 // only some of the banks, and their switches are smaller.
 module load_crossbar
@@ -6,33 +6,36 @@ module load_crossbar
   import unit_pkg::*;
   import sm_pkg::*;
   import lsu_pkg::*;
-(
+#(
+  parameter int Word = 0
+) (
   input  row_t          row_i,
   input  lane_offsets_t offsets_i,
   input  type_e         data_type_i,
-  output row_t          values_o[MaxWords]  // low word first
+  output row_t          words_o
 );
+  localparam access_size_e LeastSize = Word == 0 ? Bytes4 : Word == 1 ? Bytes8 : Bytes16;
+
+  row_t whole, extended;
+
   for (genvar lane = 0; lane < WarpSize; lane++) begin : g_lane
-    shared_bank_t bank;
+    shared_bank_t start, bank;
     byte_index_t  byte_in_word;
-    word_t        word;
     logic [15:0]  narrow;
 
-    assign {bank, byte_in_word} = offsets_i[lane];
-    assign word                 = row_i[bank];
-    assign narrow               = 16'(word >> 8 * byte_in_word);
+    assign {start, byte_in_word} = offsets_i[lane];
+    assign bank                  = first_bank(start, LeastSize) | shared_bank_t'(Word);
+    assign whole[lane]           = row_i[bank];
+    assign narrow                = 16'(whole[lane] >> 8 * byte_in_word);
 
     always_comb
       case (data_type_i)
-        TypeU8:           values_o[0][lane] = word_t'(narrow[7:0]);
-        TypeS8:           values_o[0][lane] = word_t'(signed'(narrow[7:0]));
-        TypeU16, TypeF16: values_o[0][lane] = word_t'(narrow);
-        TypeS16:          values_o[0][lane] = word_t'(signed'(narrow));
-        default:          values_o[0][lane] = word;
+        TypeU8:  extended[lane] = word_t'(narrow[7:0]);
+        TypeS8:  extended[lane] = word_t'(signed'(narrow[7:0]));
+        TypeS16: extended[lane] = word_t'(signed'(narrow));
+        default: extended[lane] = word_t'(narrow);
       endcase
-
-    assign values_o[1][lane] = row_i[{bank[$left(bank):1], 1'd1}];
-    assign values_o[2][lane] = row_i[{bank[$left(bank):2], 2'd2}];
-    assign values_o[3][lane] = row_i[{bank[$left(bank):2], 2'd3}];
   end
+
+  assign words_o = Word == 0 && size_of(data_type_i) < Bytes4 ? extended : whole;
 endmodule

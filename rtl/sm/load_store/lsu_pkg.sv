@@ -147,7 +147,7 @@ package lsu_pkg;
     type_e        data_type;
     cookie_t      cookie;
     bank_rows_t   rows;
-    bytes_t       bytes;
+    bytes_t       written;
   } shared_request_t;
 
   // ---- The way back ----

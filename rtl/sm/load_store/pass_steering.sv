@@ -38,16 +38,22 @@ module pass_steering
 
   // ---- Each lane's place ----
 
-  lane_offsets_t offsets;
+  offset_t       offsets[WarpSize];  // in memory
+  offset_t       places[WarpSize];   // in the rows that go to memory and come back
+  lane_offsets_t atomic_offsets;
+  lanes_t        by_record;
   bytes_t        bytes;
+
+  assign by_record = is_atomic(command.op) ? routed_i.routes.to_global : '0;
 
   for (genvar lane = 0; lane < WarpSize; lane++) begin : g_lane
     assign offsets[lane] = routed_i.routes.to_local[lane]
                                ? {lane_t'(lane), byte_index_t'(low_i[lane])}
                                : offset_t'(low_i[lane]);
 
-    assign answer_offsets_o[lane] = is_atomic(command.op) && routed_i.routes.to_global[lane]
-                                        ? offset_t'(lane) << record : offsets[lane];
+    assign places[lane]           = by_record[lane] ? offset_t'(lane) << record : offsets[lane];
+    assign answer_offsets_o[lane] = places[lane];
+    assign atomic_offsets[lane]   = offset_t'(low_i[lane]);
   end
 
   byte_enables u_bytes (
@@ -58,20 +64,22 @@ module pass_steering
 
   localparam int FirstOfC = 2;
 
-  logic        has_records;
+  logic        has_records, sends_only_c, pairs_b_with_c;
   value_rows_t values;
 
-  assign has_records = pass_i.kind == PassGlobal && is_atomic(command.op);
+  assign has_records    = pass_i.kind == PassGlobal && is_atomic(command.op);
+  assign sends_only_c   = pass_i.kind == PassSwapValue;
+  assign pairs_b_with_c = has_records && is_swap && record == Bytes8;
 
-  always_comb begin
-    values = values_i;
-    if (is_local)                                        values[0]   = values_i[pass_i.word];
-    else if (pass_i.kind == PassSwapValue)               values[1:0] = values_i[FirstOfC+:2];
-    else if (has_records && is_swap && record == Bytes8) values[1]   = values_i[FirstOfC];
-  end
+  assign values[0] = is_local     ? values_i[pass_i.word] :
+                     sends_only_c ? values_i[FirstOfC] : values_i[0];
+  assign values[1] = pairs_b_with_c ? values_i[FirstOfC] :
+                     sends_only_c   ? values_i[FirstOfC+1] : values_i[1];
+  assign values[2] = values_i[2];
+  assign values[3] = values_i[3];
 
   store_crossbar u_crossbar (
-    .lanes_i (pass_i.lanes), .offsets_i(answer_offsets_o), .size_i(has_records ? record : size),
+    .lanes_i (pass_i.lanes), .offsets_i(places), .size_i(has_records ? record : size),
     .values_i(values), .row_o
   );
 
@@ -81,7 +89,7 @@ module pass_steering
 
   assign cookie = '{
     entry:    $bits(cookie.entry)'(entry_i),
-    lanes:    command.ticket.words != '0 && pass_i.kind != PassSwapValue ? pass_i.lanes : '0,
+    lanes:    command.ticket.words != '0 && !sends_only_c ? pass_i.lanes : '0,
     weight:   pass_i.weight,
     is_local: is_local,
     word:     pass_i.word
@@ -121,7 +129,8 @@ module pass_steering
     bytes:    bytes,
     atomic:   has_records ? atomic_t'{mode: atomic_mode_e'(command.mode),
                                       data_type: command.data_type,
-                                      returns_old: command.op == OpAtom, offsets: offsets} : '0,
+                                      returns_old: command.op == OpAtom,
+                                      offsets: atomic_offsets} : '0,
     owner:    '{order: command.ticket.order, warp: command.ticket.warp,
                 lanes: pass_i.kind == PassGlobal ? pass_i.lanes : '0},
     cookie:   cookie
@@ -144,7 +153,8 @@ module pass_steering
   end
 
   assign shared_o = '{op: shared_op, mode: atomic_mode_e'(command.mode),
-                      data_type: command.data_type, cookie: cookie, rows: rows, bytes: bytes};
+                      data_type: command.data_type, cookie: cookie, rows: rows,
+                      written: writes_memory(command.op) ? bytes : '0};
 
   logic unused_bits;
   assign unused_bits = ^{pass_i.first, pass_i.last, routed_i, command};

@@ -1,9 +1,9 @@
 // Cuts an instruction into passes, one a clock. Each pass after the first is a replay, for which
 // the instructions behind wait. Latency 1.
 //
-//   lanes that wait ─▶ one space ─▶ one group ─┬─▶ shared_bank_arbiter ─┬─▶ the lanes of this pass
-//          ▲                                   └─▶ coalescer ───────────┤
-//          └────────────────────────── the rest ◀───────────────────────┘
+//   routed ─┬─▶ one space ─▶ one group ─┬─▶ shared_bank_arbiter ─┬─▶ register ─┬─▶ pass
+//           ▲                           └─▶ coalescer ───────────┘             │
+//           └────────────────── again, unless that was its last ───────────────┘
 //
 // A group is as many lanes as have a row of data between them: the warp, or a half or a quarter of
 // it. The lowest goes first. Some lanes need several passes, or steps, before the next have a turn:
@@ -19,7 +19,7 @@ module replay_stage
   input  logic       clk_i, rst_ni,
 
   input  logic       routed_valid_i,
-  output logic       routed_ready_o,  // as its last pass is made
+  output logic       routed_ready_o,
   input  routed_t    routed_i,
   input  row_t       low_i, high_i,
 
@@ -39,18 +39,27 @@ module replay_stage
     weight_t     passes;
   } progress_t;
 
-  progress_t progress_d, progress_q;
+  // ---- The instruction: the one that is here, or else the next ----
 
-  // ---- The instruction ----
+  logic      replays;
+  progress_t progress, progress_d, progress_q;
+  routed_t   routed;
+  row_t      low, high;
+
+  assign replays  = pass_valid_o && !pass_o.last;
+  assign progress = replays ? progress_q : '0;
+  assign routed   = replays ? routed_o : routed_i;
+  assign low      = replays ? low_o : low_i;
+  assign high     = replays ? high_o : high_i;
 
   command_t     command;
   access_size_e size;
   logic         is_swap, fences;
 
-  assign command = routed_i.command;
+  assign command = routed.command;
   assign size    = size_of(command.data_type);
   assign is_swap = command.op == OpAtom && command.mode == AtomicCas;
-  assign fences  = command.ticket.lanes != '0 && routed_i.fault == FaultNone &&
+  assign fences  = command.ticket.lanes != '0 && routed.fault == FaultNone &&
                    (command.op == OpSys || command.op == OpMembar && command.mode != FenceBlock);
 
   // ---- One space ----
@@ -59,11 +68,11 @@ module replay_stage
   pass_kind_e kind;
   lanes_t     in_space;
 
-  assign waiting = routed_i.routes & ~{$bits(routes_t) / WarpSize{progress_q.served}};
+  assign waiting = routed.routes & ~{$bits(routes_t) / WarpSize{progress.served}};
 
   always_comb
     if (waiting.to_shared != '0) begin
-      kind     = is_swap && progress_q.step == '0 ? PassSwapValue : PassShared;
+      kind     = is_swap && progress.step == '0 ? PassSwapValue : PassShared;
       in_space = waiting.to_shared;
     end else if (waiting.to_global != '0) begin
       kind     = PassGlobal;
@@ -78,7 +87,7 @@ module replay_stage
       kind     = PassParameter;
       in_space = waiting.to_parameter;
     end else if (fences) begin
-      kind     = command.op == OpSys && progress_q.step == '0 ? PassFlush : PassFence;
+      kind     = command.op == OpSys && progress.step == '0 ? PassFlush : PassFence;
       in_space = '0;
     end else begin
       kind     = PassEmpty;
@@ -120,13 +129,13 @@ module replay_stage
     endcase
 
   shared_bank_arbiter u_banks (
-    .waiting_i(for_banks), .addresses_i(low_i), .size_i(size), .exclusive_i(is_atomic(command.op)),
+    .waiting_i(for_banks), .addresses_i(low), .size_i(size), .exclusive_i(is_atomic(command.op)),
     .served_o (in_banks), .rows_o(rows_d)
   );
 
   coalescer u_coalescer (
-    .low_i, .high_i,
-    .waiting_i(for_line), .ignored_i(ignored), .served_o(in_line), .address_o(address)
+    .waiting_i(for_line), .low_i(low), .high_i(high), .ignored_i(ignored),
+    .served_o (in_line), .address_o(address)
   );
 
   always_comb
@@ -143,38 +152,38 @@ module replay_stage
   pass_t  pass_d;
 
   assign has_more_steps = kind inside {PassSwapValue, PassFlush} ||
-                          kind == PassLocal && progress_q.step != last_word(size);
+                          kind == PassLocal && progress.step != last_word(size);
 
   assign left = (waiting.to_shared | waiting.to_global | waiting.to_local | waiting.to_constant |
                  waiting.to_parameter | waiting.stray) & ~lanes;
 
   assign is_last = !has_more_steps && left == '0;
 
-  assign pass_d = '{kind: kind, lanes: lanes, address: address, word: progress_q.step,
-                    first: progress_q.passes == '0, last: is_last,
-                    weight: is_last ? -progress_q.passes : weight_t'(1)};
+  assign pass_d = '{kind: kind, lanes: lanes, address: address, word: progress.step,
+                    first: !replays, last: is_last,
+                    weight: is_last ? -progress.passes : weight_t'(1)};
 
-  assign progress_d = '{served: has_more_steps ? progress_q.served : progress_q.served | lanes,
-                        step:   has_more_steps ? progress_q.step + 1'b1 : '0,
-                        passes: progress_q.passes + 1'b1};
+  assign progress_d = '{served: has_more_steps ? progress.served : progress.served | lanes,
+                        step:   has_more_steps ? progress.step + 1'b1 : '0,
+                        passes: progress.passes + 1'b1};
 
   assign can_load       = !pass_valid_o || pass_ready_i;
-  assign loads          = routed_valid_i && can_load;
-  assign routed_ready_o = loads && is_last;
+  assign loads          = can_load && (replays || routed_valid_i);
+  assign routed_ready_o = can_load && !replays;
 
   always_ff @(posedge clk_i)
-    if (!rst_ni) begin
-      {pass_valid_o, progress_q} <= '0;
-    end else begin
-      if (can_load) pass_valid_o <= routed_valid_i;
-      if (loads)    progress_q   <= is_last ? '0 : progress_d;
+    if (!rst_ni)       pass_valid_o <= 1'b0;
+    else if (can_load) pass_valid_o <= loads;
+
+  always_ff @(posedge clk_i)
+    if (loads) begin
+      pass_o     <= pass_d;
+      progress_q <= progress_d;
+      if (for_banks != '0) rows_o <= rows_d;
     end
 
-  always_ff @(posedge clk_i) if (loads) pass_o <= pass_d;
-  always_ff @(posedge clk_i) if (loads && for_banks != '0) rows_o <= rows_d;
-
   always_ff @(posedge clk_i)
-    if (loads && pass_d.first) begin
+    if (routed_valid_i && routed_ready_o) begin
       routed_o <= routed_i;
       low_o    <= low_i;
       high_o   <= high_i;
@@ -183,7 +192,7 @@ module replay_stage
   assign idle_o = !(loads || pass_valid_o && pass_ready_i);
 
   logic unused_bits;
-  assign unused_bits = ^command;
+  assign unused_bits = ^{command, routed.bases};
 
 `ifndef SYNTHESIS
   a_pass_to_memory_serves_a_lane: assert property (@(posedge clk_i) disable iff (!rst_ni)

@@ -93,27 +93,19 @@ module request_stage
     .line_o (line), .shared_o(shared), .row_o(row), .answer_offsets_o(offsets_o)
   );
 
-  always_ff @(posedge clk_i)
-    if (!rst_ni) begin
-      {line_valid_o, shared_valid_o} <= '0;
-    end else if (can_load) begin
-      line_valid_o   <= takes_pass && is_for_line || takes_spill;
-      shared_valid_o <= takes_pass && !is_for_line;
-    end
+  logic loads_line, loads_shared, loads_data;
+
+  assign loads_line   = takes_spill || takes_pass && is_for_line;
+  assign loads_shared = takes_pass && !is_for_line;
+  assign loads_data   = takes_spill || takes_pass && writes_memory(command.op);
 
   always_ff @(posedge clk_i)
-    if (takes_spill)                    line_o <= spill_i;
-    else if (takes_pass && is_for_line) line_o <= line;
+    if (!rst_ni)       {line_valid_o, shared_valid_o} <= '0;
+    else if (can_load) {line_valid_o, shared_valid_o} <= {loads_line, loads_shared};
 
-  always_ff @(posedge clk_i) if (takes_pass && !is_for_line) shared_o <= shared;
-
-  logic carries_data;
-
-  assign carries_data = writes_memory(command.op);
-
-  always_ff @(posedge clk_i)
-    if (takes_spill)                     data_o <= spill_data_i;
-    else if (takes_pass && carries_data) data_o <= row;
+  always_ff @(posedge clk_i) if (loads_line)   line_o   <= spill_valid_i ? spill_i : line;
+  always_ff @(posedge clk_i) if (loads_shared) shared_o <= shared;
+  always_ff @(posedge clk_i) if (loads_data)   data_o   <= spill_valid_i ? spill_data_i : row;
 
   // ---- For the retirement port and the counters ----
 

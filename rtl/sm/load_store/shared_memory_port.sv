@@ -44,7 +44,7 @@ module shared_memory_port
 
   assign bank_valid_o = state_q == Offer && request_valid_i && uses_banks || writes_back;
   assign bank_o.rows  = request_i.rows;
-  assign bank_o.write = request_i.op == SharedStore || state_q == Modify ? request_i.bytes : '0;
+  assign bank_o.write = request_i.op == SharedAtomic && state_q != Modify ? '0 : request_i.written;
   assign bank_data_o  = state_q == Modify ? new_row : request_data_i;
 
   assign request_ready_o = request_i.op == SharedAtomic ? writes_back && bank_ready_i
@@ -67,7 +67,7 @@ module shared_memory_port
 
   shared_atomic_unit u_atomics (
     .clk_i, .rst_ni,
-    .mode_i (request_i.mode), .data_type_i(request_i.data_type), .bytes_i(request_i.bytes),
+    .mode_i (request_i.mode), .data_type_i(request_i.data_type), .bytes_i(request_i.written),
     .b_i    (request_data_i), .c_i(swap_values_q),
     .start_i(state_q == Receive), .old_i(bank_data_i),
     .done_o (modified), .old_o(old_row), .new_o(new_row)

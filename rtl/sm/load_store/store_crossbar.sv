@@ -4,20 +4,39 @@ module store_crossbar
   import sm_pkg::*;
   import lsu_pkg::*;
 (
-  input  lanes_t        lanes_i,
-  input  lane_offsets_t offsets_i,
-  input  access_size_e  size_i,
-  input  value_rows_t   values_i,
-  output row_t          row_o
+  input  lanes_t       lanes_i,
+  input  offset_t      offsets_i[WarpSize],
+  input  access_size_e size_i,
+  input  value_rows_t  values_i,
+  output row_t         row_o
 );
-  // Narrow stores of different lanes can share a word, so each byte of the words is switched apart.
+  // ---- A narrow value is repeated to fill its word, so that no byte has to move within one ----
+
+  row_t        bytes_repeated, halves_repeated;
+  value_rows_t values;
+
+  for (genvar lane = 0; lane < WarpSize; lane++) begin : g_lane
+    assign bytes_repeated[lane]  = {4{values_i[0][lane][7:0]}};
+    assign halves_repeated[lane] = {2{values_i[0][lane][15:0]}};
+  end
+
+  assign values[0] = size_i == Bytes1 ? bytes_repeated :
+                     size_i == Bytes2 ? halves_repeated : values_i[0];
+
+  assign values[MaxWords-1:1] = values_i[MaxWords-1:1];
+
+  // ---- Narrow values of several lanes can share a word, so each of its bytes has a switch ----
+
+  word_index_t within_value;  // the bits of a bank's number that count its value's words
+  logic [7:0]  switched[WordBytes][SharedBanks];
+
+  assign within_value = last_word(size_i);
+
   for (genvar k = 0; k < WordBytes; k++) begin : g_byte
-    byte_index_t value_byte;  // which of a value's bytes lands here,
-    byte_index_t start;       // if the value starts at this byte of the word
+    byte_index_t start;  // of a value that covers byte k of a word
     lane_t       source[SharedBanks];
 
-    assign value_byte = byte_index_t'(k) & byte_index_t'(last_byte(size_i));
-    assign start      = byte_index_t'(k) & ~value_byte;
+    assign start = byte_index_t'(k) & ~byte_index_t'(last_byte(size_i));
 
     // The highest lane is written last. A wide value is noted at the first of its banks.
     always_comb begin
@@ -28,14 +47,17 @@ module store_crossbar
     end
 
     for (genvar bank = 0; bank < SharedBanks; bank++) begin : g_bank
-      word_index_t               value_word;
-      lane_t                     lane;
-      logic [WordBytes-1:0][7:0] word;
+      word_index_t word;
+      lane_t       lane;
 
-      assign value_word          = word_index_t'(bank) & last_word(size_i);
-      assign lane                = source[first_bank(shared_bank_t'(bank), size_i)];
-      assign word                = values_i[value_word][lane];
-      assign row_o[bank][8*k+:8] = word[value_byte];
+      assign word              = word_index_t'(bank) & within_value;
+      assign lane              = source[shared_bank_t'(bank) & ~shared_bank_t'(within_value)];
+      assign switched[k][bank] = values[word][lane][8*k+:8];
     end
+  end
+
+  for (genvar bank = 0; bank < SharedBanks; bank++) begin : g_word
+    assign row_o[bank] = {switched[3][bank], switched[2][bank],
+                          switched[1][bank], switched[0][bank]};
   end
 endmodule
