@@ -18,6 +18,7 @@
 #include "tb/pins/blocks.h"
 #include "tb/pins/rtl_dispatch.h"
 #include "tools/cli/testbed.h"
+#include "tools/synthesis/by_block.h"
 #include "tools/synthesis/report.h"
 
 namespace warpglass::cli {
@@ -46,8 +47,31 @@ synthesis::Options options_of(const SynthRequest& request) {
   return options;
 }
 
-// The project's own version of the design, if it has one and that is not the user's. It is kept in
-// the cache, under all that went into it, since a user compares with it again and again.
+// Of a design that is all the project's. It is kept in the cache, under all that went into it.
+synthesis::Report kept_report(units::Library& library, const units::Design& design,
+                              const synthesis::Options& options, const std::string& label) {
+  std::string key = synthesis::Report(tool_versions(options)).dump() + options.liberty.string();
+  if (!options.liberty.empty()) key += read_file(options.liberty);
+  const std::filesystem::directory_iterator scripts(share_dir() / "synthesis");
+  for (const auto& script : std::set<std::filesystem::path>(begin(scripts), end(scripts)))
+    key += read_file(script);
+  key += units::Recipe{design, false, library.rtl().sources().used_by(design.top)}.file_name();
+  key += fmt::format(" {} {} {} {} {}", options.fpga != nullptr ? options.fpga->name : "",
+                     options.route, options.check, options.cut_at.size(),
+                     std::filesystem::last_write_time("/proc/self/exe").time_since_epoch().count());
+  const std::filesystem::path kept = cache_dir() / "synthesis" / (digest(key) + ".json");
+  synthesis::Report report;
+  if (exists(kept)) report = synthesis::Report::parse(read_file(kept), nullptr, false);
+  if (!report.is_object()) {
+    report = report_of(measure(library.rtl(), design, options, label), options);
+    create_directories(kept.parent_path());
+    write_file(kept, report.dump());
+  }
+  note_cache_use(kept);
+  return report;
+}
+
+// The project's own version of the design, if it has one and that is not the user's.
 std::optional<synthesis::Report> ours(const units::Design& design, const Testbed& testbed,
                                       const units::SourceList& theirs,
                                       synthesis::Options options) try {
@@ -58,27 +82,22 @@ std::optional<synthesis::Report> ours(const units::Design& design, const Testbed
   }
   units::Library library({.sfu_tables = testbed.options.sfu_tables});
   options.check = false;
-  std::string key = synthesis::Report(tool_versions(options)).dump() + options.liberty.string();
-  if (!options.liberty.empty()) key += read_file(options.liberty);
-  const std::filesystem::directory_iterator scripts(share_dir() / "synthesis");
-  for (const auto& script : std::set<std::filesystem::path>(begin(scripts), end(scripts)))
-    key += read_file(script);
-  key += units::Recipe{design, false, library.rtl().sources().used_by(design.top)}.file_name();
-  key += fmt::format(" {} {} {}", options.fpga != nullptr ? options.fpga->name : "", options.route,
-                     std::filesystem::last_write_time("/proc/self/exe").time_since_epoch().count());
-  const std::filesystem::path kept = cache_dir() / "synthesis" / (digest(key) + ".json");
-  synthesis::Report report;
-  if (exists(kept)) report = synthesis::Report::parse(read_file(kept), nullptr, false);
-  if (!report.is_object()) {
-    report = report_of(measure(library.rtl(), design, options, "our " + design.top), options);
-    create_directories(kept.parent_path());
-    write_file(kept, report.dump());
-  }
-  note_cache_use(kept);
-  return report;
+  return kept_report(library, design, options, "our " + design.top);
 } catch (const InputError& error) {
   fmt::print(stderr, "warpglass: there are no figures of ours to compare with: {}\n", error.what());
   return std::nullopt;
+}
+
+// A user who has changed one block waits only for that, and for the blocks around it.
+synthesis::Report sm_by_block(units::Library& library, const units::Design& sm,
+                              synthesis::Options options) {
+  options.cut_at = synthesis::sm_parts();
+  return synthesis::report_by_block(sm, [&](const units::Design& part) {
+    if (std::ranges::none_of(library.rtl().sources().used_by(part.top), &units::Source::is_users)) {
+      return kept_report(library, part, options, part.top);
+    }
+    return report_of(measure(library.rtl(), part, options, part.top), options);
+  });
 }
 
 // It has its source's name, so it may replace only another netlist.
@@ -120,6 +139,9 @@ int synth(const SynthRequest& request) {
   for (const std::string& name : names) {
     designs.push_back(design_named(name, testbed, request.lanes, tree));
     tree.used_by(designs.back().top);  // refuses an unknown name before any long work
+    if (name == kWholeSm && (request.route || !request.netlist_dir.empty())) {
+      throw InputError("sm is synthesized by block: name one of those for --route or --netlist");
+    }
     if (request.netlist_dir.empty()) continue;
     std::filesystem::create_directories(request.netlist_dir);
     claim_netlist(request.netlist_dir / (designs.back().top + ".sv"));
@@ -136,9 +158,15 @@ int synth(const SynthRequest& request) {
   for (std::size_t at = 0; at < designs.size(); ++at) {
     std::fflush(stdout);
     const units::Design& design = designs[at];
-    const synthesis::Figures figures = measure(library.rtl(), design, options, design.top);
     synthesis::Report report = {
         {"name", names[at]}, {"module", design.top}, {"parameters", design.parameters}};
+    if (names[at] == kWholeSm) {
+      report.update(sm_by_block(library, design, options));
+      if (!request.json) fmt::print("sm\n{}", synthesis::as_table_of_blocks(report));
+      all["designs"].push_back(report);
+      continue;
+    }
+    const synthesis::Figures figures = measure(library.rtl(), design, options, design.top);
     report.update(report_of(figures, options));
     if (!request.netlist_dir.empty()) write_netlist(figures.verilog, design, request.netlist_dir);
     if (const auto other = ours(design, testbed, tree.used_by(design.top), options)) {

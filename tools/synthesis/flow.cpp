@@ -87,11 +87,13 @@ std::map<std::string, std::string> tool_versions(const Options& options) {
 
 Figures measure(units::ModuleFactory& rtl, const units::Design& design, const Options& options,
                 const std::string& label) {
-  const Yosys yosys(rtl.sources(), rtl.sources_of(design, design), design);
+  const Yosys yosys(rtl.sources(), rtl.sources_of(design, design), design, false, options.cut_at);
   fmt::print(stderr, "{}", yosys.warnings());
   const std::vector<isa::Operation> operations = operations_of(design.top, rtl.sources());
 
   Figures figures;
+  figures.parts = yosys.parts();
+  const bool checks = options.check && figures.parts.empty();
   std::optional<Netlist> elaborated;
   std::optional<Mappings> gates;
   std::optional<Cells> cells;
@@ -122,13 +124,13 @@ Figures measure(units::ModuleFactory& rtl, const units::Design& design, const Op
           cost_of_cells(yosys, *cells, *elaborated, {*elaborated, Stimulus::kBusy, operations});
     });
   }
-  if (options.check) {
+  if (checks) {
     steps.add("building the source, to check the netlists against",
               [&] { source.emplace(rtl.sources(), yosys, *elaborated); });
   }
   steps.run();
 
-  if (options.check) {
+  if (checks) {
     steps.add("checking the netlists", [&] {
       std::vector<const Netlist*> netlists = {&gates->fast, &gates->small};
       if (cells) netlists.push_back(&cells->netlist);

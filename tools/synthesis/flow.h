@@ -20,6 +20,7 @@ struct Options {
   const FpgaFamily* fpga = nullptr;  // null: none
   bool route = false;
   bool check = true;
+  std::vector<std::string> cut_at;  // modules to leave out; what had any is not checked
 };
 
 // By name, of those that the options need. Throws InputError if one is not installed.
@@ -41,6 +42,7 @@ struct Figures {
   std::optional<Routing> routing;
   std::string routing_error;  // why there is none, though it was asked for
   std::optional<Agreement> agreement;
+  std::map<units::Design, unsigned> parts;  // that were left out, and how many of each
 };
 
 // Names each step on standard error, after `label`. Throws InputError for source that cannot be

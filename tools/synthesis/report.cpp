@@ -162,6 +162,10 @@ Report report_of(const Figures& figures, const Options& options) {
                            {"path_to", figures.routing->to}});
   }
   if (!figures.routing_error.empty()) report["fpga"]["error"] = figures.routing_error;
+  for (const auto& [part, count] : figures.parts) {
+    report["parts"].push_back(
+        {{"module", part.top}, {"parameters", part.parameters}, {"count", count}});
+  }
   if (figures.agreement) {
     // Rounded so that 0 means none, and 1 all.
     const double share = figures.agreement->compared;

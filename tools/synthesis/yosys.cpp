@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
 
@@ -50,11 +51,29 @@ std::string mark_tied_wires(const std::string& text) {
   return commands;
 }
 
+const units::Source* source_of(const std::string& module, const units::SourceList& sources) {
+  const auto found =
+      std::ranges::find_if(sources, [&](const auto* source) { return source->declares(module); });
+  return found != sources.end() ? *found : nullptr;
+}
+
+// And no localparam, which slang lists too.
+bool is_parameter(std::string_view name, const units::Source& source) {
+  const std::vector<units::Token> tokens = units::tokenize(source.text, true);
+  std::string_view keyword;
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    const std::string_view word = tokens[at].text;
+    if (word == "parameter" || word == "localparam") keyword = word;
+    if (word == name && tokens[at + 1].text == "=") return keyword != "localparam";
+  }
+  return false;
+}
+
 }  // namespace
 
 // slang gets the text that the guard has seen, after Verilator's preprocessor.
 Yosys::Yosys(const units::SourceTree& tree, units::SourceList sources, units::Design design,
-             bool proof)
+             bool proof, const std::vector<std::string>& cut_at)
     : sources_(std::move(sources)), design_(std::move(design)) {
   std::vector<std::string> flags = {"-UVERILATOR", "-Uverilator", "-Uverilator3", "-USYSTEMVERILOG",
                                     "-DYOSYS",     "-DSYNTHESIS", "-Wno-fatal",   "--pp-comments"};
@@ -71,14 +90,41 @@ Yosys::Yosys(const units::SourceTree& tree, units::SourceList sources, units::De
     copy_file(file.path(), folder() / file.path().filename());
   }
 
-  const std::string log = run_script(read_command("circuit.sv") + '\n' + mark_tied_wires(text) +
-                                     "write_rtlil design.il");
+  std::string boxes, cells;
+  for (const std::string& module : cut_at) {
+    if (module == design_.top || source_of(module, sources_) == nullptr) continue;
+    boxes += " --blackboxed-module " + module;
+    cells += " t:" + module;
+  }
+  const std::string cut =
+      cells.empty() ? "" : fmt::format("json -o parts.json{0}\nexpose -evert{0}\n", cells);
+  const std::string log = run_script(read_command("circuit.sv") + boxes + '\n' + cut +
+                                     mark_tied_wires(text) + "write_rtlil design.il");
+  if (!cells.empty()) count_parts("parts.json");
   for (const units::Source* source : sources_) {
     if (!source->is_users) continue;
     const std::string lines = lines_with(lines_with(log, ": warning: "), ' ' + source->name + ':');
     for (const std::string_view line : split(lines, '\n')) {
       warnings_ += fmt::format("warpglass:{}\n", with_paths(std::string(line.substr(1)), sources_));
     }
+  }
+}
+
+void Yosys::count_parts(const std::string& file) {
+  const nlohmann::json modules = nlohmann::json::parse(read(file)).at("modules");
+  if (!modules.contains(design_.top)) return;
+  for (const nlohmann::json& cell : modules[design_.top].at("cells")) {
+    units::Design part = {cell.at("type")};
+    for (const auto& [name, bits] : cell.at("parameters").items()) {
+      if (!is_parameter(name, *source_of(part.top, sources_))) continue;
+      const std::string digits = bits;
+      if (digits.empty() || digits.size() > 32 || digits.find_first_not_of("01") != digits.npos) {
+        throw InputError("{}: to synthesize {} apart, its parameter {} must be a number of 32 bits",
+                         place(cell.at("attributes").value("src", "")), part.top, name);
+      }
+      part.parameters[name] = std::stoul(digits, nullptr, 2);
+    }
+    ++parts_[part];
   }
 }
 

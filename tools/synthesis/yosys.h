@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,11 +18,15 @@ class Yosys {
  public:
   // Elaborates the design, as one flat module. For a `proof`, it keeps the assertions that are to
   // be proved. Throws InputError, with the user's file and line, for source that it cannot take.
+  // Instances of the modules `cut_at` are left out, and their pins become ports.
   Yosys(const units::SourceTree& tree, units::SourceList sources, units::Design design,
-        bool proof = false);
+        bool proof = false, const std::vector<std::string>& cut_at = {});
 
   const units::Design& design() const { return design_; }
   const units::SourceList& sources() const { return sources_; }
+
+  // Those that were left out, and how many there were of each.
+  const std::map<units::Design, unsigned>& parts() const { return parts_; }
 
   // What slang warned of in the user's files.
   const std::string& warnings() const { return warnings_; }
@@ -42,6 +47,7 @@ class Yosys {
   std::string place(std::string_view src) const;
 
  private:
+  void count_parts(const std::string& file);
   std::string read_command(const std::string& file) const;
   std::string run_script(const std::string& commands) const;
 
@@ -49,6 +55,7 @@ class Yosys {
   units::Design design_;
   TemporaryDir folder_;
   std::string warnings_;
+  std::map<units::Design, unsigned> parts_;
 };
 
 }  // namespace warpglass::synthesis
