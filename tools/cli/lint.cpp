@@ -10,7 +10,8 @@
 namespace warpglass::cli {
 
 int lint(const LintRequest& request) {
-  const Testbed testbed = load_testbed(request.gpu, request.settings, request.rtl_dir);
+  const Testbed testbed =
+      load_testbed(request.gpu, request.settings, request.rtl_dir, request.units);
   units::Library library(testbed.options);
   const std::vector<units::Design> designs = testbed.designs(named_benches(request.units, testbed));
   announce_users_files(library, designs);

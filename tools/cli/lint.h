@@ -9,7 +9,7 @@ namespace warpglass::cli {
 
 struct LintRequest {
   std::vector<std::string> units;  // none: all that the chip has
-  std::string gpu = "gv100";
+  std::string gpu;                 // empty: load_testbed() chooses
   std::vector<std::string> settings;
   std::filesystem::path rtl_dir;
 };

@@ -64,7 +64,7 @@ CLI::Option* add_list_option(CLI::App& command, const char* name, std::vector<st
 void add_chip_options(CLI::App& command, std::string& gpu, std::vector<std::string>& settings) {
   command.add_option("--gpu", gpu, "A preset (see `warpglass gpus`) or a chip file")
       ->type_name("NAME|FILE.toml")
-      ->capture_default_str();
+      ->default_str(gpu.empty() ? "gv100, or for the SM gf100" : gpu);
   add_set_option(command, settings);
 }
 
@@ -314,7 +314,8 @@ void add_verify(CLI::App& app, Action& action) {
   command.add_option(
       "UNIT", request.units,
       "int32, fp32, fp64, fp16, convert, sfu, tensor or dispatch; or a block: multiplier, adder, "
-      "align_shifter, leading_zeros or magnitude_adder (default: all)");
+      "align_shifter, leading_zeros or magnitude_adder (default: all those); or sm, or one of its "
+      "blocks: front_end, operand_stage, branch_unit, barrier_unit, load_store_unit or l1_cache");
   add_chip_options(command, request.gpu, request.settings);
   add_rtl_option(command, request.rtl_dir);
   add_approximate_option(command, request.approximate_units);
@@ -324,7 +325,9 @@ void add_verify(CLI::App& app, Action& action) {
       ->capture_default_str();
   command.add_option("--op", request.op, "Only this PTX instruction")->type_name("OP");
   CLI::Option* vectors =
-      command.add_option("--vectors", request.vectors, "Check this file's cases instead")
+      command
+          .add_option("--vectors", request.vectors,
+                      "Check this file's cases instead; for sm, a program in assembly")
           ->type_name("FILE")
           ->excludes(count);
   command

@@ -28,7 +28,7 @@ namespace {
 units::Design design_named(const std::string& name, const Testbed& testbed, unsigned lanes,
                            const units::SourceTree& tree) {
   if (name == kDispatch) return units::dispatch_design(testbed.dispatch);
-  if (const auto* const bench = benches::sm_bench_named(name)) return bench->design(testbed.sm);
+  if (const auto* const bench = benches::sm_bench_named(name)) return bench->design(testbed.sm());
   const units::ArithmeticBlock* const block = units::block_named(name);
   if (block != nullptr && !tree.is_users(name)) return {block->module};
   const isa::Unit unit = benches::unit_named(name);
@@ -129,7 +129,8 @@ int synth(const SynthRequest& request) {
   const synthesis::Options options = options_of(request);
   if (!options.liberty.empty()) read_file(options.liberty);  // refuses a missing one at once
   units::named_modules().insert(request.names.begin(), request.names.end());
-  const Testbed testbed = load_testbed(request.gpu, request.settings, request.rtl_dir);
+  const Testbed testbed =
+      load_testbed(request.gpu, request.settings, request.rtl_dir, request.names);
   units::Library library(testbed.options);
   units::SourceTree& tree = library.rtl().sources();
 

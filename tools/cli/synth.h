@@ -9,7 +9,7 @@ namespace warpglass::cli {
 
 struct SynthRequest {
   std::vector<std::string> names;  // units or modules; none: every unit that the chip has
-  std::string gpu = "gv100";
+  std::string gpu;                 // empty: load_testbed() chooses
   std::vector<std::string> settings;
   std::filesystem::path rtl_dir;
   unsigned lanes = 1;

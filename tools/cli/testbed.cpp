@@ -7,6 +7,7 @@
 #include "base/support/outputs.h"
 #include "base/support/text.h"
 #include "sc_models/chip/config.h"
+#include "sc_models/chip/rtl_sms.h"
 #include "tb/benches/operations.h"
 #include "tb/benches/sm/sm_runner.h"
 #include "tb/loader/module_factory.h"
@@ -65,15 +66,25 @@ std::vector<std::string> sm_benches_for_users_files(const std::vector<std::strin
 }  // namespace
 
 Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& settings,
-                     const std::filesystem::path& rtl_dir) {
-  const chip::Config config = chip::load_config(gpu, settings);
+                     const std::filesystem::path& rtl_dir, const std::vector<std::string>& names) {
+  const std::string sm_gpu = gpu.empty() ? "gf100" : gpu;
+  const std::string units_gpu =
+      gpu.empty() && std::ranges::none_of(names, benches::sm_bench_named) ? "gv100" : sm_gpu;
+  const chip::Config config = chip::load_config(units_gpu, settings);
   Testbed testbed = {{config.name, target_of(config)},
                      dispatch_shape(config),
-                     {.rtl_dir = rtl_dir, .sfu_tables = config.sfu_tables}};
+                     {.rtl_dir = rtl_dir, .sfu_tables = config.sfu_tables},
+                     units_gpu,
+                     sm_gpu,
+                     settings};
   for (std::size_t unit = 0; unit < config.sm.units.size(); ++unit) {
     testbed.chip.lanes[unit] = config.sm.units[unit].lanes;
   }
   return testbed;
+}
+
+sm_pins::Shape Testbed::sm() const {
+  return chip::rtl_sm_shape(chip::load_config(sm_gpu, settings));
 }
 
 std::vector<units::Design> Testbed::designs(const std::vector<std::string>& names) const {
@@ -84,7 +95,7 @@ std::vector<units::Design> Testbed::designs(const std::vector<std::string>& name
       continue;
     }
     if (const benches::SmBench* const bench = benches::sm_bench_named(name)) {
-      all.push_back(bench->design(sm));
+      all.push_back(bench->design(sm()));
       continue;
     }
     const isa::Unit unit = benches::unit_named(name);

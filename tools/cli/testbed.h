@@ -14,16 +14,22 @@ struct Testbed {
   eval::Chip chip;
   isa::DispatchShape dispatch;
   units::LibraryOptions options;
-  sm_pins::Shape sm;
+  std::string gpu, sm_gpu;  // as for --gpu
+  std::vector<std::string> settings;
+
+  // Throws InputError, naming the key, if the RTL SM cannot be this chip's.
+  sm_pins::Shape sm() const;
 
   // Of the benches with these names, and of those that the program can use.
   std::vector<units::Design> designs(const std::vector<std::string>& names) const;
   std::vector<units::Design> designs(const eval::Program& program) const;
 };
 
-// Throws InputError.
+// With no `gpu` the SM is GF100's, and so are the units if `names` has a bench of the SM's; else
+// they are GV100's. Throws InputError.
 Testbed load_testbed(const std::string& gpu, const std::vector<std::string>& settings,
-                     const std::filesystem::path& rtl_dir);
+                     const std::filesystem::path& rtl_dir,
+                     const std::vector<std::string>& names = {});
 
 inline constexpr std::string_view kDispatch = "dispatch", kWholeSm = "sm";
 

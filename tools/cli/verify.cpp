@@ -128,7 +128,7 @@ class Watchdog {
 }  // namespace
 
 int verify(const VerifyRequest& request) {
-  Testbed testbed = load_testbed(request.gpu, request.settings, request.rtl_dir);
+  Testbed testbed = load_testbed(request.gpu, request.settings, request.rtl_dir, request.units);
   const std::vector<Task> tasks = plan_tasks(request, testbed);
   if (!request.waves.file.empty() && tasks.size() > 1) {
     throw InputError("--waves takes one unit at a time");
@@ -143,7 +143,7 @@ int verify(const VerifyRequest& request) {
   }
   announce_users_files(library, designs);
 
-  VerifyReport report(request);
+  VerifyReport report(request, testbed.gpu);
   Watchdog watchdog(Seconds(request.timeout_seconds), library.rtl());
   for (const Task& task : tasks) {
     benches::Result result;

@@ -12,7 +12,7 @@ namespace warpglass::cli {
 
 struct VerifyRequest {
   std::vector<std::string> units;  // none: all that the chip has
-  std::string gpu = "gv100";
+  std::string gpu;                 // empty: load_testbed() chooses
   std::vector<std::string> settings;
   std::filesystem::path rtl_dir;
   std::uint64_t count = 0;  // 0: each bench's own

@@ -38,7 +38,7 @@ std::string VerifyReport::replay_command(const std::vector<std::string>& argumen
   option(true, "--seed", std::to_string(seed));
   option(request_.count != 0 && std::ranges::count(arguments, "--vectors") == 0, "--count",
          std::to_string(request_.count));
-  option(request_.gpu != VerifyRequest{}.gpu, "--gpu", request_.gpu);
+  option(!request_.gpu.empty(), "--gpu", request_.gpu);
   for (const std::string& setting : request_.settings) option(true, "--set", setting);
   option(!request_.rtl_dir.empty(), "--rtl", request_.rtl_dir);
   for (const unsigned unit : isa::each_bit(request_.approximate_units)) {
@@ -116,7 +116,7 @@ std::string VerifyReport::json(Outcome overall) const {
     benches.push_back(bench);
   }
   const Json all = {{"format", 1},
-                    {"gpu", request_.gpu},
+                    {"gpu", gpu_},
                     {"seed", request_.seed},
                     {"outcome", name_of(overall)},
                     {"files", units::used_files()},

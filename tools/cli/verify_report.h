@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "tools/cli/verify_tasks.h"
@@ -12,7 +13,8 @@ class VerifyReport {
  public:
   enum class Outcome { kPassed, kFailed, kTimeout };
 
-  explicit VerifyReport(const VerifyRequest& request) : request_(request) {}
+  VerifyReport(const VerifyRequest& request, std::string gpu)
+      : request_(request), gpu_(std::move(gpu)) {}
 
   // After a timeout the bench is still running, so only its counters are read.
   void add(const Task& task, const benches::Result& result, Outcome outcome, const std::string& why,
@@ -36,6 +38,7 @@ class VerifyReport {
   std::string json(Outcome overall) const;
 
   const VerifyRequest& request_;
+  const std::string gpu_;
   std::vector<Entry> entries_;
 };
 

@@ -39,7 +39,7 @@ class Planner {
       if (units.size() != 1 || units.front() != kWholeSm || !request_.op.empty()) {
         throw InputError("of the SM's benches only sm takes --vectors, alone: a file of assembly");
       }
-      return {sm_program_task(request_.vectors, testbed_.sm)};
+      return {sm_program_task(request_.vectors, testbed_.sm())};
     }
     if (!request_.vectors.empty()) return {vectors_task()};
     if (!request_.op.empty()) return {op_task()};
@@ -76,7 +76,7 @@ class Planner {
   Task named_task(const std::string& name) const {
     if (const auto* const block = units::block_named(name)) return block_task(*block);
     if (const auto* const bench = benches::sm_bench_named(name)) {
-      return sm_bench_task(*bench, testbed_.sm, plan_with(bench->cases).count);
+      return sm_bench_task(*bench, testbed_.sm(), plan_with(bench->cases).count);
     }
     if (name == kDispatch) return dispatch_task();
     return bench_task(name, {name}, benches::legal_operations(unit_named(name)));
