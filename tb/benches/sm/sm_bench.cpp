@@ -15,6 +15,7 @@ extern const SmBench kOperandStageBench;
 // The load/store unit
 
 // The L1
+extern const SmBench kL1CacheBench;
 
 // The whole
 extern const SmBench kWholeSmBench;
@@ -32,6 +33,7 @@ std::span<const SmBench* const> sm_benches() {
       // The load/store unit
 
       // The L1
+      &kL1CacheBench,
 
       // The whole
       &kWholeSmBench,

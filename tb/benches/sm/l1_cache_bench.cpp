@@ -1,0 +1,342 @@
+// The bench of l1_cache. It plays the load/store unit, the block manager and the L2.
+// l1_stimulus makes the traffic, and l1_checker judges the line requests. Shared memory, the events
+// and the rates are checked here.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/support/errors.h"
+#include "tb/benches/sm/clocked_block.h"
+#include "tb/benches/sm/l1_checker.h"
+#include "tb/benches/sm/sm_bench.h"
+#include "tb/pins/channel.h"
+
+namespace warpglass::benches {
+namespace l1 {
+namespace {
+
+using sm_pins::LineOp;
+using sm_pins::MemoryOp;
+
+constexpr Clock kLongestPassWait = 8;
+
+// The bits of l1_events_t, from the lowest.
+enum Event { kStall, kWriteBack, kEviction, kMerged, kMiss, kHit, kEvents };
+
+struct Pins {
+  explicit Pins(ClockedBlock& block)
+      : line(block, "line"),
+        bank(block, "bank"),
+        reply(block, "reply"),
+        answer(block, "answer"),
+        request(block, "request"),
+        start_valid(block.input("start_valid_i", 1)),
+        start(block.input("start_i", units::kBitsOf<sm_pins::Start>)),
+        line_data(block.input("line_data_i", units::kRowBits)),
+        bank_data(block.input("bank_data_i", units::kRowBits)),
+        reply_data(block.input("reply_data_i", units::kRowBits)),
+        answer_data(block.output("answer_data_o", units::kRowBits)),
+        request_data(block.output("request_data_o", units::kRowBits)),
+        bank_words(block.output("bank_data_o", units::kRowBits)),
+        events(block.output("events_o", kEvents)) {
+    block.require_all_inputs_driven();
+    block.watch_offers("answer");
+    block.watch_offers("request");
+  }
+
+  units::InputChannel<sm_pins::LineRequest> line;
+  units::InputChannel<sm_pins::BankRequest> bank;
+  units::InputChannel<sm_pins::MemoryId> reply;
+  units::OutputChannel<sm_pins::Cookie> answer;
+  units::OutputChannel<sm_pins::MemoryRequest> request;
+  units::Port start_valid, start, line_data, bank_data, reply_data;
+  units::Port answer_data, request_data, bank_words, events;
+};
+
+void put_line(units::Port port, const Line& line) {
+  units::put_row(port, std::bit_cast<isa::Row>(line));
+}
+Line get_line(units::Port port) { return std::bit_cast<Line>(units::get_row(port)); }
+
+class Bench {
+ public:
+  Bench(const SmDut& dut, const Plan& plan, Result& result)
+      : plan_(plan),
+        result_(result),
+        block_(dut.power_up(plan.seed), result),
+        pins_(block_),
+        random_(Random(plan.seed).next()),
+        stimulus_(dut.shape, random_.next()),
+        l2_(plan.seed),
+        checker_(l2_, plan.seed, dut.shape.mshrs, result.coverage),
+        events_(result.coverage.add(
+            "event", {"stall", "write_back", "eviction", "merged_miss", "miss", "hit"})),
+        starts_(result.coverage.add("start", {"alone, new split", "alone, new grid",
+                                              "alone, nothing new", "a new grid among requests"})) {
+  }
+
+  void run() {
+    while (result_.cases < plan_.count) {
+      start_alone();
+      run_episode();
+    }
+  }
+
+ private:
+  struct Pass {
+    sm_pins::BankRequest pins;
+    Line data;
+    Clock offered;
+  };
+
+  // What an episode has seen at the ports.
+  struct Tally {
+    std::array<unsigned, kEvents> events{};
+    unsigned cached_loads = 0, uncached_loads = 0, reads = 0, hot_reads = 0, write_backs = 0;
+  };
+
+  // ---- Episodes ----
+
+  // As the block manager does, it writes the new shared memory before it tells of the new split.
+  void start_alone() {
+    const sm_pins::Split old = split_;
+    if (shared_.empty() || random_.one_in(2)) split_ = stimulus_.next_split();
+    episode_ = {};
+    shared_.resize(split_.shared_rows);
+    for (unsigned row = old.shared_rows; row < split_.shared_rows; ++row) {
+      sm_pins::BankRequest pass{{}, {ones(64), ones(64)}};
+      pass.rows.fill(static_cast<std::uint16_t>(row));
+      offer_pass(pass);
+      while (pass_) clock();
+    }
+
+    const bool new_grid = random_.one_in(2);
+    starts_.hit(split_ != old ? 0 : new_grid ? 1 : 2);
+    if (new_grid || split_ != old) {
+      checker_.new_grid(block_.now());
+      checker_.rewrite_local(random_.next());
+    }
+    announce(0, true, new_grid);
+    clock();
+  }
+
+  void run_episode() {
+    episode_ = stimulus_.next_episode(split_);
+    tally_ = {};
+    const Clock began = block_.now();
+    for (unsigned i = 0; i < episode_.requests && result_.cases < plan_.count; ++i) {
+      while (chance(episode_.gaps)) clock();
+      send(stimulus_.next_request());
+    }
+    const Clock clocks = block_.now() - began;
+    const bool flushes = random_.one_in(3);
+    if (flushes) send(stimulus_.flush());
+
+    episode_.passes = episode_.starts = 0;
+    while (!checker_.is_quiet() || !l2_.is_quiet() || pins_.request.is_offering() || pass_) clock();
+    if (flushes) checker_.rewrite_local(random_.next());
+    if (split_.l1_ways != 0) check_events();
+    check_rates(clocks);
+  }
+
+  void send(const Request& request) {
+    request_ = request;
+    offered_ = block_.now();
+    pins_.line.offer(request.pins);
+    put_line(pins_.line_data, request.data);
+    while (request_) clock();
+  }
+
+  void check_events() const {
+    const auto& events = tally_.events;
+    const auto require = [](const char* what, unsigned counted, unsigned seen) {
+      if (counted != seen) throw RtlError("events_o told of {} {}, not {}", counted, what, seen);
+    };
+    require("hits, misses and merged misses", events[kHit] + events[kMiss] + events[kMerged],
+            tally_.cached_loads);
+    require("misses", events[kMiss], tally_.reads - tally_.uncached_loads);
+    require("write-backs", events[kWriteBack], tally_.write_backs);
+  }
+
+  // Loose enough for another hash, or for FIFO or random replacement.
+  void check_rates(Clock clocks) const {
+    const auto lines = static_cast<unsigned>(stimulus_.lines().size());
+    if (episode_.theme == Episode::Theme::kWarm) {
+      if (tally_.reads > lines + lines / 2) {
+        throw RtlError("it fetched {} lines for loads of {}, which fill half of it", tally_.reads,
+                       lines);
+      }
+      if (clocks > episode_.requests + 8 * tally_.reads + 20) {
+        throw RtlError("it took {} clocks for {} loads, of which {} missed", clocks,
+                       episode_.requests, tally_.reads);
+      }
+    }
+    const unsigned capacity = split_.l1_ways << split_.l1_set_bits;
+    if (episode_.theme == Episode::Theme::kHotLine && tally_.hot_reads > 4 + 2 * lines / capacity) {
+      throw RtlError("it fetched a line {} times, though every other load was for it",
+                     tally_.hot_reads);
+    }
+  }
+
+  // ---- One clock ----
+
+  bool chance(unsigned percent) { return random_.below(100) < percent; }
+
+  void clock() {
+    drive();
+    block_.settle();
+    observe_lines();
+    observe_memory();
+    observe_shared();
+    for (unsigned event = 0; event < kEvents; ++event) {
+      const bool happens = pins_.events.field(event, 1) != 0;
+      tally_.events[event] += happens ? 1 : 0;
+      events_.hit_if(happens, event);
+    }
+    block_.tick();
+
+    pins_.start_valid.set(0);
+    if (!request_) pins_.line.withdraw();
+    if (!pass_) pins_.bank.withdraw();
+    if (request_) block_.check_progress(offered_, "line_ready_o");
+    if (!checker_.is_quiet() && block_.now() % 1024 == 0) {
+      block_.check_progress(checker_.oldest_taken(), "the answer to " + checker_.describe_oldest());
+    }
+  }
+
+  void drive() {
+    const Clock now = block_.now();
+    if (chance(episode_.stamps)) {
+      const std::uint64_t line = random_.pick(stimulus_.lines());
+      if (is_contended(line)) l2_.stamp(line, now);
+    }
+    // Only the first warp of a block may have any effect.
+    if (chance(episode_.starts)) {
+      const unsigned index = random_.one_in(2) ? 0 : 1U << random_.below(5);
+      const bool new_grid = random_.one_in(2);
+      announce(index, index != 0, new_grid);
+      if (index == 0 && new_grid) checker_.new_grid(now), starts_.hit(3);
+    }
+    if (!pass_ && chance(episode_.passes)) offer_pass(stimulus_.next_pass(split_.shared_rows));
+
+    l2_.work(now);
+    if (const MockL2::Transaction* reply = l2_.reply(now)) {
+      pins_.reply.offer(reply->request.id);
+      put_line(pins_.reply_data, reply->data);
+    } else {
+      pins_.reply.withdraw();
+    }
+    pins_.answer.set_ready(
+        answer_stalls_.ready(random_, episode_.answer_stalls, pins_.answer.is_offering()));
+    pins_.request.set_ready(
+        port_stalls_.ready(random_, episode_.port_stalls, pins_.request.is_offering()));
+  }
+
+  void announce(unsigned index, bool alone, bool new_grid) {
+    sm_pins::Start start{};
+    start.launch.split = split_;
+    start.launch.new_grid = new_grid;
+    start.index = index;
+    start.alone = alone;
+    units::put(pins_.start, start);
+    pins_.start_valid.set(1);
+  }
+
+  void offer_pass(const sm_pins::BankRequest& pass) {
+    pass_ = {pass, random_line(random_), block_.now()};
+    pins_.bank.offer(pass);
+    put_line(pins_.bank_data, pass_->data);
+  }
+
+  void observe_lines() {
+    if (request_ && pins_.line.passes()) {
+      tally_.cached_loads += request_->pins.op == LineOp::kLoad ? 1 : 0;
+      tally_.uncached_loads += request_->pins.op == LineOp::kLoadUncached ? 1 : 0;
+      checker_.request(*request_, block_.now());
+      request_.reset();
+    }
+    if (pins_.answer.passes()) {
+      checker_.answer(pins_.answer.value(), get_line(pins_.answer_data), block_.now());
+      ++result_.cases;
+    }
+  }
+
+  void observe_memory() {
+    const Clock now = block_.now();
+    if (const MockL2::Transaction* reply = l2_.reply(now)) {
+      block_.check_progress(reply->done, "reply_ready_o");
+      if (pins_.reply.passes()) checker_.replied(*reply), l2_.pop_reply();
+    }
+    if (!pins_.request.passes()) return;
+    const sm_pins::MemoryRequest request = pins_.request.value();
+    const Line data = get_line(pins_.request_data);
+    checker_.sent(request, data, now);
+    l2_.take(request, data, episode_.l2_delay, now);
+    if (request.op == MemoryOp::kRead) {
+      ++tally_.reads;
+      tally_.hot_reads += request.line == stimulus_.lines().front() ? 1 : 0;
+    }
+    tally_.write_backs += request.op == MemoryOp::kWrite && is_local(request.line) ? 1 : 0;
+  }
+
+  void observe_shared() {
+    if (const std::optional<Pass> read = std::exchange(read_, std::nullopt)) {
+      const auto expected = std::bit_cast<isa::Row>(read->data);
+      const isa::Row actual = units::get_row(pins_.bank_words);
+      for (unsigned bank = 0; bank < isa::kWarpSize; ++bank) {
+        if (actual[bank] == expected[bank]) continue;
+        throw RtlError(
+            "bank {}, row {} of shared memory is wrong\n  expected   {:#010x}\n  actual     "
+            "{:#010x}",
+            bank, read->pins.rows[bank], expected[bank], actual[bank]);
+      }
+    }
+    if (!pass_) return;
+    if (!pins_.bank.passes()) {
+      if (block_.now() - pass_->offered < kLongestPassWait) return;
+      throw RtlError("a pass over shared memory has waited for {} clocks", kLongestPassWait);
+    }
+    for (unsigned byte = 0; byte < kLineBytes; ++byte) {
+      std::uint8_t& held = shared_[pass_->pins.rows[byte / 4]][byte];
+      if (has(pass_->pins.write, byte)) held = pass_->data[byte];
+      pass_->data[byte] = held;
+    }
+    if (pass_->pins.write == Bytes{}) read_ = pass_;
+    pass_.reset();
+  }
+
+  const Plan& plan_;
+  Result& result_;
+  ClockedBlock block_;
+  Pins pins_;
+  Random random_;
+  Stimulus stimulus_;
+  MockL2 l2_;
+  Checker checker_;
+  Stalls answer_stalls_, port_stalls_;
+
+  sm_pins::Split split_{};
+  Episode episode_;
+  Tally tally_;
+  std::vector<Line> shared_;
+  std::optional<Request> request_;  // on offer,
+  Clock offered_ = 0;               // since then
+  std::optional<Pass> pass_,
+      read_;  // on offer; and taken in the last clock, with what it must read
+  CoverPoint &events_, &starts_;
+};
+
+}  // namespace
+}  // namespace l1
+
+extern const SmBench kL1CacheBench = {
+    "l1_cache", "requests", 60'000,
+    [](const sm_pins::Shape& shape) {
+      return shape.design("l1_cache", {"ArrayRows", "L1Sets", "L1Ways", "Mshrs"});
+    },
+    [](const SmDut& dut, const Plan& plan, Result& result) { l1::Bench(dut, plan, result).run(); }};
+
+}  // namespace warpglass::benches
