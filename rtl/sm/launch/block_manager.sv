@@ -65,7 +65,7 @@ module block_manager
   logic [Blocks-1:0]    resident_q, finished, first;
   logic [Warps-1:0]     occupied_q, running_q;
   logic [BlockBits-1:0] next_block;
-  logic                 any_finished, can_launch;
+  logic                 any_finished, can_launch, begin_job;
 
   always_comb
     for (int b = 0; b < Blocks; b++) begin
@@ -74,6 +74,7 @@ module block_manager
 
   assign any_finished = finished != '0;
   assign can_launch   = pending_q && !blocked_q && resident_q != '1;
+  assign begin_job    = state_q == Idle && (any_finished || can_launch);
 
   wg_priority_select #(.Width(Blocks)) u_first (
     .request_i(any_finished ? finished : ~resident_q), .grant_o(first)
@@ -104,8 +105,8 @@ module block_manager
       seats_q                <= seats_q ^ slot;
       first_thread_q         <= first_thread_q + threads_t'(WarpSize);
       registers_q[scheduler] <= registers_q[scheduler] + rows_t'(launch_q.registers);
-    end else if (state_q inside {Idle, Fill}) begin
-      if (state_q == Idle) seats_q <= '0;
+    end else if (begin_job || state_q == Fill) begin
+      if (begin_job) seats_q <= '0;
       first_thread_q <= '0;
       registers_q    <= '{default: '0};
     end
@@ -163,7 +164,7 @@ module block_manager
   assign outputs_o      = bank_data_i;
 
   always_ff @(posedge clk_i)
-    if (state_q == Idle)                   row_q <= '0;
+    if (begin_job)                         row_q <= '0;
     else if (bank_valid_o && bank_ready_i) row_q <= row_q + 1'b1;
 
   // ---- The state machine ----
@@ -181,7 +182,7 @@ module block_manager
   end
 
   always_ff @(posedge clk_i) if (launch_valid_i && launch_ready_o) launch_q <= launch_i;
-  always_ff @(posedge clk_i) if (state_q == Idle) block_q <= next_block;
+  always_ff @(posedge clk_i) if (begin_job) block_q <= next_block;
 
   always_ff @(posedge clk_i)
     if (!rst_ni) begin
@@ -210,7 +211,7 @@ module block_manager
   assign block_end_valid_o = state_q == End;
   assign block_end_o       = block_t'(block_q);
   assign start_valid_o     = state_q == Start;
-  assign idle_o            = state_q == Idle && !any_finished && !can_launch;
+  assign idle_o            = state_q == Idle && !begin_job && !(launch_valid_i && launch_ready_o);
 
   assign start_o = '{
     launch:        launch_q,
