@@ -18,6 +18,7 @@ ClockedBlock::ClockedBlock(std::unique_ptr<units::Module> module, Result& result
       bins_(result.coverage.add("idle", {"a clock is left out"})) {}
 
 units::Port ClockedBlock::input(std::string_view port, unsigned bits) {
+  if (port == "time_i") return module_->input(port, bits);  // it wakes no block
   return ports_[std::string(port)] = inputs_.emplace_back(module_->input(port, bits));
 }
 
@@ -37,8 +38,8 @@ void ClockedBlock::tick() {
   for (Channel& channel : channels_) check_offer(channel);
 
   Words inputs, before, after;
-  if (idle_.get() != 0) read(inputs_, inputs);
-  const bool is_steady = !inputs.empty() && inputs == last_inputs_;
+  read(inputs_, inputs);
+  const bool is_steady = idle_.get() != 0 && inputs == last_inputs_;
   last_inputs_ = std::move(inputs);
 
   if (is_steady && is_asleep_) {

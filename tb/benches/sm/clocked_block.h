@@ -53,9 +53,9 @@ class ClockedBlock final : public units::Module {
 
   std::unique_ptr<units::Module> module_;
   Result& result_;
-  units::Port idle_;
   std::map<std::string, units::Port, std::less<>> ports_;
   std::vector<units::Port> inputs_, outputs_;
+  units::Port idle_;
   std::vector<Channel> channels_;
   Words last_inputs_;
   bool is_asleep_ = false;

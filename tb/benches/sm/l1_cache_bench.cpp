@@ -1,16 +1,12 @@
 // The bench of l1_cache. It plays the load/store unit, the block manager and the L2.
-// l1_stimulus makes the traffic, and l1_checker judges the line requests. Shared memory, the events
-// and the rates are checked here.
-#include <algorithm>
-#include <array>
-#include <bit>
+// l1_stimulus makes the traffic, and l1_checker judges the line requests. l1_shared_memory
+// checks the banks, and l1_tally the events and the rates.
 #include <optional>
-#include <utility>
-#include <vector>
 
-#include "base/support/errors.h"
 #include "tb/benches/sm/clocked_block.h"
 #include "tb/benches/sm/l1_checker.h"
+#include "tb/benches/sm/l1_shared_memory.h"
+#include "tb/benches/sm/l1_tally.h"
 #include "tb/benches/sm/sm_bench.h"
 #include "tb/pins/channel.h"
 
@@ -21,45 +17,32 @@ namespace {
 using sm_pins::LineOp;
 using sm_pins::MemoryOp;
 
-constexpr Clock kLongestPassWait = 8;
-
-// The bits of l1_events_t, from the lowest.
-enum Event { kStall, kWriteBack, kEviction, kMerged, kMiss, kHit, kEvents };
+enum StartBin { kNewSplit, kNewGrid, kNothingNew, kAmongRequests };
 
 struct Pins {
   explicit Pins(ClockedBlock& block)
       : line(block, "line"),
-        bank(block, "bank"),
         reply(block, "reply"),
         answer(block, "answer"),
         request(block, "request"),
         start_valid(block.input("start_valid_i", 1)),
         start(block.input("start_i", units::kBitsOf<sm_pins::Start>)),
         line_data(block.input("line_data_i", units::kRowBits)),
-        bank_data(block.input("bank_data_i", units::kRowBits)),
         reply_data(block.input("reply_data_i", units::kRowBits)),
         answer_data(block.output("answer_data_o", units::kRowBits)),
         request_data(block.output("request_data_o", units::kRowBits)),
-        bank_words(block.output("bank_data_o", units::kRowBits)),
         events(block.output("events_o", kEvents)) {
-    block.require_all_inputs_driven();
     block.watch_offers("answer");
     block.watch_offers("request");
   }
 
   units::InputChannel<sm_pins::LineRequest> line;
-  units::InputChannel<sm_pins::BankRequest> bank;
   units::InputChannel<sm_pins::MemoryId> reply;
   units::OutputChannel<sm_pins::Cookie> answer;
   units::OutputChannel<sm_pins::MemoryRequest> request;
-  units::Port start_valid, start, line_data, bank_data, reply_data;
-  units::Port answer_data, request_data, bank_words, events;
+  units::Port start_valid, start, line_data, reply_data;
+  units::Port answer_data, request_data, events;
 };
-
-void put_line(units::Port port, const Line& line) {
-  units::put_row(port, std::bit_cast<isa::Row>(line));
-}
-Line get_line(units::Port port) { return std::bit_cast<Line>(units::get_row(port)); }
 
 class Bench {
  public:
@@ -68,6 +51,7 @@ class Bench {
         result_(result),
         block_(dut.power_up(plan.seed), result),
         pins_(block_),
+        shared_(block_),
         random_(Random(plan.seed).next()),
         stimulus_(dut.shape, random_.next()),
         l2_(plan.seed),
@@ -79,6 +63,7 @@ class Bench {
   }
 
   void run() {
+    block_.require_all_inputs_driven();
     while (result_.cases < plan_.count) {
       start_alone();
       run_episode();
@@ -86,35 +71,23 @@ class Bench {
   }
 
  private:
-  struct Pass {
-    sm_pins::BankRequest pins;
-    Line data;
-    Clock offered;
-  };
-
-  // What an episode has seen at the ports.
-  struct Tally {
-    std::array<unsigned, kEvents> events{};
-    unsigned cached_loads = 0, uncached_loads = 0, reads = 0, hot_reads = 0, write_backs = 0;
-  };
-
   // ---- Episodes ----
 
   // As the block manager does, it writes the new shared memory before it tells of the new split.
   void start_alone() {
     const sm_pins::Split old = split_;
-    if (shared_.empty() || random_.one_in(2)) split_ = stimulus_.next_split();
+    if (split_.shared_rows == 0 || random_.one_in(2)) split_ = stimulus_.next_split();
     episode_ = {};
     shared_.resize(split_.shared_rows);
     for (unsigned row = old.shared_rows; row < split_.shared_rows; ++row) {
       sm_pins::BankRequest pass{{}, {ones(64), ones(64)}};
       pass.rows.fill(static_cast<std::uint16_t>(row));
-      offer_pass(pass);
-      while (pass_) clock();
+      shared_.offer(pass, random_line(random_));
+      while (shared_.is_offering()) clock();
     }
 
     const bool new_grid = random_.one_in(2);
-    starts_.hit(split_ != old ? 0 : new_grid ? 1 : 2);
+    starts_.hit(split_ != old ? kNewSplit : new_grid ? kNewGrid : kNothingNew);
     if (new_grid || split_ != old) {
       checker_.new_grid(block_.now());
       checker_.rewrite_local(random_.next());
@@ -136,10 +109,12 @@ class Bench {
     if (flushes) send(stimulus_.flush());
 
     episode_.passes = episode_.starts = 0;
-    while (!checker_.is_quiet() || !l2_.is_quiet() || pins_.request.is_offering() || pass_) clock();
+    while (!checker_.is_quiet() || !l2_.is_quiet() || pins_.request.is_offering() ||
+           shared_.is_offering())
+      clock();
     if (flushes) checker_.rewrite_local(random_.next());
-    if (split_.l1_ways != 0) check_events();
-    check_rates(clocks);
+    if (split_.l1_ways != 0) tally_.check_events();
+    tally_.check_rates(episode_, split_, stimulus_.lines().size(), clocks);
   }
 
   void send(const Request& request) {
@@ -148,37 +123,6 @@ class Bench {
     pins_.line.offer(request.pins);
     put_line(pins_.line_data, request.data);
     while (request_) clock();
-  }
-
-  void check_events() const {
-    const auto& events = tally_.events;
-    const auto require = [](const char* what, unsigned counted, unsigned seen) {
-      if (counted != seen) throw RtlError("events_o told of {} {}, not {}", counted, what, seen);
-    };
-    require("hits, misses and merged misses", events[kHit] + events[kMiss] + events[kMerged],
-            tally_.cached_loads);
-    require("misses", events[kMiss], tally_.reads - tally_.uncached_loads);
-    require("write-backs", events[kWriteBack], tally_.write_backs);
-  }
-
-  // Loose enough for another hash, or for FIFO or random replacement.
-  void check_rates(Clock clocks) const {
-    const auto lines = static_cast<unsigned>(stimulus_.lines().size());
-    if (episode_.theme == Episode::Theme::kWarm) {
-      if (tally_.reads > lines + lines / 2) {
-        throw RtlError("it fetched {} lines for loads of {}, which fill half of it", tally_.reads,
-                       lines);
-      }
-      if (clocks > episode_.requests + 8 * tally_.reads + 20) {
-        throw RtlError("it took {} clocks for {} loads, of which {} missed", clocks,
-                       episode_.requests, tally_.reads);
-      }
-    }
-    const unsigned capacity = split_.l1_ways << split_.l1_set_bits;
-    if (episode_.theme == Episode::Theme::kHotLine && tally_.hot_reads > 4 + 2 * lines / capacity) {
-      throw RtlError("it fetched a line {} times, though every other load was for it",
-                     tally_.hot_reads);
-    }
   }
 
   // ---- One clock ----
@@ -190,7 +134,7 @@ class Bench {
     block_.settle();
     observe_lines();
     observe_memory();
-    observe_shared();
+    shared_.observe();
     for (unsigned event = 0; event < kEvents; ++event) {
       const bool happens = pins_.events.field(event, 1) != 0;
       tally_.events[event] += happens ? 1 : 0;
@@ -200,7 +144,7 @@ class Bench {
 
     pins_.start_valid.set(0);
     if (!request_) pins_.line.withdraw();
-    if (!pass_) pins_.bank.withdraw();
+    shared_.after_tick();
     if (request_) block_.check_progress(offered_, "line_ready_o");
     if (!checker_.is_quiet() && block_.now() % 1024 == 0) {
       block_.check_progress(checker_.oldest_taken(), "the answer to " + checker_.describe_oldest());
@@ -218,9 +162,12 @@ class Bench {
       const unsigned index = random_.one_in(2) ? 0 : 1U << random_.below(5);
       const bool new_grid = random_.one_in(2);
       announce(index, index != 0, new_grid);
-      if (index == 0 && new_grid) checker_.new_grid(now), starts_.hit(3);
+      if (index == 0 && new_grid) checker_.new_grid(now);
+      starts_.hit_if(index == 0 && new_grid, kAmongRequests);
     }
-    if (!pass_ && chance(episode_.passes)) offer_pass(stimulus_.next_pass(split_.shared_rows));
+    if (!shared_.is_offering() && chance(episode_.passes)) {
+      shared_.offer(stimulus_.next_pass(split_.shared_rows), random_line(random_));
+    }
 
     l2_.work(now);
     if (const MockL2::Transaction* reply = l2_.reply(now)) {
@@ -245,12 +192,6 @@ class Bench {
     pins_.start_valid.set(1);
   }
 
-  void offer_pass(const sm_pins::BankRequest& pass) {
-    pass_ = {pass, random_line(random_), block_.now()};
-    pins_.bank.offer(pass);
-    put_line(pins_.bank_data, pass_->data);
-  }
-
   void observe_lines() {
     if (request_ && pins_.line.passes()) {
       tally_.cached_loads += request_->pins.op == LineOp::kLoad ? 1 : 0;
@@ -268,7 +209,10 @@ class Bench {
     const Clock now = block_.now();
     if (const MockL2::Transaction* reply = l2_.reply(now)) {
       block_.check_progress(reply->done, "reply_ready_o");
-      if (pins_.reply.passes()) checker_.replied(*reply), l2_.pop_reply();
+      if (pins_.reply.passes()) {
+        checker_.replied(*reply);
+        l2_.pop_reply();
+      }
     }
     if (!pins_.request.passes()) return;
     const sm_pins::MemoryRequest request = pins_.request.value();
@@ -282,36 +226,11 @@ class Bench {
     tally_.write_backs += request.op == MemoryOp::kWrite && is_local(request.line) ? 1 : 0;
   }
 
-  void observe_shared() {
-    if (const std::optional<Pass> read = std::exchange(read_, std::nullopt)) {
-      const auto expected = std::bit_cast<isa::Row>(read->data);
-      const isa::Row actual = units::get_row(pins_.bank_words);
-      for (unsigned bank = 0; bank < isa::kWarpSize; ++bank) {
-        if (actual[bank] == expected[bank]) continue;
-        throw RtlError(
-            "bank {}, row {} of shared memory is wrong\n  expected   {:#010x}\n  actual     "
-            "{:#010x}",
-            bank, read->pins.rows[bank], expected[bank], actual[bank]);
-      }
-    }
-    if (!pass_) return;
-    if (!pins_.bank.passes()) {
-      if (block_.now() - pass_->offered < kLongestPassWait) return;
-      throw RtlError("a pass over shared memory has waited for {} clocks", kLongestPassWait);
-    }
-    for (unsigned byte = 0; byte < kLineBytes; ++byte) {
-      std::uint8_t& held = shared_[pass_->pins.rows[byte / 4]][byte];
-      if (has(pass_->pins.write, byte)) held = pass_->data[byte];
-      pass_->data[byte] = held;
-    }
-    if (pass_->pins.write == Bytes{}) read_ = pass_;
-    pass_.reset();
-  }
-
   const Plan& plan_;
   Result& result_;
   ClockedBlock block_;
   Pins pins_;
+  SharedMemory shared_;
   Random random_;
   Stimulus stimulus_;
   MockL2 l2_;
@@ -321,11 +240,8 @@ class Bench {
   sm_pins::Split split_{};
   Episode episode_;
   Tally tally_;
-  std::vector<Line> shared_;
   std::optional<Request> request_;  // on offer,
   Clock offered_ = 0;               // since then
-  std::optional<Pass> pass_,
-      read_;  // on offer; and taken in the last clock, with what it must read
   CoverPoint &events_, &starts_;
 };
 
@@ -333,7 +249,7 @@ class Bench {
 }  // namespace l1
 
 extern const SmBench kL1CacheBench = {
-    "l1_cache", "requests", 60'000,
+    "l1_cache", "requests", 300'000,
     [](const sm_pins::Shape& shape) {
       return shape.design("l1_cache", {"ArrayRows", "L1Sets", "L1Ways", "Mshrs"});
     },

@@ -23,6 +23,11 @@ inline bool has(const Bytes& bytes, unsigned byte) {
 }
 Line random_line(Random& random);
 
+inline void put_line(units::Port port, const Line& line) {
+  units::put_row(port, std::bit_cast<isa::Row>(line));
+}
+inline Line get_line(units::Port port) { return std::bit_cast<Line>(units::get_row(port)); }
+
 // A line's number says what it is for. In a contended line, the last word is the other SM's, which
 // writes the time into it. So a load of that word shows how old its data is.
 inline constexpr std::uint64_t kLocalBit = std::uint64_t{1} << 30;

@@ -17,6 +17,12 @@ extern const SmBench kOperandStageBench;
 // The L1
 extern const SmBench kL1CacheBench;
 
+// Launch, arithmetic, shuffles and special registers
+extern const SmBench kBlockManagerBench;
+extern const SmBench kExecuteStageBench;
+extern const SmBench kShuffleUnitBench;
+extern const SmBench kSpecialUnitBench;
+
 // The whole
 extern const SmBench kWholeSmBench;
 
@@ -34,6 +40,9 @@ std::span<const SmBench* const> sm_benches() {
 
       // The L1
       &kL1CacheBench,
+
+      // Launch, arithmetic, shuffles and special registers
+      &kBlockManagerBench, &kExecuteStageBench, &kShuffleUnitBench, &kSpecialUnitBench,
 
       // The whole
       &kWholeSmBench,
