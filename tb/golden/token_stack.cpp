@@ -40,12 +40,12 @@ class TokenStack final : public Reconvergence {
       case isa::Opcode::SSY: return push({Kind::kSync, instruction.immediate, active_});
       case isa::Opcode::PBK: return push({Kind::kBreak, instruction.immediate, active_});
       case isa::Opcode::SYNC:
-        if (innermost_of(Kind::kSync) <= innermost_of(Kind::kBreak)) {
+        if (!may_sync(tokens_.size())) {
           throw BadControlFlow("SYNC needs an SSY, with no PBK after it");
         }
         return stop(lanes);
       case isa::Opcode::BRK:
-        if (innermost_of(Kind::kBreak) == 0) throw BadControlFlow("BRK needs a PBK");
+        if (!may_break(tokens_.size())) throw BadControlFlow("BRK needs a PBK");
         broken_ |= lanes;
         return stop(lanes);
       default: throw BadControlFlow("this chip has a stack of tokens, and no barrier registers");
@@ -84,7 +84,9 @@ class TokenStack final : public Reconvergence {
     spilled_ -= TokenTransfer::kTokens;
     for (unsigned i = 0; i < TokenTransfer::kTokens; ++i) {
       const std::uint32_t place = done.words[2 * i];
-      tokens_[spilled_ + i] = {Kind(place & kKindMask), place >> kKindBits, done.words[2 * i + 1]};
+      tokens_[spilled_ + i] = {Kind(place & kKindMask),
+                               (place & ~(kMaySync | kMayBreak)) >> kKindBits,
+                               done.words[2 * i + 1]};
     }
     stop(0);
   }
@@ -119,6 +121,7 @@ class TokenStack final : public Reconvergence {
  private:
   enum class Kind : std::uint32_t { kDivergence, kSync, kBreak };
   static constexpr unsigned kKindBits = 2, kKindMask = 3;  // below the address, in memory
+  static constexpr std::uint32_t kMaySync = 1U << 30, kMayBreak = 1U << 31;  // above it
 
   struct Token {
     Kind kind;
@@ -126,10 +129,18 @@ class TokenStack final : public Reconvergence {
     LaneMask lanes;
   };
 
-  // How many tokens reach up to the last of that kind.
-  std::size_t innermost_of(Kind kind) const {
-    return tokens_.rend() - std::ranges::find(tokens_.rbegin(), tokens_.rend(), kind, &Token::kind);
+  // How many of the lowest `depth` tokens reach up to the last of that kind.
+  std::size_t innermost_of(Kind kind, std::size_t depth) const {
+    while (depth != 0 && tokens_[depth - 1].kind != kind) --depth;
+    return depth;
   }
+
+  // With that many tokens. A token in memory carries both for the stack below it, since hardware
+  // cannot search there.
+  bool may_sync(std::size_t depth) const {
+    return innermost_of(Kind::kSync, depth) > innermost_of(Kind::kBreak, depth);
+  }
+  bool may_break(std::size_t depth) const { return innermost_of(Kind::kBreak, depth) != 0; }
 
   // A full stack spills its oldest tokens at once, so that the next push always finds room.
   void push(const Token& token) {
@@ -138,7 +149,9 @@ class TokenStack final : public Reconvergence {
     transfer_ = {false, spilled_ * TokenTransfer::kWordsPerToken};
     for (unsigned i = 0; i < TokenTransfer::kTokens; ++i) {
       const Token& oldest = tokens_[spilled_ + i];
-      transfer_->words[2 * i] = oldest.pc << kKindBits | unsigned(oldest.kind);
+      transfer_->words[2 * i] = (may_break(spilled_ + i) ? kMayBreak : 0) |
+                                (may_sync(spilled_ + i) ? kMaySync : 0) | oldest.pc << kKindBits |
+                                unsigned(oldest.kind);
       transfer_->words[2 * i + 1] = oldest.lanes;
     }
   }
