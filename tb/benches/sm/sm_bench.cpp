@@ -11,6 +11,7 @@ extern const SmBench kFrontEndBench;
 extern const SmBench kOperandStageBench;
 
 // Control
+extern const SmBench kBranchUnitBench, kBarrierUnitBench;
 
 // The load/store unit
 
@@ -35,6 +36,8 @@ std::span<const SmBench* const> sm_benches() {
       &kOperandStageBench,
 
       // Control
+      &kBranchUnitBench,
+      &kBarrierUnitBench,
 
       // The load/store unit
 
