@@ -8,7 +8,7 @@
 //   S1 targets: reduce the operands' rows to one target or one mask; the stack looks the warp up
 //   S2 steer:   turn the instruction into a command for the stack, and hold it until that is done
 //
-// It takes one instruction a clock. The redirect comes 1 clock later and the result 2, unless the
+// It takes one instruction a clock. The redirect and the result come 2 clocks later, unless the
 // stack needs longer. docs/sm/branch-unit.md has the rules.
 module branch_unit
   import isa_pkg::*;
@@ -98,13 +98,13 @@ module branch_unit
     logic    ends_warp;
   } s2_t;
 
-  s2_t      s2_d, s2_q;
-  command_t command;
-  flow_e    flow;
-  fault_e   fault;
-  pc_t      following;
-  logic     executes, is_indirect, bad_address;
-  logic     has_room, stack_fault, stack_idle;
+  s2_t       s2_d, s2_q;
+  command_t  command;
+  flow_e     flow;
+  fault_e    fault;
+  pc_t       following;
+  redirect_t redirect;
+  logic      executes, is_indirect, bad_address, redirects, has_room, stack_fault, stack_idle;
 
   assign executes    = s1_q.ticket.lanes != '0;
   assign is_indirect = executes && s1_q.op inside {OpCall, OpRet};
@@ -140,7 +140,7 @@ module branch_unit
     .start_valid_i, .start_warp_i(start_i.warp),
     .lookup_valid_i (take), .lookup_warp_i(s1_d.ticket.warp),
     .command_valid_i(s1_valid_q && has_room), .command_i(command),
-    .done_o         (finish), .fault_o(stack_fault), .redirect_o,
+    .done_o         (finish), .fault_o(stack_fault), .redirect_o(redirect),
     .idle_o         (stack_idle)
   );
 
@@ -148,13 +148,17 @@ module branch_unit
                  bad_address                   ? FaultTarget :
                  stack_fault                   ? FaultStack : FaultNone;
 
-  assign redirect_valid_o = finish && fault == FaultNone && !(s1_q.op inside {OpSsy, OpPbk});
+  // Fetch has gone on past an SSY or a PBK.
+  assign redirects = finish && fault == FaultNone && !(s1_q.op inside {OpSsy, OpPbk});
+
+  always_ff @(posedge clk_i) redirect_valid_o <= rst_ni && redirects;
+  always_ff @(posedge clk_i) if (redirects) redirect_o <= redirect;
 
   always_comb begin
     s2_d.result          = only_result(s1_q.ticket, '0, fault);
     s2_d.result.written &= command.lanes;
     s2_d.return_address  = following;
-    s2_d.ends_warp       = fault == FaultNone && redirect_o.active == '0;
+    s2_d.ends_warp       = fault == FaultNone && redirect.active == '0;
   end
 
   // ---- Results. The barrier unit hears of a warp's end first, while its block is there. ----
@@ -178,7 +182,7 @@ module branch_unit
     if (!rst_ni || retire)                 told_q <= 1'b0;
     else if (exit_valid_o && exit_ready_i) told_q <= 1'b1;
 
-  assign idle_o = stack_idle && !retire && !(exit_valid_o && exit_ready_i);
+  assign idle_o = stack_idle && !redirect_valid_o && !retire && !(exit_valid_o && exit_ready_i);
 
   logic unused_inputs;
   assign unused_inputs = ^{start_i, operation_i, operands_i};
