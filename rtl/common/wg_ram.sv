@@ -18,12 +18,17 @@ module wg_ram #(
   localparam int PartBits = Width / Parts;
 
   logic [Width-1:0] words[Depth];
+  logic [Width-1:0] merged;
 
-  for (genvar part = 0; part < Parts; part++) begin : g_part
-    always_ff @(posedge clk_i)
-      if (write_i[part])
-        words[write_address_i][part*PartBits+:PartBits] <= write_data_i[part*PartBits+:PartBits];
+  // Synthesis knows this form: a part that keeps its old value becomes a write enable that is off,
+  // and needs no read port.
+  always_comb begin
+    merged = words[write_address_i];
+    for (int part = 0; part < Parts; part++) begin
+      if (write_i[part]) merged[part*PartBits+:PartBits] = write_data_i[part*PartBits+:PartBits];
+    end
   end
 
+  always_ff @(posedge clk_i) if (write_i != '0) words[write_address_i] <= merged;
   always_ff @(posedge clk_i) if (read_i) read_data_o <= words[read_address_i];
 endmodule
