@@ -3,7 +3,9 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
+#include <future>
 #include <mutex>
 #include <set>
 
@@ -11,6 +13,7 @@
 #include "base/support/errors.h"
 #include "base/support/files.h"
 #include "base/support/parallel.h"
+#include "base/support/progress.h"
 #include "tb/loader/lane_depth.h"
 
 namespace warpglass::units {
@@ -47,8 +50,18 @@ void build_all(const std::vector<Recipe>& recipes, const fs::path& folder) {
                        [&](std::size_t i) { build(recipes[i], folder / recipes[i].file_name()); });
 }
 
+// A whole SM takes minutes, so a long build of one design shows that it is alive.
 void build_in_cache(const std::vector<Recipe>& recipes) {
-  build_all(recipes, cache_folder());
+  using namespace std::chrono_literals;
+  std::future<void> built = std::async(std::launch::async, build_all, recipes, cache_folder());
+  ProgressLine progress;
+  for (unsigned seconds = 1; built.wait_for(1s) == std::future_status::timeout; ++seconds) {
+    if (recipes.size() != 1 || !progress.due()) continue;
+    progress.show(fmt::format("building {}: {} s; the result is kept for later runs",
+                              recipes[0].design.top, seconds));
+  }
+  progress.clear();
+  built.get();
   trim_cache();
 }
 
@@ -150,7 +163,23 @@ void Loader::prebuild(std::span<const Design> designs, const fs::path& folder) {
 }
 
 Recipe Loader::recipe_of(const Design& design, bool probes) {
-  return {design, probes, sources_.used_by(design.top), instruments_};
+  SourceList sources = sources_.used_by(design.top);
+  if (!is_execution_unit(design) && has_depth_to_fit(sources)) fit_units_within(sources);
+  return {design, probes, std::move(sources), instruments_};
+}
+
+// Each unit that holds a lane of the user's is measured by itself.
+void Loader::fit_units_within(SourceList& sources) {
+  for (const Source* source : SourceList(sources)) {
+    for (const Token& module : source->declared) {
+      const Design unit = {std::string(module.text), {}};
+      if (!is_execution_unit(unit)) continue;
+      const SourceList own = sources_.used_by(unit.top);
+      if (!has_depth_to_fit(own)) continue;
+      const SourceList fitted = with_depth_changed(own, load(unit, false).depth_change, sources_);
+      for (std::size_t i = 0; i < own.size(); ++i) std::ranges::replace(sources, own[i], fitted[i]);
+    }
+  }
 }
 
 std::vector<Recipe> Loader::recipes(std::span<const Design> designs, bool probes) {
