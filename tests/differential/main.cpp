@@ -21,6 +21,7 @@ struct Campaign {
   Words gpus = {"gv100", "gf100", "gp100"};  // GT200's FP32 is not the host's
   std::string compiler = "clang";
   bool check_retirement = false;
+  Words run_options;
 };
 
 const std::filesystem::path kHarness = WARPGLASS_HARNESS_DIR;
@@ -52,6 +53,7 @@ std::string check(const Campaign& campaign, std::uint64_t seed, const std::strin
     if (campaign.check_retirement && engine != "functional") {
       words.insert(words.end() - 1, "--check-retirement");
     }
+    words.insert(words.end() - 1, campaign.run_options.begin(), campaign.run_options.end());
     const ProcessResult run = run_process({words, {}, dir.path()});
     if (run.status != 0 || run.out != fmt::format("{} agree\n", campaign.kernels)) {
       return fmt::format("--gpu {} --engine {} gave status {}:\n{}{:.2000}", gpu, engine,
@@ -98,6 +100,7 @@ int main(int argc, char** argv) {
       ->check(CLI::IsMember({"clang", "nvcc", "nvcc-G"}));
   app.add_flag("--check-retirement", campaign.check_retirement,
                "Run the timed engines under the retirement checker");
+  app.add_option("OPTION", campaign.run_options, "For `warpglass run`, after `--`");
   CLI11_PARSE(app, argc, argv);
   try {
     return warpglass::testing::run(campaign);
