@@ -195,6 +195,10 @@ void RtlCore::on_lookup(const sm_pins::Lookup& lookup) {
   lookups_.push_back(lookup.ticket);
 }
 
+void RtlCore::TexelWatch::on_watched_texel(const simt::Party& party, std::uint64_t address) {
+  simt::note_touch_of_texel(party, address, warnings);
+}
+
 void RtlCore::on_call(const sm_pins::Flight& sys) {
   outbox_.host_calls.push_back({sys.warp, sys.instruction, sys.record.lanes});
 }

@@ -46,6 +46,13 @@ class alignas(64) RtlCore final : public Processor, private sm_pins::Listener {
     sm_pins::Job job;
   };
 
+  // The texture units tell the observer of a lookup's warp which watched texels they will read.
+  struct TexelWatch final : simt::Observer {
+    explicit TexelWatch(simt::Warnings& to) : warnings(to) {}
+    void on_watched_texel(const simt::Party& party, std::uint64_t address) override;
+    simt::Warnings& warnings;
+  };
+
   void load();
   void step();
   void step_textures();
@@ -54,6 +61,7 @@ class alignas(64) RtlCore final : public Processor, private sm_pins::Listener {
   void work_for(std::uint64_t kernel);
   trace::CacheCounts uncharged() const;
 
+  void on_new_place(simt::Block& block) override { block.set_observer(texel_watch_); }
   void on_start(simt::Warp& warp) override;
   void on_take(const sm_pins::Flight& flight) override;
   void on_access(const sm_pins::Flight& flight) override;
@@ -70,6 +78,7 @@ class alignas(64) RtlCore final : public Processor, private sm_pins::Listener {
   RtlMemoryPort memory_;
   memory::LoadStoreUnit texture_cache_;  // no other part of it is used
   memory::TextureUnit texture_;
+  TexelWatch texel_watch_{outbox_.warnings};
   RtlLog log_;
   std::optional<sm_pins::RtlSm> sm_;  // from the first launch on
   units::Waves* waves_ = nullptr;

@@ -77,14 +77,18 @@ void Monitor::on_texture(const Party& party, const isa::TextureDescriptor& textu
 }
 
 void Monitor::on_watched_texel(const Party& party, std::uint64_t address) {
-  std::vector<Touch>& touches = warnings_.touches;
+  note_touch_of_texel(party, address, warnings_);
+}
+
+void note_touch_of_texel(const Party& party, std::uint64_t address, Warnings& warnings) {
+  std::vector<Touch>& touches = warnings.touches;
   if (!touches.empty() && touches.back().instruction == party.instruction &&
       (touches.back().addresses[0] ^ address) < kWatchedPageBytes) {
     return;
   }
   touches.push_back({party.instruction, party.lanes});
   touches.back().addresses.fill(address);
-  warnings_.announce_access();
+  warnings.announce_access();
 }
 
 void Monitor::on_collective(const Party& party, const isa::Row& masks) {

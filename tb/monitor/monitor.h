@@ -63,6 +63,7 @@ class Monitor final : public Observer {
 // Lists the lanes of an access that go to watched memory. `global` is not empty.
 void note_touches(const Decoded& instruction, LaneMask global, const Touch::Addresses& addresses,
                   const Allocations& allocations, Warnings& warnings);
+void note_touch_of_texel(const Party& party, std::uint64_t address, Warnings& warnings);
 
 // What an engine runs.
 class MonitoredBlock : public Block {

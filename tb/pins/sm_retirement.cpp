@@ -85,7 +85,10 @@ void RetirementReader::start_warp(Clock now) {
   if (start.index == 0 && held_.empty() && !launched_.empty() && place.slots == 0) {
     const Job job = launched_.front();
     launched_.pop_front();
-    if (!place.block) place.block = std::make_unique<simt::Block>(simt::Divergence::kStack);
+    if (!place.block) {
+      place.block = std::make_unique<simt::Block>(simt::Divergence::kStack);
+      listener_.on_new_place(*place.block);
+    }
     place.block->start(*job.grid, job.index, seat_, ~std::uint64_t{0}, job.exchange);
     place.block->work = {};
     place.exchanged = job.exchange != nullptr ? job.exchange->shared.size() : 0;

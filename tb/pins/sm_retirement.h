@@ -30,6 +30,7 @@ class RetirementListener {
  public:
   virtual ~RetirementListener() = default;
 
+  virtual void on_new_place(simt::Block& /*block*/) {}  // it has been made, and never started
   virtual void on_start(simt::Warp& /*warp*/) {}
   virtual void on_take(const Flight& /*flight*/) {}
   virtual void on_access(const Flight& /*flight*/) {}  // its addresses are known

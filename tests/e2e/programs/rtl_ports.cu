@@ -47,6 +47,21 @@ void managed_memory() {
   check_scaled(values, 100, sum);
 }
 
+__global__ void fetch(cudaTextureObject_t texture, int* out) { *out = tex1Dfetch<int>(texture, 3); }
+
+void texture_in_managed_memory() {
+  int *texels, *out = to_device(std::vector{0});
+  OK(cudaMallocManaged(&texels, 8 * sizeof(int)));
+  cudaResourceDesc resource = {cudaResourceTypeLinear};
+  resource.res.linear = {texels, cudaCreateChannelDesc<int>(), 8 * sizeof(int)};
+  const cudaTextureDesc description = {};
+  cudaTextureObject_t texture;
+  OK(cudaCreateTextureObject(&texture, &resource, &description, nullptr));
+  texels[3] = 42;
+  fetch<<<1, 1>>>(texture, out);
+  EXPECT(to_host(out, 1)[0] == 42);
+}
+
 __global__ void greet() {
   __shared__ char text[8];
   text[threadIdx.x] = threadIdx.x < 7 ? 'a' + threadIdx.x : 0;
@@ -104,6 +119,7 @@ void kernels_side_by_side() {
 int main() {
   registered_memory();
   managed_memory();
+  texture_in_managed_memory();
   writes_of_other_sms();
   kernels_side_by_side();
   greet<<<1, 8>>>();
