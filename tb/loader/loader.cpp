@@ -40,7 +40,11 @@ fs::path object_path(const Recipe& recipe) {
 }
 
 void build(const Recipe& recipe, const fs::path& object) {
-  std::fprintf(stderr, "warpglass: verilating %s%s\n", recipe.describe().c_str(),
+  constexpr std::size_t kMostParametersShown = 16;
+  const std::string name = recipe.design.parameters.size() <= kMostParametersShown
+                               ? recipe.describe()
+                               : recipe.design.top;
+  std::fprintf(stderr, "warpglass: verilating %s%s\n", name.c_str(),
                recipe.probes ? " with probes" : "");
   recipe.build(object);
 }
