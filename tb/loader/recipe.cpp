@@ -166,7 +166,7 @@ std::string design_code(const schedule::Files& files) {
       code += line + '\n';
     }
   }
-  return code;
+  return replace_all(code, "{this, Verilated::catName(", "{this, NAME_UNDER_TOP(");
 }
 
 // Verilator declares a port as in "VL_IN8(&op_i,7,0);".

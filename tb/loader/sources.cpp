@@ -45,6 +45,7 @@ std::string read_source(const fs::path& path) {
     throw InputError("{}:1: this file is in UTF-16; save it as UTF-8", path.string());
   }
   std::erase(text, '\r');
+  if (text.find("`line") == std::string::npos) return text;
   for (const Token& token : tokenize(text)) {
     if (token.text != "`line") continue;
     const auto start = text.begin() + (token.text.data() - text.data());
@@ -193,12 +194,12 @@ void SourceTree::add_folder(const fs::path& folder) {
   }
 }
 
-const Source& SourceTree::with_text(const Source& source) const {
-  if (const auto unread = unread_.extract(&source)) {
-    set_text(*unread.mapped(), read_source(source.path));
-    unread.mapped()->roles = source.declared;
+const Source& SourceTree::with_text(const Source* source) const {
+  if (const auto unread = unread_.extract(source)) {
+    set_text(*unread.mapped(), read_source(source->path));
+    unread.mapped()->roles = source->declared;
   }
-  return source;
+  return *source;
 }
 
 void SourceTree::add_users(const std::vector<fs::path>& files) {
@@ -235,7 +236,7 @@ void SourceTree::replace_with(Source& source) {
     if (original == originals_.end()) continue;
     only_one(homes, unit.text);
     source.roles.push_back(unit);
-    source.is_users = source.text != with_text(*original->second).text;
+    source.is_users = source.text != with_text(original->second).text;
   }
 }
 
@@ -283,15 +284,15 @@ void SourceTree::name_copy(Source& source, bool is_included) {
 void SourceTree::generate(const std::string& module, std::string text) {
   const auto original = originals_.find(module);
   const Source added{.name = module + ".sv", .path = module + ".sv"};
-  homes_[module] = {variant(original != originals_.end() ? with_text(*original->second) : added,
-                            std::move(text))};
+  homes_[module] = {
+      variant(original != originals_.end() ? with_text(original->second) : added, std::move(text))};
   designs_.clear();
 }
 
 void SourceTree::edit(const std::string& name, std::string text) {
   // The latest of a name is the one in use.
   Source& source = *std::ranges::find(sources_.rbegin(), sources_.rend(), name, &Source::name);
-  with_text(source);
+  with_text(&source);
   set_text(source, std::move(text));
   designs_.clear();
 }
@@ -335,7 +336,7 @@ const Source* SourceTree::needed_by(const Source& source, const Token& token) co
   if (!source.is_users && !originals_.contains(token.text)) return nullptr;
   const auto is_package = [](const Source& file) { return has_word(file, "endpackage"); };
   if (!token.text.ends_with("_pkg") && is_package(source) && !has_word(source, "endmodule") &&
-      !is_package(with_text(*homes->second.front()))) {
+      !is_package(with_text(homes->second.front()))) {
     return nullptr;
   }
   return only_one(homes->second, token.text);
@@ -345,7 +346,7 @@ void SourceTree::collect(const Source& source, SourceList& seen, SourceList& ord
   if (std::ranges::count(seen, &source) != 0) return;
   seen.push_back(&source);
   bool included = false;
-  for (const Token& token : with_text(source).tokens) {
+  for (const Token& token : with_text(&source).tokens) {
     if (!std::exchange(included, token.text == "`include")) {
       if (const Source* const home = needed_by(source, token)) collect(*home, seen, ordered);
       continue;

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "tb/loader/tokens.h"
@@ -75,9 +76,13 @@ class SourceTree {
   SourceList used_by(const std::string& top) const;
 
  private:
-  using Index = std::map<std::string, SourceList, std::less<>>;
+  // Every word of every file is looked up, each time a run starts.
+  struct NameHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+  using Index = std::unordered_map<std::string, SourceList, NameHash, std::equal_to<>>;
 
-  const Source& with_text(const Source& source) const;
+  const Source& with_text(const Source* source) const;
   void add_users(const std::vector<std::filesystem::path>& files);
   void replace_with(Source& source);
   void refuse_near_miss(const Source& source) const;
