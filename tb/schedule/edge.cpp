@@ -13,6 +13,8 @@
 namespace warpglass::schedule {
 namespace {
 
+constexpr const char* kAlways = "true";
+
 // Puts the gate at the start of the innermost branch of `text` that holds all of its readers: a
 // block, or an arm of a ?:, which Verilator always writes in brackets. Returns whether one does.
 bool put_in_branch(std::string& text, const Gate& gate) {
@@ -55,7 +57,7 @@ void append(std::vector<Run>& runs, const std::string& scope, const std::string&
   runs.back().text += text;
 }
 
-Edge::Edge(const std::vector<Logic>& flip_flops) {
+Edge::Edge(const std::vector<Logic>& flip_flops, const Variables& resets) {
   std::vector<std::pair<Gate, Block>> checks;
   for (const auto& [scope, statement] : flip_flops) {
     if (stretches_.empty() || stretches_.back().scope != scope) stretches_.push_back({scope});
@@ -63,12 +65,11 @@ Edge::Edge(const std::vector<Logic>& flip_flops) {
     Block block{stretches_.size() - 1, int(blocks.size()), statement.text()};
     const Variables mentions = mentions_in(block.text), writes = written_by(statement);
 
-    // An enable can be asked ahead of its turn, if nothing has changed it by then.
-    const bool is_guarded = statement.kind == Statement::Kind::kIf && statement.otherwise.empty();
-    if (is_guarded && deadline_of(mentions_in(statement.line)) == kNever) {
+    if (is_enable(statement)) {
       block.enables = {statement.line};
       needed_early_.merge(mentions_in(statement.line));
     }
+    note_needs(statement, resets, block.moment());
 
     // An assertion joins the flip-flops that have its enable, and so shares their wires.
     if (!block.enables.empty() && writes.empty() && deadline_of(mentions) == kNever &&
@@ -80,12 +81,50 @@ Edge::Edge(const std::vector<Logic>& flip_flops) {
     }
     blocks.push_back(std::move(block));
     for (const Variable read : mentions) readers_[read].insert(&blocks.back());
-    for (const Variable changed : writes) first_change_.emplace(changed, blocks.back().moment());
   }
   for (const auto& [check, block] : checks | std::views::reverse) {
     Block& home = put_before(deadline_of(check.mentions), block.stretch, block.enables, check.text);
     for (const Variable read : check.mentions) readers_[read].insert(&home);
   }
+}
+
+// An enable can be asked ahead of its turn, if nothing has changed it by then.
+bool Edge::is_enable(const Statement& statement) const {
+  return statement.kind == Statement::Kind::kIf && statement.otherwise.empty() &&
+         deadline_of(mentions_in(statement.line)) == kNever;
+}
+
+// The enables of flip-flops that have a reset are one level down.
+void Edge::note_needs(const Statement& flip_flop, const Variables& resets, Moment moment) {
+  if (flip_flop.kind == Statement::Kind::kIf && !resets.empty() &&
+      mentions_in(flip_flop.line) == resets) {
+    for (const Statement& inner : flip_flop.body) note_needs(inner, resets, moment);
+    for (const Statement& inner : flip_flop.otherwise) note_needs(inner, resets, moment);
+    return;
+  }
+  Enables enables;
+  if (is_enable(flip_flop)) {
+    enables = {flip_flop.line};
+    needed_early_.merge(mentions_in(flip_flop.line));
+  }
+  note_needs(mentions_in(flip_flop.text()), enables);
+  for (const Variable changed : written_by(flip_flop)) first_change_.emplace(changed, moment);
+}
+
+void Edge::note_needs(const Variables& reads, const Enables& enables) {
+  for (const Variable read : reads) {
+    needs_[read].insert(enables.begin(), enables.end());
+    if (enables.empty()) needs_[read].insert(kAlways);
+  }
+}
+
+Edge::Enables Edge::need_of(const Gate& gate) const {
+  Enables enables;
+  for (const Variable wire : gate.writes) {
+    const auto need = needs_.find(wire);
+    if (need != needs_.end()) enables.insert(need->second.begin(), need->second.end());
+  }
+  return enables.contains(kAlways) ? Enables{} : enables;
 }
 
 // The logic must see the registers as they were before the edge.
@@ -109,6 +148,7 @@ void Edge::place(const Gate& gate) {
 
   if (Block* const home = is_early ? nullptr : move_to_readers(gate, readers)) {
     for (const Variable read : gate.mentions) readers_[read].insert(home);
+    note_needs(gate.mentions, gate.enable.empty() ? need_of(gate) : Enables{gate.enable});
   } else {
     early_gates_.push_back(&gate);
     needed_early_.insert(gate.mentions.begin(), gate.mentions.end());
@@ -126,11 +166,7 @@ Edge::Block* Edge::move_to_readers(const Gate& gate, const std::set<Block*>& rea
   if (readers.size() == 1 && first.moment() < deadline && put_in_branch(first.text, gate)) {
     return &first;
   }
-  Enables enables;
-  if (std::ranges::none_of(readers, [](const Block* block) { return block->enables.empty(); })) {
-    for (const Block* block : readers) enables.insert(block->enables.begin(), block->enables.end());
-  }
-  return &put_before(std::min(deadline, first.moment()), first.stretch, enables, gate.text);
+  return &put_before(std::min(deadline, first.moment()), first.stretch, need_of(gate), gate.text);
 }
 
 // At the head of the last block with just those enables that starts in time, or else in a new one.

@@ -15,13 +15,14 @@ struct Gate {
   std::string scope, text;
   Variables writes;  // and what it reads of a variable that a later gate assigns again
   Variables mentions;
+  std::string enable;       // of an `if`: a condition on registers, without which it does nothing
   bool is_watched = false;  // it prints, or is a latch, so each evaluation matters
   bool settles = false;     // it runs after each edge, since something outside can see it
 };
 
 class Edge {
  public:
-  explicit Edge(const std::vector<Logic>& flip_flops);
+  Edge(const std::vector<Logic>& flip_flops, const Variables& resets);
 
   // Takes the gates last first, so that all the readers of each are in place. It leaves out one
   // that nothing reads or watches.
@@ -51,6 +52,10 @@ class Edge {
     std::deque<Block> blocks;
   };
 
+  bool is_enable(const Statement& statement) const;
+  void note_needs(const Statement& flip_flop, const Variables& resets, Moment moment);
+  void note_needs(const Variables& reads, const Enables& enables);
+  Enables need_of(const Gate& gate) const;
   std::string with_enable_known(const Block& block) const;
   Moment deadline_of(const Variables& reads) const;
   Block* move_to_readers(const Gate& gate, const std::set<Block*>& readers);
@@ -59,6 +64,7 @@ class Edge {
 
   std::deque<Stretch> stretches_;
   std::map<Variable, std::set<Block*>> readers_;
+  std::map<Variable, Enables> needs_;        // a wire matters only if one of these holds
   std::map<Variable, Moment> first_change_;  // of each register
   Variables needed_early_;
   std::vector<const Gate*> early_gates_;  // they run before any flip-flop; last first

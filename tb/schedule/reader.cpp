@@ -110,7 +110,7 @@ std::vector<Statement> take_statements(Lines& lines) {
 // Of a line that sets a trigger, the signals and operators alone: "clk_i&~clk_i" for its rise.
 std::string edge_in(std::string_view line) {
   std::string edge;
-  for (line.remove_prefix(line.find("U", line.find("__VactTriggered")) + 1); !line.empty();) {
+  for (line.remove_prefix(line.find('U', line.find("__VactTriggered")) + 1); !line.empty();) {
     const std::string_view name = take_name(line);
     if (name.empty()) {
       if (std::string_view("&|~^!").find(line.front()) != kNowhere) edge += line.front();

@@ -22,6 +22,17 @@ bool has_effect(const Statement& statement) {
   return found;
 }
 
+// A condition that is a register or an input, as in "if (valid_q)", or that is the AND of one and
+// something else. Empty for any other statement.
+std::string enable_of(const Statement& statement, const Wires& wires) {
+  if (statement.kind != Statement::Kind::kIf || !statement.otherwise.empty()) return "";
+  const Variables asked = mentions_in(statement.line.substr(0, statement.line.find('#')));
+  if (asked.empty() || meet(asked, wires.all)) return "";
+  const std::string enable = '(' + mention_of(*asked.begin()) + ')';
+  const bool is_first_term = statement.line.starts_with("(((IData)" + enable + " & ");
+  return statement.line == enable || is_first_term ? enable : "";
+}
+
 // A gate that reads a variable which is assigned again later must keep its place among the
 // assignments, so it counts as one of them.
 std::vector<Gate> gates_of(const std::vector<Logic>& logic, const Wires& wires) {
@@ -31,6 +42,8 @@ std::vector<Gate> gates_of(const std::vector<Logic>& logic, const Wires& wires) 
     Gate& gate = gates[i];
     gate = {logic[i].scope, logic[i].statement.text(), written_by(logic[i].statement)};
     gate.mentions = mentions_in(gate.text);
+    gate.enable = enable_of(logic[i].statement, wires);
+    if (!gate.enable.empty()) gate.text = "if " + gate.enable + " {\n" + gate.text + "}\n";
     for (const Variable read : gate.mentions) {
       if (assigned_later.contains(read)) gate.writes.insert(read);
     }
@@ -81,7 +94,9 @@ Files on_demand(const Files& verilated, const Cases& cases) {
   const Variables follow_inputs = closure(code.inputs(), gates, &Gate::mentions, &Gate::writes);
   std::vector<Logic> registers = flip_flops(code, wires);
   merge_write_flags(code, registers);
-  Edge edge(registers);
+  Variables resets = code.inputs();
+  std::erase_if(resets, [&](Variable input) { return code.name_of(input) != "rst_ni"; });
+  Edge edge(registers, resets);
   for (const Gate& gate : std::views::reverse(gates)) {
     if (!gate.settles || meet(gate.mentions, follow_inputs)) edge.place(gate);
   }

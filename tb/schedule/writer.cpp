@@ -157,7 +157,7 @@ class Code::Writer {
     }
     const Name& name = code_.names_[variable];
     if (name.kind == Name::Kind::kText) return name.name;
-    const std::string member = as_member(name, scope);
+    std::string member = as_member(name, scope);
     // The design's inputs are the same for all lanes, and so is what the compiler can make of them.
     if (scope != kTop && code_.inputs_.contains(variable)) {
       const bool is_case = name.name == schedule_.cases.input;
