@@ -1,9 +1,9 @@
 // What the collectors hold: each an operation and six rows, every row with an enable of its own.
 // A crossbar leads in, from any bank to any row. Two multiplexers lead out.
 //
-//     banks ══╦══▶ collector 0 ══╦══▶ arithmetic
-//             ╬══▶ collector 1 ══╬
-//    filler ══╩══▶ ...         ══╩══▶ service
+//     bank 0 ══╦══▶ collector 0 ══╦══▶ arithmetic
+//        ... ══╬══▶ collector 1 ══╣
+//     filler ══╩══▶         ... ══╩══▶ service
 module collector_buffers
   import sm_pkg::*;
   import operand_pkg::*;

@@ -1,9 +1,10 @@
 // One scheduler's registers and predicates, with all that reads and writes them.
 //
-//   issued ─▶ decoder ─┬─▶ collectors ─▶ bank_arbiter ─▶ register_file ══▶ collector ══▶ arithmetic
-//                      └─▶ predicate_file ─▶ filler ═══════════▲═════════▶ buffers   ══▶ service
-//                                ▲                             ║
-//   results ══▶ write_back ══════╩═════════════════════════════╩═══▶ retired, written
+//                     ┌─▶ collectors ─▶ bank_arbiter ─▶ register_file ═▶┌───────────┐
+//  issued ─▶ decoder ─┤                                       ▲         │ collector ╞═▶ arithmetic
+//                     └─▶ predicate_file ─▶ filler ═══════════║════════▶│ buffers   ╞═▶ service
+//                               ▲                             ║         └───────────┘
+//  results ══▶ write_back ══════╩═════════════════════════════╩══▶ retired, written
 //
 // An instruction takes a collector, which gathers its registers from banks that give one each in a
 // clock. With no conflict it takes two clocks, and one can come in every clock:
@@ -12,7 +13,8 @@
 //   clock t + 2  it is offered to its unit
 // The instructions of one warp leave in order. Those of different warps may pass each other.
 //
-// What a result writes is seen by an instruction that is issued two clocks after it was taken.
+// A result is written in the clock after it is taken, which is before its retirement can bring an
+// instruction that depends on it. So there is no bypass.
 module operand_stage
   import sm_pkg::*;
   import operand_pkg::*;
@@ -196,8 +198,10 @@ module operand_stage
     .write_valid_i(predicate_write_valid), .write_i(predicate_write)
   );
 
-  start_t unused_start;
+  start_t unused_start;  // all but the warp and its registers
   assign unused_start = start_i;
+
+  // ---- Status ----
 
   assign bank_conflict_o = left_waiting != '0;
 

@@ -42,7 +42,7 @@ module register_file
   localparam registers_t All = '1;
 
   registers_t            written_q, cleared;
-  logic [WritePorts-1:0] writes, marks;
+  logic [WritePorts-1:0] marks;  // the port writes a register that is not being cleared
 
   assign cleared = ~(All << clear_count_i) << clear_first_i;
 
@@ -53,16 +53,17 @@ module register_file
 
   // ---- The write ports ----
 
-  bank_t  write_bank[WritePorts];
-  lanes_t enables[WritePorts];
-  row_t   padded[WritePorts];  // with zeros in the lanes that are left out
+  logic [WritePorts-1:0] writes;
+  bank_t                 write_bank[WritePorts];
+  lanes_t                enables[WritePorts];
+  row_t                  padded[WritePorts];  // with zeros in the lanes that are left out
 
   for (genvar p = 0; p < WritePorts; p++) begin : g_port
-    logic is_cleared;
+    register_t offset;  // among those that are cleared; one below them wraps round
 
-    assign is_cleared    = clear_i && write_index_i[p] - clear_first_i < clear_count_i;
+    assign offset        = write_index_i[p] - clear_first_i;
     assign writes[p]     = write_lanes_i[p] != '0;
-    assign marks[p]      = writes[p] && !is_cleared;
+    assign marks[p]      = writes[p] && !(clear_i && offset < clear_count_i);
     assign write_bank[p] = bank_of(write_index_i[p], BankBits);
     assign enables[p]    = written_q[int'(write_index_i[p])] ? write_lanes_i[p] : '1;
 

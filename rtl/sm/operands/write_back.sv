@@ -5,8 +5,8 @@
 //
 // The write ports choose one after the other, each by a round robin of its own. A result claims
 // its bank, if it writes a lane, and the predicate file, if it writes a predicate. A later port
-// passes over those whose claims are taken. The first port passes over none, so no result waits
-// for as long as Sources clocks.
+// passes over those whose claims are taken. The first port passes over none, so a result is taken
+// within Sources clocks.
 module write_back
   import sm_pkg::*;
   import operand_pkg::*;

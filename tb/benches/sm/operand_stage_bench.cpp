@@ -39,15 +39,17 @@ class Bench {
  private:
   bool is_done() const { return result_.cases >= plan_.count; }
 
-  // An instruction holds a collector for three clocks, and takes three reads. The design must come
-  // within a third of what that allows.
+  // Each instruction takes three reads, and holds a collector for those and two more clocks. The
+  // design must come within a third of what that allows.
   void check_rate() {
-    constexpr unsigned kWarmUp = 50, kClocks = 150;
+    constexpr unsigned kWarmUp = 50, kClocks = 150, kReads = 3;
     run_stretch(Traffic::stream(), kWarmUp);
     const std::uint64_t before = result_.cases;
     run_stretch(Traffic::stream(), kClocks);
     const std::uint64_t passed = result_.cases - before;
-    const unsigned possible = kClocks * std::min({3U, shape_.collectors, shape_.banks}) / 3;
+    const unsigned held = (kReads + shape_.banks - 1) / shape_.banks + 2;
+    const unsigned possible =
+        std::min({kClocks, kClocks * shape_.banks / kReads, kClocks * shape_.collectors / held});
     if (is_done() || 3 * passed >= 2 * possible) return;
     throw RtlError("only {} independent instructions passed in {} clocks, where {} could", passed,
                    kClocks, possible);
