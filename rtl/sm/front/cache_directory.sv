@@ -1,7 +1,7 @@
 // All of a read-only cache but its data. It says within the clock whether and where each
 // scheduler's look-up hits; a line's index, modulo Sets, is its set.
 //
-//   look-ups ─▶ directory_way, one for each way ─▶ hit, way
+//   look-ups ─▶ directory_tags ───────────────────▶ hit
 //                  │ a miss, or a line's first use       ▲ probe, allocate, fill
 //                  └─▶ a queue for each scheduler ─▶ refill_unit ◀─▶ memory
 //
@@ -20,9 +20,8 @@ module cache_directory
 
   input  logic [Schedulers-1:0] lookup_valid_i,
   input  lookup_t               lookup_i[Schedulers],
-  output logic [Schedulers-1:0] hit_o,
   output logic [SetBits-1:0]    set_o[Schedulers],
-  output logic [WayBits-1:0]    way_o[Schedulers],
+  output logic [Ways-1:0]       hit_o[Schedulers],  // one way, or none
   output logic [Warps-1:0]      wake_o,
 
   output logic                  read_valid_o,
@@ -34,7 +33,7 @@ module cache_directory
   output logic [WayBits-1:0]    fill_way_o,
 
   output logic                  miss_o,      // for one clock: a line gets its first waiting warp
-  output logic                  idle_o
+  output logic                  idle_o       // but for this clock's look-ups
 );
   // ---- Tags. The refill unit has the port after the schedulers'. ----
 
@@ -46,28 +45,17 @@ module cache_directory
   line_name_t            name[Probe+1];
   ways_t                 valid[Probe+1], match[Probe+1], filling[Probe+1], unused[Probe+1];
   logic [Schedulers-1:0] queued;
-  logic                  allocate;
+  logic                  probe_valid, allocate;
   logic [WayBits-1:0]    victim;
 
-  for (genvar w = 0; w < Ways; w++) begin : g_way
-    logic [Probe:0] is_valid, is_match, is_filling, is_unused, is_used;
-
-    directory_way #(.Sets(Sets), .Lookups(Probe + 1)) u_way (
-      .clk_i, .rst_ni, .invalidate_i, .set_i(set), .name_i(name), .use_i(is_used),
-      .valid_o   (is_valid), .match_o(is_match), .filling_o(is_filling), .unused_o(is_unused),
-      .allocate_i(allocate && victim == WayBits'(w)),
-      .fill_i    (fill_valid_i && fill_way_o == WayBits'(w)), .fill_set_i(fill_set_o)
-    );
-
-    for (genvar p = 0; p <= Probe; p++) begin : g_port
-      assign valid[p][w]   = is_valid[p];
-      assign match[p][w]   = is_match[p];
-      assign filling[p][w] = is_filling[p];
-      assign unused[p][w]  = is_unused[p];
-    end
-
-    assign is_used = {1'b0, queued & is_match[Probe-1:0]};
-  end
+  directory_tags #(.Sets(Sets), .Ways(Ways), .Lookups(Probe + 1)) u_tags (
+    .clk_i, .rst_ni, .invalidate_i,
+    .lookup_valid_i({probe_valid, lookup_valid_i}), .set_i(set), .name_i(name),
+    .match_o       (match), .valid_o(valid), .filling_o(filling), .unused_o(unused),
+    .use_i         ({1'b0, queued}),
+    .allocate_i    (allocate), .victim_i(victim),
+    .fill_i        (fill_valid_i), .fill_set_i(fill_set_o), .fill_way_i(fill_way_o)
+  );
 
   // ---- Look-ups, and the queues of those that need the refill unit ----
 
@@ -86,13 +74,11 @@ module cache_directory
     assign set[s]   = SetBits'(lookup_i[s].index % line_index_t'(Sets));
     assign set_o[s] = set[s];
     assign name[s]  = '{base: lookup_i[s].segment.base, index: lookup_i[s].index};
-    assign hit_o[s] = (match[s] & ~filling[s]) != '0;
-
-    wg_encoder #(.Width(Ways)) u_way (.one_hot_i(match[s]), .index_o(way_o[s]));
+    assign hit_o[s] = match[s] & ~filling[s];
 
     always_comb begin
       job       = lookup_i[s];
-      job.waits = lookup_i[s].waits && !hit_o[s];
+      job.waits = lookup_i[s].waits && hit_o[s] == '0;
     end
 
     assign prefetches = match[s] == '0 || (match[s] & unused[s]) != '0;
@@ -112,7 +98,7 @@ module cache_directory
   always_comb begin
     retried = '0;
     for (int s = 0; s < Schedulers; s++) begin
-      retried |= Warps'(lookup_valid_i[s] && lookup_i[s].waits) << lookup_i[s].warp;
+      retried |= Warps'(lookup_valid_i[s] && lookup_i[s].waits) << lookup_i[s].waiter;
     end
   end
 
@@ -124,7 +110,7 @@ module cache_directory
 
   localparam int SchedulerBits = Schedulers > 1 ? $clog2(Schedulers) : 1;
 
-  logic                     next_valid, next_ready, refill_idle;
+  logic                     next_valid, next_ready, refill_stuck;
   logic [SchedulerBits-1:0] next;
 
   wg_arbiter #(.Inputs(Schedulers)) u_arbiter (
@@ -140,12 +126,20 @@ module cache_directory
     .clk_i, .rst_ni, .wake_o, .miss_o, .read_valid_o, .read_ready_i, .read_o,
     .fill_valid_i, .fill_i, .fill_set_o, .fill_way_o,
     .job_valid_i(next_valid), .job_ready_o(next_ready), .job_i(jobs[next]),
-    .set_o      (set[Probe]), .name_o(name[Probe]), .valid_i(valid[Probe]), .match_i(match[Probe]),
+    .probe_o    (probe_valid), .set_o(set[Probe]), .name_o(name[Probe]),
+    .valid_i    (valid[Probe]), .match_i(match[Probe]),
     .may_evict_i(woken_q == '0), .allocate_o(allocate), .victim_o(victim),
-    .idle_o     (refill_idle)
+    .stuck_o    (refill_stuck)
   );
 
-  assign idle_o = refill_idle && !invalidate_i && lookup_valid_i == '0;
+  // A job that was stuck in a clock in which nothing happened stays so until something does.
+  logic quiet, stuck_d, stuck_q;
+
+  assign quiet   = !invalidate_i && !fill_valid_i && !read_valid_o;
+  assign stuck_d = quiet && refill_stuck && lookup_valid_i == '0;
+  assign idle_o  = quiet && (stuck_q || (!probe_valid && job_valid == '0));
+
+  always_ff @(posedge clk_i) stuck_q <= rst_ni && stuck_d;
 
 `ifndef SYNTHESIS
   for (genvar s = 0; s < Schedulers; s++) begin : g_rules

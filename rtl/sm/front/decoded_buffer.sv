@@ -97,32 +97,37 @@ module decoded_buffer
   assign issued_o = '{ticket: ticket, action: decoded.action, guard: decoded.guard,
                       p_in: decoded.p_in, sources: decoded.sources, constant: constants_q[read_q]};
 
-  // ---- Occupancy, as a thermometer code: row n has the warps that hold more than n ----
+  // ---- Occupancy, as a thermometer code: row n has the warps that hold n or more ----
 
-  slots_t [Places-1:0] held_d, held_q, one_more, one_fewer;
-  slots_t              enters, leaves;
+  slots_t enters, leaves, held[Places+2];
 
-  assign enters    = slots_t'(decoded_valid_i) << decoded_slot_i;
-  assign leaves    = slots_t'(issue_valid_i) << issue_slot_i;
-  assign one_more  = {held_q[Places-2:0], {Slots{1'b1}}};
-  assign one_fewer = {{Slots{1'b0}}, held_q[Places-1:1]};
+  assign enters         = slots_t'(decoded_valid_i) << decoded_slot_i;
+  assign leaves         = slots_t'(issue_valid_i) << issue_slot_i;
+  assign held[0]        = '1;
+  assign held[Places+1] = '0;
 
-  for (genvar n = 0; n < Places; n++) begin : g_held
-    assign held_d[n] = (one_more[n] & enters & ~leaves) | (one_fewer[n] & leaves & ~enters) |
-                       (held_q[n] & ~(enters ^ leaves));
+  for (genvar n = 1; n <= Places; n++) begin : g_held
+    slots_t held_d, held_q;
+
+    assign held[n] = held_q;
+    assign held_d  = (held[n-1] & enters & ~leaves) | (held[n+1] & leaves & ~enters) |
+                     (held_q & ~(enters ^ leaves));
+
+    always_ff @(posedge clk_i)
+      if (!rst_ni)                               held_q <= '0;
+      else if (decoded_valid_i || issue_valid_i) held_q <= held_d;
   end
 
-  assign empty_o       = ~held_q[0];
-  assign room_o        = ~held_q[Places-2];
+  assign empty_o       = ~held[1];
+  assign room_o        = ~held[Places-1];
   assign just_issued_o = slots_t'(issued_valid_o) << read_q.slot;
 
   always_ff @(posedge clk_i)
     if (!rst_ni) begin
-      {head_q, tail_q, held_q} <= '0;
+      {head_q, tail_q} <= '0;
     end else begin
-      if (decoded_valid_i)                  tail_q[tail.slot] <= tail.place + 1'b1;
-      if (issue_valid_i)                    head_q[head.slot] <= head.place + 1'b1;
-      if (decoded_valid_i || issue_valid_i) held_q            <= held_d;
+      if (decoded_valid_i) tail_q[tail.slot] <= tail.place + 1'b1;
+      if (issue_valid_i)   head_q[head.slot] <= head.place + 1'b1;
     end
 
   always_ff @(posedge clk_i)
@@ -134,8 +139,11 @@ module decoded_buffer
   assign idle_o = !s1_valid_q && !s2_valid_q && !issued_valid_o;
 
 `ifndef SYNTHESIS
+  slots_t full;
+  assign full = held[Places];
+
   a_ring_never_overflows: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    decoded_valid_i |-> !held_q[Places-1][decoded_slot_i]);
+    decoded_valid_i |-> !full[decoded_slot_i]);
   what_issues_was_decoded: assert property (@(posedge clk_i) disable iff (!rst_ni)
     issue_valid_i |-> !empty_o[issue_slot_i]);
 `endif

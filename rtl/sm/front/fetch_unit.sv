@@ -47,13 +47,13 @@ module fetch_unit
   output logic [SlotBits-1:0] slot_o,
   output logic                first_o,  // of its warp
 
-  output logic                idle_o
+  output logic                idle_o   // but for resume_i and wake_i
 );
   typedef logic [SlotBits-1:0] slot_t;
   typedef logic [Slots-1:0]    slots_t;
 
   function automatic slot_t slot_of(warp_t warp);
-    return slot_t'(int'(warp) / Schedulers);
+    return slot_t'(warp / warp_t'(Schedulers));
   endfunction
 
   // ---- What is kept of each warp ----
@@ -102,16 +102,19 @@ module fetch_unit
   logic   s1_valid_d, s1_valid_q;
   logic   jumps, exits, other_valid, goes_on, repeats;
   slot_t  redirect_slot, other;
-  slots_t has_room;
+  slots_t has_room, candidates;
 
   assign redirect_slot = slot_of(redirect_i.warp);
   assign jumps         = redirect_valid_i && redirect_i.active != '0;
   assign exits         = redirect_valid_i && redirect_i.active == '0;
   assign has_room      = buffer_room_i & dispatch_ready_i;
 
+  // A warp can be selected in the very clock of its redirect, or of its resume bit.
+  assign candidates = jumps ? '0 : (runnable | resume_i) & has_room;
+
   fetch_arbiter #(.Slots(Slots), .RoundRobin(RoundRobin)) u_arbiter (
     .clk_i, .rst_ni, .just_issued_i,
-    .candidates_i(jumps ? '0 : runnable & has_room), .new_i(is_new), .empty_i(buffer_empty_i),
+    .candidates_i(candidates), .new_i(is_new), .empty_i(buffer_empty_i),
     .valid_o     (other_valid), .slot_o(other)
   );
 
@@ -131,9 +134,11 @@ module fetch_unit
 
   constants_t constants;
   progress_t  progress;
+  warp_t      waiter;
   logic       has_word, must_drain, may_go, needs_parameter;
 
   assign slot_o    = s1_q.slot;
+  assign waiter    = warp_t'(Scheduler * Slots + int'(slot_o));
   assign first_o   = is_new[slot_o];
   assign constants = constants_q[slot_o];
   assign progress  = first_o ? '{order: '0, active: constants.lanes} : progress_q[slot_o];
@@ -143,7 +148,7 @@ module fetch_unit
 
   assign code_valid_o  = s1_valid_q && !replays[slot_o];
   assign code_column_o = column_t'(s1_q.pc);
-  assign code_o        = '{warp: context_o.warp, waits: 1'b1, segment: constants.code,
+  assign code_o        = '{waiter: waiter, waits: 1'b1, segment: constants.code,
                            index: line_index_t'(s1_q.pc >> $bits(column_t))};
   assign word_o        = replays[slot_o] ? replay_q[slot_o] : code_i;
   assign has_word      = s1_valid_q && (replays[slot_o] || code_hit_i);
@@ -157,7 +162,7 @@ module fetch_unit
   // A new warp touches the first line of its bank, which then comes beside its first line of code.
   assign parameter_valid_o = needs_parameter || (s1_valid_q && first_o);
   assign parameter_o       = '{
-    warp: context_o.warp, waits: needs_parameter, segment: constants.parameters,
+    waiter: waiter, waits: needs_parameter, segment: constants.parameters,
     index: needs_parameter ? line_index_t'(word_o.immediate >> OffsetBits) : '0
   };
 
@@ -188,7 +193,8 @@ module fetch_unit
     .runnable_o(runnable), .new_o(is_new), .replays_o(replays), .idle_o(states_idle)
   );
 
-  assign idle_o = !s1_valid_q && !s1_valid_d && states_idle;
+  assign idle_o = !s1_valid_q && !start_valid_i && !redirect_valid_i && states_idle &&
+                  (runnable & has_room) == '0;
 
   logic unused_start;
   assign unused_start = ^start_i;

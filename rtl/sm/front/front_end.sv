@@ -60,9 +60,10 @@ module front_end
   logic                  block_starts, code_idle, parameter_idle, reads_parameters;
   logic [1:0]            read_valid, read_ready;
   line_read_t            reads[2];
+  front_events_t         events_d;
 
   assign block_starts         = start_valid_i && start_i.index == '0;
-  assign events_o.icache_fill = fill_valid_i && fill_i.client == ClientInstructions;
+  assign events_d.icache_fill = fill_valid_i && fill_i.client == ClientInstructions;
   assign wake                 = code_wake | parameter_wake;
 
   instruction_cache #(
@@ -74,8 +75,8 @@ module front_end
     .lookup_valid_i(code_valid), .lookup_i(code_lookup), .column_i(code_column),
     .hit_o         (code_hit), .word_o(code), .wake_o(code_wake),
     .read_valid_o  (read_valid[0]), .read_ready_i(read_ready[0]), .read_o(reads[0]),
-    .fill_valid_i  (events_o.icache_fill),
-    .miss_o        (events_o.icache_miss), .idle_o(code_idle)
+    .fill_valid_i  (events_d.icache_fill),
+    .miss_o        (events_d.icache_miss), .idle_o(code_idle)
   );
 
   parameter_cache #(.Schedulers(Schedulers), .Warps(Warps)) u_parameters (
@@ -85,7 +86,7 @@ module front_end
     .hit_o         (parameter_hit), .words_o(parameter_words), .wake_o(parameter_wake),
     .read_valid_o  (read_valid[1]), .read_ready_i(read_ready[1]), .read_o(reads[1]),
     .fill_valid_i  (fill_valid_i && fill_i.client == ClientParameters),
-    .miss_o        (events_o.parameter_miss), .idle_o(parameter_idle)
+    .miss_o        (events_d.parameter_miss), .idle_o(parameter_idle)
   );
 
   wg_arbiter #(.Inputs(2)) u_read_arbiter (
@@ -95,6 +96,8 @@ module front_end
   );
 
   assign read_o = reads[reads_parameters];
+
+  always_ff @(posedge clk_i) events_o <= rst_ni ? events_d : '0;
 
   wg_channel_checks #(.Width($bits(line_read_t))) u_read_checks (
     .clk_i, .rst_ni, .valid_i(read_valid_o), .ready_i(read_ready_i), .payload_i(read_o)
@@ -109,17 +112,19 @@ module front_end
   logic [Schedulers-1:0][Slots-1:0]                        decode_ready, at_barrier;
   logic [Schedulers-1:0][WritePorts-1:0]                   release_valid;
   dispatch_pkg::release_t [Schedulers-1:0][WritePorts-1:0] releases;
-  logic [Schedulers-1:0]                                   stall, feeder_idle;
+  logic [Schedulers-1:0]                                   stall, any_done, feeder_idle;
+  logic [Warps-1:0]                                        done_d;
 
   for (genvar s = 0; s < Schedulers; s++) begin : g_scheduler
-    logic [Slots-1:0] resumed, woken, done;
+    logic [Slots-1:0] resumed, done;
 
     // Warp w is slot w / Schedulers of scheduler w % Schedulers.
     for (genvar slot = 0; slot < Slots; slot++) begin : g_slot
-      assign resumed[slot]                  = resume_i[slot*Schedulers+s];
-      assign woken[slot]                    = wake[slot*Schedulers+s];
-      assign warp_done_o[slot*Schedulers+s] = done[slot];
+      assign resumed[slot]             = resume_i[slot*Schedulers+s];
+      assign done_d[slot*Schedulers+s] = done[slot];
     end
+
+    assign any_done[s] = done != '0;
 
     warp_feeder #(
       .Schedulers(Schedulers), .Scheduler(s), .Slots(Slots), .RoundRobin(RoundRobin),
@@ -127,9 +132,9 @@ module front_end
       .ConvertLanes(ConvertLanes), .SfuLanes(SfuLanes), .IntHolds(IntHolds)
     ) u_feeder (
       .clk_i, .rst_ni, .start_i, .redirect_i,
-      .start_valid_i     (start_valid_i && int'(start_i.warp) % Schedulers == s),
-      .redirect_valid_i  (redirect_valid_i && int'(redirect_i.warp) % Schedulers == s),
-      .resume_i          (resumed), .wake_i(woken), .done_o(done),
+      .start_valid_i     (start_valid_i && start_i.warp % warp_t'(Schedulers) == s),
+      .redirect_valid_i  (redirect_valid_i && redirect_i.warp % warp_t'(Schedulers) == s),
+      .resume_i          (resumed), .wake_i(wake[s*Slots+:Slots]), .done_o(done),
       .issued_valid_o    (issued_valid_o[s]), .issued_ready_i(issued_ready_i[s]),
       .issued_o          (issued_o[s]),
       .retired_valid_i   (retired_valid_i[s]), .retired_i(retired_i[s]),
@@ -147,6 +152,10 @@ module front_end
       .idle_o            (feeder_idle[s])
     );
   end
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni || any_done == '0) warp_done_o <= '0;
+    else                           warp_done_o <= done_d;
 
   // ---- Dispatch ----
 
@@ -179,7 +188,8 @@ module front_end
   always_ff @(posedge clk_i) {stalled_q, resumed_q} <= {stalled, resume_i != '0};
 
   assign idle_o = code_idle && parameter_idle && &feeder_idle && dispatch_idle &&
-                  stalled == stalled_q && !resumed_q;
+                  stalled == stalled_q && resume_i == '0 && !resumed_q &&
+                  warp_done_o == '0 && events_o == '0;
 
   logic unused_bits;
   assign unused_bits = ^{tags, issue_slot};

@@ -24,8 +24,8 @@ package front_pkg;
   } line_name_t;
 
   typedef struct packed {
-    warp_t       warp;
-    logic        waits;  // after a miss, until it is woken; otherwise a miss only prefetches
+    warp_t       waiter;  // the warp's bit in wake_o, where each scheduler's slots lie together
+    logic        waits;   // after a miss, until it is woken; otherwise a miss only prefetches
     segment_t    segment;
     line_index_t index;
   } lookup_t;

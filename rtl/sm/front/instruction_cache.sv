@@ -32,18 +32,19 @@ module instruction_cache
   localparam int WayBits = Ways > 1 ? $clog2(Ways) : 1;
 
   logic [SetBits-1:0] set[Schedulers], fill_set;
-  logic [WayBits-1:0] way[Schedulers], fill_way;
+  logic [WayBits-1:0] fill_way;
+  logic [Ways-1:0]    hit[Schedulers];
 
   cache_directory #(
     .Schedulers(Schedulers), .Warps(Warps), .Sets(Sets), .Ways(Ways),
     .PrefetchLines(PrefetchLines), .Mshrs(Mshrs), .Client(ClientInstructions)
   ) u_directory (
-    .clk_i, .rst_ni, .invalidate_i, .lookup_valid_i, .lookup_i, .hit_o, .wake_o,
+    .clk_i, .rst_ni, .invalidate_i, .lookup_valid_i, .lookup_i, .wake_o,
     .read_valid_o, .read_ready_i, .read_o, .fill_valid_i, .fill_i, .miss_o, .idle_o,
-    .set_o(set), .way_o(way), .fill_set_o(fill_set), .fill_way_o(fill_way)
+    .set_o(set), .hit_o(hit), .fill_set_o(fill_set), .fill_way_o(fill_way)
   );
 
-  instruction_t words[Schedulers][Ways];
+  instruction_t words[Schedulers][Ways];  // zeros, but in the way that hits
 
   // A RAM has two read ports, so each two schedulers have a copy of the data.
   for (genvar first = 0; first < Schedulers; first += 2) begin : g_copy
@@ -54,12 +55,22 @@ module instruction_cache
         if (fill_valid_i && fill_way == WayBits'(w)) lines_q[fill_set] <= fill_data_i;
 
       for (genvar s = first; s < first + 2 && s < Schedulers; s++) begin : g_port
-        assign words[s][w] = lines_q[set[s]][column_i[s]];
+        always_comb
+          if (hit[s][w]) words[s][w] = lines_q[set[s]][column_i[s]];
+          else           words[s][w] = '0;
       end
     end
   end
 
   for (genvar s = 0; s < Schedulers; s++) begin : g_scheduler
-    assign word_o[s] = words[s][way[s]];
+    instruction_t word;
+
+    always_comb begin
+      word = '0;
+      for (int w = 0; w < Ways; w++) word |= words[s][w];
+    end
+
+    assign hit_o[s]  = hit[s] != '0;
+    assign word_o[s] = word;
   end
 endmodule

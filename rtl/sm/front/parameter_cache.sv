@@ -30,16 +30,17 @@ module parameter_cache
 
   typedef logic [$clog2(Lines)-1:0] way_t;
 
-  way_t way[Schedulers], fill_way;
-  logic unused_set[Schedulers], unused_fill_set;
+  logic [Lines-1:0] hit[Schedulers];
+  way_t             fill_way;
+  logic             unused_set[Schedulers], unused_fill_set;
 
   cache_directory #(
     .Schedulers(Schedulers), .Warps(Warps), .Sets(1), .Ways(Lines),
     .PrefetchLines(PrefetchLines), .Mshrs(Mshrs), .Client(ClientParameters)
   ) u_directory (
-    .clk_i, .rst_ni, .invalidate_i, .lookup_valid_i, .lookup_i, .hit_o, .wake_o,
+    .clk_i, .rst_ni, .invalidate_i, .lookup_valid_i, .lookup_i, .wake_o,
     .read_valid_o, .read_ready_i, .read_o, .fill_valid_i, .fill_i, .miss_o, .idle_o,
-    .set_o(unused_set), .way_o(way), .fill_set_o(unused_fill_set), .fill_way_o(fill_way)
+    .set_o(unused_set), .hit_o(hit), .fill_set_o(unused_fill_set), .fill_way_o(fill_way)
   );
 
   // A RAM has two read ports, so each two schedulers have a copy of the data.
@@ -49,13 +50,17 @@ module parameter_cache
     always_ff @(posedge clk_i) if (fill_valid_i) lines_q[fill_way] <= fill_data_i;
 
     for (genvar s = first; s < first + 2 && s < Schedulers; s++) begin : g_port
-      way_t   way_q;
+      way_t   way_d, way_q;
       lane_t  word_q;  // its number in the line
       dword_t pair;
 
+      assign hit_o[s] = hit[s] != '0;
+
+      wg_encoder #(.Width(Lines)) u_way (.one_hot_i(hit[s]), .index_o(way_d));
+
       always_ff @(posedge clk_i)
         if (lookup_valid_i[s]) begin
-          way_q  <= way[s];
+          way_q  <= way_d;
           word_q <= lane_t'(offset_i[s] / offset_t'(WordBits / 8));
         end
 

@@ -25,6 +25,7 @@ module refill_unit
   output logic [Warps-1:0]   wake_o,
 
   // The tags of the line's set
+  output logic               probe_o,
   output logic [SetBits-1:0] set_o,
   output line_name_t         name_o,
   input  logic [Ways-1:0]    valid_i, match_i,
@@ -41,7 +42,7 @@ module refill_unit
   output logic [WayBits-1:0] fill_way_o,
 
   output logic               miss_o,
-  output logic               idle_o
+  output logic               stuck_o  // it has a job, which makes no step in this clock
 );
   typedef logic [WayBits-1:0]                         way_t;
   typedef logic [(Mshrs > 1 ? $clog2(Mshrs) : 1)-1:0] mshr_t;
@@ -68,9 +69,10 @@ module refill_unit
   logic             found, filling;
   way_t             found_way;
   place_t           place;
-  logic [Mshrs-1:0] fills_place, lowest_free;
+  logic [Mshrs-1:0] has_place, fills_place, lowest_free;
   mshr_t            mshr;
 
+  assign probe_o  = job_valid_q;
   assign set_o    = SetBits'(job_q.lookup.index % line_index_t'(Sets));
   assign name_o   = '{base: job_q.lookup.segment.base, index: job_q.lookup.index};
   assign victim_o = next_victim_q[set_o];
@@ -78,7 +80,11 @@ module refill_unit
   assign place    = '{set_index: set_o, way: found ? found_way : victim_o};
   assign filling  = fills_place != '0;
 
-  always_comb for (int m = 0; m < Mshrs; m++) fills_place[m] = busy_q[m] && places_q[m] == place;
+  for (genvar m = 0; m < Mshrs; m++) begin : g_mshr
+    assign has_place[m] = places_q[m] == place;
+  end
+
+  assign fills_place = job_valid_q ? busy_q & has_place : '0;
 
   wg_encoder #(.Width(Ways)) u_way (.one_hot_i(match_i), .index_o(found_way));
   wg_priority_select #(.Width(Mshrs)) u_free (.request_i(~busy_q), .grant_o(lowest_free));
@@ -99,7 +105,7 @@ module refill_unit
   assign gives_up     = active && !found && lacks_room && !job_q.lookup.waits;
   assign steps        = active && (found || may_allocate);
 
-  assign waiter      = Warps'(job_q.lookup.waits) << job_q.lookup.warp;
+  assign waiter      = Warps'(job_q.lookup.waits) << job_q.lookup.waiter;
   assign has_waiters = joins && waiters_q[mshr] != '0;
   assign waiters_d   = joins ? waiters_q[mshr] | waiter : waiter;
   assign miss_o      = (allocate_o || joins) && job_q.lookup.waits && !has_waiters;
@@ -161,7 +167,7 @@ module refill_unit
     else if (active && found && !filling) wake_o = waiter;
     else                                  wake_o = '0;
 
-  assign idle_o = !fill_valid_i && !read_valid_o && !job_valid_i && !steps && !gives_up;
+  assign stuck_o = job_valid_q && !steps && !gives_up;
 
 `ifndef SYNTHESIS
   a_fill_answers_a_read: assert property (@(posedge clk_i) disable iff (!rst_ni)

@@ -120,7 +120,7 @@ module warp_feeder
   logic [WritePorts-1:0][SlotBits-1:0] retired_slot;
 
   for (genvar p = 0; p < WritePorts; p++) begin : g_retired
-    assign retired_slot[p]    = SlotBits'(int'(retired_i[p].warp) / Schedulers);
+    assign retired_slot[p]    = SlotBits'(retired_i[p].warp / warp_t'(Schedulers));
     assign release_valid_o[p] = retired_valid_i[p] && retired_i[p].holds_tag;
     assign release_o[p]       = '{dispatch_pkg::slot_t'(retired_slot[p]), retired_i[p].tag};
   end

@@ -25,7 +25,7 @@ module warp_states
   output logic [Slots-1:0] new_o,       // none of its instructions has been accepted
   output logic [Slots-1:0] replays_o,   // its next instruction is in the replay buffer
   output logic [Slots-1:0] done_o,      // for one clock
-  output logic             idle_o
+  output logic             idle_o       // no warp changes state by itself
 );
   typedef logic [Slots-1:0] slots_t;
 
@@ -36,6 +36,7 @@ module warp_states
 
   states_t states_d, states_q;
   slots_t  accepted, refused, goes_on, meets_barrier, drains, drained;
+  logic    changes;
 
   assign accepted      = outcome_i == IsAccepted ? fetched_i : '0;
   assign refused       = outcome_i inside {IsAccepted, MissesCode} ? '0 : fetched_i;
@@ -44,15 +45,14 @@ module warp_states
   assign meets_barrier = flow_i == FlowBarrier ? accepted : '0;
   assign drained       = states_q.draining & ~in_flight_i;
 
-  // A warp can be selected in the very clock of its resume bit.
-  assign runnable_o   = states_q.runnable | resume_i;
+  assign runnable_o   = states_q.runnable;
   assign at_barrier_o = states_q.at_barrier;
   assign new_o        = states_q.is_new;
   assign replays_o    = states_q.replays;
   assign done_o       = states_q.exiting & ~in_flight_i;
 
   assign states_d = '{
-    runnable:   (runnable_o | started_i | wake_i | drained | goes_on) & ~selected_i,
+    runnable:   (runnable_o | resume_i | started_i | wake_i | drained | goes_on) & ~selected_i,
     at_barrier: (states_q.at_barrier & ~resume_i) | meets_barrier,
     draining:   (states_q.draining & ~drained) | drains,
     exiting:    (states_q.exiting & ~done_o) | exited_i,
@@ -60,12 +60,13 @@ module warp_states
     replays:    (states_q.replays & ~accepted) | refused
   };
 
-  assign idle_o = (started_i | exited_i | resume_i | wake_i | selected_i | fetched_i | drained |
-                   done_o) == '0;
+  assign idle_o  = (drained | done_o) == '0;
+  assign changes = !idle_o ||
+                   (started_i | exited_i | resume_i | wake_i | selected_i | fetched_i) != '0;
 
   always_ff @(posedge clk_i)
     if (!rst_ni)      states_q <= '0;
-    else if (!idle_o) states_q <= states_d;
+    else if (changes) states_q <= states_d;
 
 `ifndef SYNTHESIS
   slots_t occupied;
