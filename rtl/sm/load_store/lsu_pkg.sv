@@ -95,8 +95,9 @@ package lsu_pkg;
 
   // Where its SIMT stack spills to.
   typedef struct packed {
-    line_t line;
-    size_t bytes;  // for each thread
+    line_t local_line;
+    size_t offset;  // in each thread's share,
+    size_t bytes;   // and how far
   } token_area_t;
 
   // Where each lane goes. A stray one reads zeros, and goes nowhere.

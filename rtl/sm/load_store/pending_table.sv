@@ -33,36 +33,43 @@ module pending_table
 
   output logic           idle_o
 );
-  typedef logic [Entries-1:0] entries_t;
-
-  entries_t       busy_q, answered_q;  // answered: at least once, so its sum is in the RAM
-  entries_t       lowest_free;
   pending_index_t answer_entry, found_entry;
-  logic           looks_up, leaves;
+  logic           looks_up, leaves, free_list_idle;
 
   assign answer_entry   = pending_index_t'(answer_i.entry);
   assign found_entry    = pending_index_t'(cookie_o.entry);
   assign answer_ready_o = !found_valid_o || found_ready_i;
   assign looks_up       = answer_valid_i && answer_ready_o;
   assign leaves         = found_valid_o && found_ready_i;
-  assign idle_o         = !(allocate_i || looks_up || leaves);
-
-  // ---- The entries ----
-
-  wg_priority_select #(.Width(Entries)) u_select (.request_i(~busy_q), .grant_o(lowest_free));
-  wg_encoder #(.Width(Entries)) u_encoder (.one_hot_i(lowest_free), .index_o(entry_o));
-
-  assign has_entry_o = busy_q != '1;
+  assign idle_o         = !(allocate_i || looks_up || leaves) && free_list_idle;
 
   always_ff @(posedge clk_i)
-    if (!rst_ni) begin
-      {busy_q, answered_q, found_valid_o} <= '0;
-    end else begin
-      if (allocate_i)       busy_q[entry_o]         <= 1'b1;
-      if (leaves && last_o) busy_q[found_entry]     <= 1'b0;
-      if (leaves)           answered_q[found_entry] <= !last_o;
-      if (answer_ready_o)   found_valid_o           <= answer_valid_i;
-    end
+    if (!rst_ni)             found_valid_o <= 1'b0;
+    else if (answer_ready_o) found_valid_o <= answer_valid_i;
+
+  // ---- Free entries: those on the free list, and those that have never been used ----
+
+  typedef logic [$clog2(Entries + 1)-1:0] count_t;
+
+  logic           has_freed;
+  pending_index_t freed;
+  count_t         used_q, unused_count;
+
+  lsu_queue #(.Depth(Entries), .Width($bits(pending_index_t))) u_free_list (
+    .clk_i, .rst_ni,
+    .push_i (leaves && last_o), .data_i(found_entry),
+    .valid_o(has_freed), .pop_i(allocate_i && has_freed), .data_o(freed),
+    .count_o(unused_count), .idle_o(free_list_idle)
+  );
+
+  assign has_entry_o = has_freed || used_q != count_t'(Entries);
+  assign entry_o     = has_freed ? freed : pending_index_t'(used_q);
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni)                       used_q <= '0;
+    else if (allocate_i && !has_freed) used_q <= used_q + 1'b1;
+
+  // ---- The instructions ----
 
   wg_ram #(.Depth(Entries), .Width($bits(pending_t))) u_pending (
     .clk_i,
@@ -90,8 +97,13 @@ module pending_table
   // ---- The sums ----
   // The one written last is forwarded: the RAM may have been read in that same clock.
 
-  weight_t        stored_sum, earlier_sum, sum, forwarded_sum_q;
-  pending_index_t forwarded_entry_q;
+  logic [Entries-1:0] has_sum_q;  // some of its answers have come
+  weight_t            stored_sum, earlier_sum, sum, forwarded_sum_q;
+  pending_index_t     forwarded_entry_q;
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni)     has_sum_q              <= '0;
+    else if (leaves) has_sum_q[found_entry] <= !last_o;
 
   wg_ram #(.Depth(Entries), .Width($bits(weight_t))) u_sums (
     .clk_i,
@@ -106,7 +118,7 @@ module pending_table
     end
 
   always_comb
-    if (!answered_q[found_entry])              earlier_sum = '0;
+    if (!has_sum_q[found_entry])               earlier_sum = '0;
     else if (forwarded_entry_q == found_entry) earlier_sum = forwarded_sum_q;
     else                                       earlier_sum = stored_sum;
 
@@ -114,6 +126,16 @@ module pending_table
   assign last_o = sum == '0;
 
 `ifndef SYNTHESIS
+  logic [Entries-1:0] busy_q;
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni) begin
+      busy_q <= '0;
+    end else begin
+      if (allocate_i)       busy_q[entry_o]     <= 1'b1;
+      if (leaves && last_o) busy_q[found_entry] <= 1'b0;
+    end
+
   an_answer_is_for_a_pending_instruction: assert property (@(posedge clk_i) disable iff (!rst_ni)
     answer_valid_i |-> int'(answer_i.entry) < Entries && busy_q[answer_entry]);
 

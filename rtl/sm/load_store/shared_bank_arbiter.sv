@@ -7,7 +7,6 @@
 //
 // The lanes of an atomic cannot share a word, as each must see what the one before has left.
 module shared_bank_arbiter
-  import unit_pkg::*;
   import sm_pkg::*;
   import lsu_pkg::*;
 (
@@ -18,33 +17,29 @@ module shared_bank_arbiter
   output lanes_t       served_o,
   output bank_rows_t   rows_o        // 0 in a bank that no lane wants
 );
-  // A lane with a wide value competes only for the first of its banks. The others follow that one.
-  shared_bank_t bank[WarpSize];
-  array_row_t   row[WarpSize];
-
-  for (genvar lane = 0; lane < WarpSize; lane++) begin : g_address
-    assign {row[lane], bank[lane]} = $bits({row[lane], bank[lane]})'(addresses_i[lane] >> Bytes4);
-  end
-
-  // Each bank's winner: the lowest lane is written last.
   typedef struct packed {
     lane_t      lane;
     array_row_t row;
   } claim_t;
 
-  claim_t winner[SharedBanks];
+  // A lane with a wide value claims only the first of its banks. The others follow that one.
+  shared_bank_t bank[WarpSize];
+  claim_t       claim[WarpSize], winner[SharedBanks];
 
-  always_comb begin
-    winner = '{default: '0};
-    for (int lane = WarpSize - 1; lane >= 0; lane--)
-      if (waiting_i[lane]) winner[bank[lane]] = '{lane: lane_t'(lane), row: row[lane]};
+  for (genvar lane = 0; lane < WarpSize; lane++) begin : g_claim
+    assign bank[lane]  = shared_bank_t'(addresses_i[lane] >> Bytes4);
+    assign claim[lane] = '{lane: lane_t'(lane), row: array_row_t'(addresses_i[lane] >> OffsetBits)};
   end
+
+  bank_claims #(.Width($bits(claim_t))) u_claims (
+    .lanes_i(waiting_i), .banks_i(bank), .claims_i(claim), .winners_o(winner)
+  );
 
   lanes_t wins;
 
   for (genvar lane = 0; lane < WarpSize; lane++) begin : g_lane
     assign wins[lane] = exclusive_i ? winner[bank[lane]].lane == lane_t'(lane)
-                                    : winner[bank[lane]].row == row[lane];
+                                    : winner[bank[lane]].row == claim[lane].row;
   end
 
   assign served_o = waiting_i & wins;

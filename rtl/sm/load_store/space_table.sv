@@ -39,9 +39,9 @@ module space_table
                     local_bytes:     local_memory.bytes,
                     parameter_bytes: start_i.launch.parameter_bytes};
 
-  // Each word of a thread's share is in a line of its own.
-  assign tokens = '{line:  local_line + (line_t'(local_memory.token_offset) >> Bytes4),
-                    bytes: local_memory.token_bytes};
+  assign tokens = '{local_line: local_line,
+                    offset:     local_memory.token_offset,
+                    bytes:      local_memory.token_bytes};
 
   wg_ram #(.Depth(Warps), .Width($bits(bases_t) + $bits(bounds_t))) u_spaces (
     .clk_i,

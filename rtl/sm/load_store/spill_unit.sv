@@ -37,9 +37,11 @@ module spill_unit
 
   // ---- Its place ----
 
-  logic [$clog2(LineGroups)-1:0]                       place;  // in its line
-  logic [$bits(spill_q.group)-$clog2(LineGroups)-1:0] line;   // in the area
-  logic                                                fits;
+  localparam int PlaceBits = $clog2(LineGroups);
+
+  logic [PlaceBits-1:0]                      place;  // in its line
+  logic [$bits(spill_q.group)-PlaceBits-1:0] line;   // in the area
+  logic                                      fits;
 
   assign {line, place} = spill_q.group;
   assign fits          = size_t'(line) << Bytes4 < area_i.bytes;  // a line is a word of each thread
@@ -81,7 +83,7 @@ module spill_unit
 
   assign line_o = '{
     op:       spill_q.is_fill ? LineLoad : LineStoreLocal,
-    line:     area_i.line + line_t'(line),
+    line:     area_i.local_line + (line_t'(area_i.offset) >> Bytes4) + line_t'(line),
     is_local: 1'b1,
     bytes:    bytes_t'({GroupBytes{1'b1}}) << GroupBytes * place,
     atomic:   '0,
