@@ -14,6 +14,7 @@ extern const SmBench kOperandStageBench;
 extern const SmBench kBranchUnitBench, kBarrierUnitBench;
 
 // The load/store unit
+extern const SmBench kLoadStoreUnitBench, kCoalescerBench, kSharedBankArbiterBench;
 
 // The L1
 extern const SmBench kL1CacheBench;
@@ -40,6 +41,9 @@ std::span<const SmBench* const> sm_benches() {
       &kBarrierUnitBench,
 
       // The load/store unit
+      &kLoadStoreUnitBench,
+      &kCoalescerBench,
+      &kSharedBankArbiterBench,
 
       // The L1
       &kL1CacheBench,
