@@ -2,7 +2,7 @@
 // Combinational.
 //
 // It is a priority chain for each bank, in which a later write overrides an earlier. One chain of
-// all the lanes would be too slow, so each part of the warp has its own, and a last one joins those.
+// all the lanes would be too slow, so each part of the warp has its own, and one more joins those.
 module bank_claims
   import sm_pkg::*;
   import lsu_pkg::*;

@@ -62,7 +62,7 @@ module pass_steering
 
   // ---- The row. An atomic's record is stored as if it were one wide value. ----
 
-  localparam int FirstOfC = 2;
+  localparam int FirstOfC = 2;  // of the rows; b has the two before
 
   logic        has_records, sends_only_c, pairs_b_with_c;
   value_rows_t values;
@@ -113,6 +113,7 @@ module pass_steering
       default:   line_op = LineLoad;
     endcase
 
+  // A local value is aligned, so the number of its word needs no adder.
   always_comb
     case (pass_i.kind)
       PassFence, PassFlush: line = '0;

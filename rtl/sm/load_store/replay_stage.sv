@@ -35,8 +35,8 @@ module replay_stage
   // How far the instruction has come. All zeros before its first pass.
   typedef struct packed {
     lanes_t      served;
-    word_index_t step;
-    weight_t     passes;
+    word_index_t step;    // for the lanes whose turn it is
+    weight_t     passes;  // made so far
   } progress_t;
 
   // ---- The instruction: the one that is here, or else the next ----
@@ -96,8 +96,9 @@ module replay_stage
 
   // ---- One group, and the lanes of it that can go together ----
 
-  localparam lanes_t LowerHalf     = 32'h0000_ffff;
-  localparam lanes_t LowerQuarters = 32'h00ff_00ff;  // of each half
+  localparam int     Quarter       = WarpSize / 4;
+  localparam lanes_t LowerHalf     = {{2 * Quarter{1'b0}}, {2 * Quarter{1'b1}}};
+  localparam lanes_t LowerQuarters = {2{{Quarter{1'b0}}, {Quarter{1'b1}}}};  // of each half
 
   function automatic lanes_t lower_first(lanes_t some, lanes_t lower);
     return (some & lower) != '0 ? some & lower : some;
