@@ -19,6 +19,10 @@ namespace {
 // its proof states the invariants that make one step enough.
 constexpr const char* kInduction = "orpos; ind -F {clocks} -C 0 -v";
 constexpr const char* kLongInduction = "orpos; ind -F 12 -C 0 -v";  // over a whole wait
+constexpr const char* kStepsInduction =
+    "orpos; ind -F 8 -C 0 -v";  // over a spill, or an exit's checks
+// Property-directed reachability finds the invariants by itself, where there is little state.
+constexpr const char* kReachability = "orpos; pdr";
 
 // To and-gates and flip-flops, with an output for each property. What is undefined is the solver's
 // to choose, but flip-flops start at zero.
@@ -121,6 +125,9 @@ std::vector<Proof> named_proofs(const std::vector<std::string>& names) {
         {{"IssueWidth", 2}, {"Ports", 5}, {"SharedPorts", 0b10000}, {"ExclusivePort", 0}}},
        kInduction},
       {"dispatch", {"dispatch_proof"}, kInduction},
+      {"stack", {"stack_proof"}, kStepsInduction},
+      {"barrier", {"barrier_proof"}, kStepsInduction},
+      {"handshakes", {"handshake_proof"}, kReachability},
       {"bits", {"bits_proof"}, kInduction},
       {"fma", {"fma_proof"}, kInduction},
   };

@@ -46,14 +46,6 @@ module barrier_unit
   typedef logic [WarpBits-1:0]  slot_t;
   typedef logic [BlockBits-1:0] place_t;
 
-  typedef enum logic [2:0] {
-    EventNone, EventExit, EventCheck,
-    EventArrive,
-    EventPass,   // a BAR with no guarded lane
-    EventFault,  // a BAR with bad operands
-    EventRead    // B2R
-  } event_e;
-
   // ---- S1: choose ----
   typedef struct packed {
     ticket_t  ticket;

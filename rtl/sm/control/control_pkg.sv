@@ -39,6 +39,8 @@ package control_pkg;
     token_kind_e kind;
   } token_t;
 
+  typedef enum logic [2:0] {Rest, Gather, GatherLast, Request, Await, Scatter} spill_phase_e;
+
   // ---- Barriers ----
 
   localparam int Barriers = 16;  // of a block
@@ -48,6 +50,17 @@ package control_pkg;
 
   // A count of a block's warps. Its highest value is more than any block has.
   typedef logic [$clog2(MaxBlockWarps + 2)-1:0] warp_count_t;
+
+  // What the barrier unit does in a clock.
+  typedef enum logic [2:0] {
+    EventNone,
+    EventExit,    // a warp has ended,
+    EventCheck,   // which may have completed a barrier
+    EventArrive,  // BAR
+    EventPass,    // BAR with no guarded lane
+    EventFault,   // BAR with bad operands
+    EventRead     // B2R
+  } event_e;
 
   // The votes that threads have cast at a barrier.
   typedef struct packed {

@@ -1,7 +1,9 @@
 // Moves a group of tokens between a SIMT stack and local memory, through a shift register.
 //
-//   a spill:  Gather ─▶ Request ─▶ Await              read the tokens, oldest first; store them
-//   a fill:             Request ─▶ Await ─▶ Scatter   load them; write them, oldest first
+//   a spill:  Gather ─▶ Request ─▶ Await
+//   a fill:             Request ─▶ Await ─▶ Scatter
+//
+// Gather reads the stack's RAM and Scatter writes it: a token a clock, the oldest first.
 module token_spiller
   import unit_pkg::*;
   import sm_pkg::*;
@@ -27,8 +29,6 @@ module token_spiller
 
   output logic        idle_o
 );
-  typedef enum logic [2:0] {Rest, Gather, GatherLast, Request, Await, Scatter} phase_e;
-
   // A token's two words in memory.
   typedef struct packed {
     lanes_t      lanes;
@@ -38,7 +38,7 @@ module token_spiller
     token_kind_e kind;
   } stored_t;
 
-  phase_e                    phase_d, phase_q;
+  spill_phase_e              phase_d, phase_q;
   logic                      is_last;
   stored_t                   gathered;
   stored_t [SpillTokens-1:0] group_q;
