@@ -102,6 +102,7 @@ module fetch_unit
   logic   s1_valid_d, s1_valid_q;
   logic   jumps, exits, other_valid, goes_on, repeats;
   slot_t  redirect_slot, other;
+  pc_t    next_pc;
   slots_t has_room, candidates;
 
   assign redirect_slot = slot_of(redirect_i.warp);
@@ -119,13 +120,14 @@ module fetch_unit
   );
 
   // The warp in S2 comes last: only late in the clock is it known whether it goes on.
+  assign next_pc    = s1_q.pc + 1'b1;
   assign repeats    = goes_on && has_room[s1_q.slot];
   assign s1_valid_d = jumps || other_valid || repeats;
 
   always_comb
     if (jumps)            s1_d = '{redirect_slot, redirect_i.pc, 1'b1, redirect_i.active};
     else if (other_valid) s1_d = '{other, is_new[other] ? '0 : pc_q[other], 1'b0, '0};
-    else                  s1_d = '{s1_q.slot, s1_q.pc + 1'b1, 1'b0, '0};
+    else                  s1_d = '{s1_q.slot, next_pc, 1'b0, '0};
 
   always_ff @(posedge clk_i) s1_valid_q <= rst_ni && s1_valid_d;
   always_ff @(posedge clk_i) if (s1_valid_d) s1_q <= s1_d;
@@ -135,7 +137,7 @@ module fetch_unit
   constants_t constants;
   progress_t  progress;
   warp_t      waiter;
-  logic       has_word, must_drain, may_go, needs_parameter;
+  logic       has_word, must_drain, may_go, names_parameter, needs_parameter;
 
   assign slot_o    = s1_q.slot;
   assign waiter    = warp_t'(Scheduler * Slots + int'(slot_o));
@@ -160,14 +162,18 @@ module fetch_unit
   assign goes_on         = accepted_o && flow_i == FlowOn;
 
   // A new warp touches the first line of its bank, which then comes beside its first line of code.
-  assign parameter_valid_o = needs_parameter || (s1_valid_q && first_o);
+  // The index must not wait for the decoder, so it goes by the raw fields.
+  assign names_parameter   = word_o.a.kind == SourceParam || word_o.b.kind == SourceParam ||
+                             word_o.c.kind == SourceParam;
+  assign parameter_valid_o = needs_parameter || (s1_valid_q && first_o && !names_parameter);
   assign parameter_o       = '{
     waiter: waiter, waits: needs_parameter, segment: constants.parameters,
-    index: needs_parameter ? line_index_t'(word_o.immediate >> OffsetBits) : '0
+    index: names_parameter ? line_index_t'(word_o.immediate >> OffsetBits) : '0
   };
 
-  assign pc_d       = s1_q.pc + pc_t'(accepted_o);
-  assign progress_d = '{order: progress.order + word_t'(accepted_o), active: context_o.active};
+  assign pc_d       = accepted_o ? next_pc : s1_q.pc;
+  assign progress_d = '{order:  accepted_o ? progress.order + 1'b1 : progress.order,
+                        active: context_o.active};
 
   always_ff @(posedge clk_i) if (s1_valid_q) pc_q[slot_o] <= pc_d;
   always_ff @(posedge clk_i) if (s1_valid_q) progress_q[slot_o] <= progress_d;
@@ -188,7 +194,7 @@ module fetch_unit
     .clk_i, .rst_ni, .resume_i, .wake_i, .in_flight_i, .flow_i, .at_barrier_o, .done_o,
     .started_i (slots_t'(start_valid_i) << start_slot),
     .exited_i  (slots_t'(exits) << redirect_slot),
-    .selected_i(slots_t'(s1_valid_d) << s1_d.slot),
+    .selected_i(s1_valid_d ? slots_t'(1) << s1_d.slot : '0),
     .fetched_i (slots_t'(s1_valid_q) << slot_o), .outcome_i(outcome),
     .runnable_o(runnable), .new_o(is_new), .replays_o(replays), .idle_o(states_idle)
   );

@@ -1,5 +1,5 @@
 // The front end: from a warp's start to its instructions on their way to the operand collectors.
-// Each scheduler sustains one a clock, of one warp or of many. docs/sm/front-end.md has the rules.
+// Each scheduler sustains one a clock, of one warp or of many. docs/sm/front_end.md has the rules.
 //
 //          memory ◀─▶ instruction_cache     parameter_cache ◀─▶ memory
 //                             ▲                 ▲

@@ -1,4 +1,4 @@
-// What the parts of the front end say to each other. docs/sm/front-end.md draws them.
+// What the parts of the front end say to each other. docs/sm/front_end.md draws them.
 package front_pkg;
   import unit_pkg::*;
   import decode_pkg::*;

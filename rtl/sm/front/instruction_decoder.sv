@@ -48,30 +48,27 @@ module instruction_decoder
     assign holds[i] = Hold;
   end
 
-  // ---- The rest becomes a TRAP, under the same guard ----
+  // ---- Who executes it, by which port, and what fetch does then ----
 
-  localparam mods_t TrapMods = '{mode: TrapUnsupported, default: '0};
+  typedef struct packed {
+    op_e     op;
+    mods_t   mods;
+    class_e  op_class;
+    uses_t   uses;
+    target_e target;
+    port_e   port;
+    flow_e   flow;
+  } meaning_t;
 
-  class_e word_class, op_class;
-  logic   supported;
-  op_e    op;
-  uses_t  word_uses, uses;
-
-  assign word_class = class_of(word_i.op);
-  assign word_uses  = operands_of(word_i.op, word_i.mods);
-  assign supported  = is_legal(word_i.op, word_i.mods) && !needs_barrier_registers(word_i.op) &&
-                      holds[word_class] != '0;
-  assign op         = supported ? word_i.op : OpTrap;
-  assign op_class   = supported ? word_class : ClassControl;
-  assign uses       = supported ? word_uses : '0;
-
-  // ---- Who executes it, by which port ----
-
+  class_e  op_class;
   target_e target, control_target;
   port_e   port;
+  flow_e   flow;
+
+  assign op_class = class_of(word_i.op);
 
   always_comb
-    unique case (op)
+    unique case (word_i.op)
       OpSys:                    control_target = TargetMemory;
       OpBar, OpB2r:             control_target = TargetBarrier;
       OpVote:                   control_target = TargetShuffle;
@@ -94,12 +91,30 @@ module instruction_decoder
     endcase
 
   always_comb
-    unique case (op)
-      OpMembar, OpSys: flow_o = FlowSerial;
-      OpBar:           flow_o = FlowBarrier;
-      OpSsy, OpPbk:    flow_o = FlowOn;
-      default:         flow_o = target == TargetBranch ? FlowBranch : FlowOn;
+    unique case (word_i.op)
+      OpMembar, OpSys: flow = FlowSerial;
+      OpBar:           flow = FlowBarrier;
+      OpSsy, OpPbk:    flow = FlowOn;
+      default:         flow = target == TargetBranch ? FlowBranch : FlowOn;
     endcase
+
+  // ---- What the SM cannot execute becomes a TRAP. That is known last, so it only selects. ----
+
+  localparam mods_t    TrapMods = '{mode: TrapUnsupported, default: '0};
+  localparam meaning_t Trap     = '{OpTrap, TrapMods, ClassControl, '0, TargetBranch, PortControl,
+                                    FlowBranch};
+
+  logic     supported;
+  meaning_t as_written, meaning;
+  uses_t    uses;
+
+  assign supported  = is_legal(word_i.op, word_i.mods) && !needs_barrier_registers(word_i.op) &&
+                      holds[op_class] != '0;
+  assign as_written = '{word_i.op, word_i.mods, op_class, operands_of(word_i.op, word_i.mods),
+                        target, port, flow};
+  assign meaning    = supported ? as_written : Trap;
+  assign uses       = meaning.uses;
+  assign flow_o     = meaning.flow;
 
   // ---- Sources ----
 
@@ -155,7 +170,7 @@ module instruction_decoder
   logic     stores_quad;
   operand_t lower_pair, upper_pair;
 
-  assign stores_quad = op == OpSt && uses.b == width_t'(4);
+  assign stores_quad = meaning.op == OpSt && uses.b == width_t'(4);
   assign lower_pair  = '{sources[1].origin, width_t'(2), sources[1].index};
   assign upper_pair  = sources[1].origin == FromRegister ?
                        '{FromRegister, width_t'(2), sources[1].index + register_t'(2)} :
@@ -187,7 +202,7 @@ module instruction_decoder
     ticket:  '{order: context_i.order, warp: context_i.warp, lanes: context_i.active,
                holds_tag: dispatch_pkg::has_result(dispatch_o.result), tag: '0,
                d: context_i.register_base + register_t'(word_i.d), words: d_words, p_out: p_out},
-    action:  '{target: target, op: op, mods: supported ? word_i.mods : TrapMods, pc: context_i.pc,
+    action:  '{target: meaning.target, op: meaning.op, mods: meaning.mods, pc: context_i.pc,
                immediate: word_i.immediate, active: context_i.active},
     guard:   word_i.guard,
     p_in:    p_in,
@@ -195,10 +210,11 @@ module instruction_decoder
   };
 
   assign dispatch_o = '{
-    is_load:    op_class inside {ClassMemory, ClassTexture} && word_i.mods.space != SpaceShared,
+    is_load:    meaning.op_class inside {ClassMemory, ClassTexture} &&
+                meaning.mods.space != SpaceShared,
     reads_late: 1'b0,  // a warp's instructions leave the operand collectors in order
-    demand:     '{exclusive: op_class == ClassFp64, hold: holds[op_class],
-                  ports: dispatch_pkg::ports_t'(1) << port},
+    demand:     '{exclusive: meaning.op_class == ClassFp64, hold: holds[meaning.op_class],
+                  ports: dispatch_pkg::ports_t'(1) << meaning.port},
     result:     '{predicate: p_out, registers: quad_of(word_i.d, d_words)},
     predicates: predicates_read[TruePredicate-1:0],
     sources:    source_quads
