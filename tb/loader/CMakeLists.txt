@@ -26,8 +26,8 @@ add_dependencies(warpglass_loader warpglass_verilated)
 # A cached design also depends on the code that checked and built it, and on the runtime.
 set(loader_digest "")
 file(GLOB schedule RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../schedule/*.cpp)
-foreach(part assertions.cpp diagnostics.cpp guard.cpp recipe.cpp tokens.cpp shim/runtime.cpp.in
-             ${schedule})
+foreach(part assertions.cpp diagnostics.cpp guard.cpp links.cpp recipe.cpp tokens.cpp
+             shim/runtime.cpp.in shim/wide.h ${schedule})
   file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${part} part_digest)
   string(SHA256 loader_digest "${loader_digest}${part_digest}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})

@@ -40,11 +40,7 @@ fs::path object_path(const Recipe& recipe) {
 }
 
 void build(const Recipe& recipe, const fs::path& object) {
-  constexpr std::size_t kMostParametersShown = 16;
-  const std::string name = recipe.design.parameters.size() <= kMostParametersShown
-                               ? recipe.describe()
-                               : recipe.design.top;
-  std::fprintf(stderr, "warpglass: verilating %s%s\n", name.c_str(),
+  std::fprintf(stderr, "warpglass: verilating %s%s\n", recipe.describe().c_str(),
                recipe.probes ? " with probes" : "");
   recipe.build(object);
 }
@@ -167,23 +163,7 @@ void Loader::prebuild(std::span<const Design> designs, const fs::path& folder) {
 }
 
 Recipe Loader::recipe_of(const Design& design, bool probes) {
-  SourceList sources = sources_.used_by(design.top);
-  if (!is_execution_unit(design) && has_depth_to_fit(sources)) fit_units_within(sources);
-  return {design, probes, std::move(sources), instruments_};
-}
-
-// Each unit that holds a lane of the user's is measured by itself.
-void Loader::fit_units_within(SourceList& sources) {
-  for (const Source* source : SourceList(sources)) {
-    for (const Token& module : source->declared) {
-      const Design unit = {std::string(module.text), {}};
-      if (!is_execution_unit(unit)) continue;
-      const SourceList own = sources_.used_by(unit.top);
-      if (!has_depth_to_fit(own)) continue;
-      const SourceList fitted = with_depth_changed(own, load(unit, false).depth_change, sources_);
-      for (std::size_t i = 0; i < own.size(); ++i) std::ranges::replace(sources, own[i], fitted[i]);
-    }
-  }
+  return {design, probes, sources_.used_by(design.top), instruments_};
 }
 
 std::vector<Recipe> Loader::recipes(std::span<const Design> designs, bool probes) {

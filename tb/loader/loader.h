@@ -42,7 +42,6 @@ class Loader {
 
  private:
   Recipe recipe_of(const Design& design, bool probes);
-  void fit_units_within(SourceList& sources);
   // One for each design that differs from the others.
   std::vector<Recipe> recipes(std::span<const Design> designs, bool probes);
   void show_warnings(const Design& design);

@@ -16,7 +16,13 @@ std::unique_ptr<Module> ModuleFactory::make(const Design& design, bool probes,
       if (source->in_users_folder) note_used_file(source->path);
     }
   }
-  return std::make_unique<RtlModule>(loader_.load(design, probes), instance, start);
+  auto module = std::make_unique<RtlModule>(loader_.load(design, probes), instance, start);
+  module->link([&](const Design& unit, const std::string& path) {
+    return std::make_unique<RtlModule>(
+        loader_.load(unit, false), instance + path.substr(path.find('.')),
+        RtlModule::Start{.assertions = start.assertions, .seed = start.seed, .quiet = start.quiet});
+  });
+  return module;
 }
 
 void ModuleFactory::prepare(std::span<const Design> designs, bool probes) {

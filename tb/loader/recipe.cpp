@@ -14,6 +14,7 @@
 #include "tb/loader/assertions.h"
 #include "tb/loader/diagnostics.h"
 #include "tb/loader/guard.h"
+#include "tb/loader/links.h"
 #include "tb/schedule/schedule.h"
 
 namespace warpglass::units {
@@ -53,11 +54,17 @@ Arguments reading_flags(const Design& design) {
   return flags;
 }
 
+bool has_stubs(const Recipe& recipe) {
+  return recipe.instruments != Instruments::kReference && is_of_the_sm(recipe.sources);
+}
+
 // Assertions, and random values for 'x and for initial state, are always compiled in; each instance
 // turns them on or off.
 Arguments verilator_flags(const Recipe& recipe) {
   Arguments flags = reading_flags(recipe.design) +
                     Arguments{"-O3", "--x-assign", "unique", "--x-initial", "unique"};
+  // An SM's rows stay whole, not chains of words; and its edges stay as two_phases.h needs them.
+  if (has_stubs(recipe)) flags = flags + Arguments{"--expand-limit", "4", "-fno-assemble", "-fno-dfg", "-fno-reloop", "-fno-life", "-fno-life-post"};
   if (recipe.instruments == Instruments::kCoverage) {
     // Verilator 5.006 splits counters off from their conditions. Wider signals are rows of lanes.
     flags = flags + Arguments{"--coverage-line", "--coverage-toggle", "-fno-split",
@@ -73,12 +80,10 @@ Arguments verilator_flags(const Recipe& recipe) {
                            "256"};
 }
 
-// Probes and instruments multiply the code, which then runs for few cycles.
+// Probes and instruments multiply the code, which then runs for few cycles. An SM has too much.
 Arguments compiler_flags(const Recipe& recipe) {
   return {"-std=c++20",
-          recipe.probes                              ? "-O0"
-          : recipe.instruments != Instruments::kNone ? "-O1"
-                                                     : "-O2",
+          recipe.probes ? "-O0" : recipe.instruments != Instruments::kNone || has_stubs(recipe) ? "-O1" : "-O2",
           "-w",
           "-fPIC",
           "-fvisibility=hidden",
@@ -114,12 +119,14 @@ void check_run(const ProcessResult& run, const fs::path& folder, const SourceLis
 ProcessResult verilate(const Recipe& recipe, const Arguments& flags, const std::string& mode,
                        const fs::path& folder) {
   const Arguments files = stage_sources(recipe.sources, folder, flags).files;
-  for (const Source* source : recipe.sources) {
-    if (recipe.instruments == Instruments::kCoverage) {
-      write_file(folder / source->name, with_counters_kept(*source));
-    } else if (mode == "--cc") {
-      const std::string text = source->is_users ? source->text : without_unique(source->text);
-      write_file(folder / source->name, with_immediate_assertions(text));
+  if (mode == "--cc") {
+    for (const Source* source : recipe.sources) {
+      const std::string text =
+          recipe.instruments == Instruments::kCoverage
+              ? with_counters_kept(*source)
+              : with_immediate_assertions(source->is_users ? source->text : without_unique(source->text));
+      const std::string stubs = source == recipe.sources.back() ? '\n' + stub_modules() : "";
+      write_file(folder / source->name, has_stubs(recipe) ? with_stubs(text) + stubs : text);
     }
   }
   write_file(folder / "verilator.vlt", directives());
@@ -142,7 +149,8 @@ schedule::Cases cases_of(const Design& design) {
 bool schedule_on_demand(const Recipe& recipe, schedule::Files& files) try {
   if (recipe.probes || recipe.instruments == Instruments::kCoverage) return false;
   if (recipe.instruments == Instruments::kReference) return false;
-  files = schedule::on_demand(files, cases_of(recipe.design));
+  files = has_stubs(recipe) ? schedule::lazily(files)
+                            : schedule::on_demand(files, cases_of(recipe.design));
   return true;
 } catch (const schedule::LeftAsItIs& left) {
   if (!left.reason.empty()) {
@@ -200,8 +208,10 @@ void compile(const Recipe& recipe, const fs::path& folder, shim::Place loop) {
   }
   const std::string code = design_code(files);
   write_file(folder / "design.inc", code);
+  if (const char* keep = std::getenv("KEEP")) write_file(fs::path(keep) / (recipe.design.top + ".cpp"), is_scheduled ? files["Vtop__schedule.cpp"] : code);  // DEBUG
   write_file(folder / "ports.inc", port_list(folder / "Vtop.h"));
   write_file(folder / "model.h", shim_header());
+  write_file(folder / "wide.h", read_file(share_dir() / "shim" / "wide.h"));
   write_file(folder / "model.cpp", shim_source());
 
   const auto run = [&](const Arguments& arguments) {
@@ -215,10 +225,11 @@ void compile(const Recipe& recipe, const fs::path& folder, shim::Place loop) {
       Arguments{"-I", include, "-I", include / "vltstd",
                 fmt::format("-DRUNTIME_VERSION={}", WARPGLASS_VERILATOR_VERSION),
                 fmt::format("-DIS_SCHEDULED={:d}", is_scheduled),
+                fmt::format("-DHAS_STUBS={:d}", has_stubs(recipe)),
                 fmt::format("-DHAS_UNKNOWNS={}", code.find("__Vxrand") != std::string::npos),
                 fmt::format("-DCIRCULAR_LOGIC={{{},{}}}", loop.source, loop.line), "-c",
                 "model.cpp"});
-  run({WARPGLASS_COMPILER, "-shared", "-s", "-o", "model.so", "model.o", runtime_library()});
+  run({WARPGLASS_COMPILER, "-shared", std::getenv("KEEP") ? "-g" : "-s", /* DEBUG */ "-o", "model.so", "model.o", runtime_library()});
 }
 
 }  // namespace
@@ -228,6 +239,7 @@ std::string Recipe::describe() const {
   for (const auto& [name, value] : design.parameters) {
     values += fmt::format("{}{}={}", values.empty() ? " (" : ", ", name, value);
   }
+  if (design.parameters.size() > 16) return design.top;  // an SM's would fill the screen
   return design.top + values + (values.empty() ? "" : ")");
 }
 

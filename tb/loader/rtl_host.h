@@ -2,7 +2,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "tb/loader/links.h"
 #include "tb/loader/shim/model.h"
 #include "tb/loader/sources.h"
 
@@ -16,6 +18,11 @@ class RtlHost final : public shim::Host {
   bool takes_text() const override;
   void print(const std::string& text) override;
   std::string memory_file(const std::string& name) override;
+  void tick_linked_units() override {
+    for (Link& link : links) link.tick();
+  }
+
+  std::vector<Link> links;
 
  private:
   const SourceTree& tree_;

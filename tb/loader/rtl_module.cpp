@@ -52,6 +52,8 @@ void RtlModule::reset() {
 void RtlModule::tick() {
   try {
     model_->tick();
+  } catch (const RtlError&) {
+    throw;  // a linked unit's, which has named itself
   } catch (const InputError& error) {
     throw InputError("{}: {}", name_, error.what());
   } catch (const std::runtime_error& error) {

@@ -63,16 +63,16 @@ std::vector<Statement> grouped(std::vector<Statement> statements, std::size_t mo
   return result;
 }
 
-std::vector<Statement> with_groups(std::vector<Statement> statements) {
+}  // namespace
+
+std::vector<Statement> with_bit_tests_grouped(std::vector<Statement> statements) {
   constexpr std::size_t kSmallGroup = 4, kWholeWord = 64;
   for (Statement& statement : statements) {
-    statement.body = with_groups(std::move(statement.body));
-    statement.otherwise = with_groups(std::move(statement.otherwise));
+    statement.body = with_bit_tests_grouped(std::move(statement.body));
+    statement.otherwise = with_bit_tests_grouped(std::move(statement.otherwise));
   }
   return grouped(grouped(grouped(std::move(statements), kSmallGroup), kSmallGroup), kWholeWord);
 }
-
-}  // namespace
 
 void group_bit_tests(std::vector<Logic>& logic) {
   std::vector<Logic> result;
@@ -81,7 +81,7 @@ void group_bit_tests(std::vector<Logic>& logic) {
     std::vector<Statement> statements;
     for (; first != logic.end() && first->scope == scope; ++first)
       statements.push_back(std::move(first->statement));
-    for (Statement& statement : with_groups(std::move(statements)))
+    for (Statement& statement : with_bit_tests_grouped(std::move(statements)))
       result.push_back({scope, std::move(statement)});
   }
   logic = std::move(result);

@@ -30,6 +30,7 @@ std::string_view take_name(std::string_view& text);
 
 std::string mention_of(Variable variable);
 Variables mentions_in(std::string_view text);
+bool meet(const Variables& few, const Variables& many);
 std::string respelled(std::string_view text, const std::function<std::string(Variable)>& spelling);
 
 inline constexpr const char* kTop = "TOP";  // the scope of all that Verilator has inlined
@@ -75,10 +76,15 @@ struct Cases {
 };
 
 struct Schedule {
-  std::vector<Run> edge;    // they become the function rising_edge()
-  std::vector<Run> settle;  // they end it, and become the model's eval()
-  Variables transient;      // they need not outlast the run that computes them
+  std::vector<Run> start;             // once, after the initial blocks
+  std::vector<Run> edge, after_edge;  // they become rising_edge() and after_edge()
+  std::vector<Run> settle;            // they become the model's eval()
+  Variables transient;                // they need not outlast the run that computes them
   Cases cases;
+
+  bool is_lazy = false;
+  std::map<std::string, std::vector<Run>> functions;  // that the runs call, by name
+  std::string members;                                // that they need in the top's class
 };
 
 // The files of a verilated design, by name.

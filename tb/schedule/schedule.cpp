@@ -12,16 +12,6 @@
 namespace warpglass::schedule {
 namespace {
 
-bool meet(const Variables& few, const Variables& many) {
-  return std::ranges::any_of(few, [&](Variable variable) { return many.contains(variable); });
-}
-
-bool has_effect(const Statement& statement) {
-  bool found = false;
-  statement.for_each([&](const Statement& inner) { found |= inner.has_effect(); });
-  return found;
-}
-
 // A condition that is a register or an input, as in "if (valid_q)", or that is the AND of one and
 // something else. Empty for any other statement.
 std::string enable_of(const Statement& statement, const Wires& wires) {
@@ -101,6 +91,7 @@ Files on_demand(const Files& verilated, const Cases& cases) {
     if (!gate.settles || meet(gate.mentions, follow_inputs)) edge.place(gate);
   }
   schedule.edge = edge.runs();
+  schedule.start = schedule.after_edge = schedule.settle;
 
   std::erase_if(schedule.transient, [&](Variable wire) {
     return code.outputs().contains(wire) || wires.latches.contains(wire);

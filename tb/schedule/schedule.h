@@ -16,8 +16,12 @@
 
 namespace warpglass::schedule {
 
-// The files gain a function rising_edge(), which does the whole of a clock; eval() then only lets
-// the inputs reach the outputs. Throws LeftAsItIs.
+// The files gain rising_edge() and after_edge(), which do the whole of a clock; eval() then only
+// lets the inputs reach the outputs. Throws LeftAsItIs.
 Files on_demand(const Files& verilated, const Cases& cases = {});
+
+// The same for an SM. Its wires have readers in many blocks, so which of them a clock needs is found
+// as it runs (lazy.cpp). That costs a lane too much. two_phases.h says how it must be verilated.
+Files lazily(const Files& verilated);
 
 }  // namespace warpglass::schedule

@@ -30,6 +30,10 @@ Variables mentions_in(std::string_view text) {
   return variables;
 }
 
+bool meet(const Variables& few, const Variables& many) {
+  return std::ranges::any_of(few, [&](Variable variable) { return many.contains(variable); });
+}
+
 std::string respelled(std::string_view text, const std::function<std::string(Variable)>& spelling) {
   std::string result;
   for (std::size_t at = 0; (at = text.find('@')) != std::string_view::npos;) {

@@ -39,6 +39,7 @@ std::optional<std::uint64_t> bits_assigned(const Statement& assignment) {
 
 struct Assigned {
   Bits surely, possibly;
+  Bits sure_parts, possible_parts;
 
   void add(const std::vector<Statement>& statements) {
     for (const Statement& statement : statements) add(statement);
@@ -51,6 +52,14 @@ struct Assigned {
       const std::optional<std::uint64_t> bits = is_fixed ? bits_assigned(statement) : std::nullopt;
       possibly[word] |= bits.value_or(kAllBits);
       surely[word] |= bits.value_or(0);
+      // A fixed part of a wide value is known by the text that names it, up to the value.
+      const std::string& line = statement.line;
+      const bool is_part = line.starts_with("VL_ASSIGNSEL") || line.starts_with("VL_ASSIGNBIT");
+      const std::string place = is_part ? line.substr(0, line.find(statement.target)) : "";
+      const bool is_known = is_fixed && mentions_in(place).empty();
+      const std::string part = is_known ? word + place : word + '?';
+      possible_parts[part] |= is_part ? kAllBits : bits.value_or(kAllBits);
+      if (is_known) sure_parts[part] |= is_part ? kAllBits : bits.value_or(0);
       return;
     }
     // The body of a loop, or of a block that a goto can leave, has no other branch.
@@ -60,6 +69,23 @@ struct Assigned {
     for (const auto& [word, bits] : taken.surely) surely[word] |= bits & other.surely[word];
     for (const auto& [word, bits] : taken.possibly) possibly[word] |= bits;
     for (const auto& [word, bits] : other.possibly) possibly[word] |= bits;
+    for (const auto& [part, bits] : taken.sure_parts) sure_parts[part] |= bits & other.sure_parts[part];
+    for (const auto& [part, bits] : taken.possible_parts) possible_parts[part] |= bits;
+    for (const auto& [part, bits] : other.possible_parts) possible_parts[part] |= bits;
+  }
+
+  // By itself, or with the whole of a variable or element that holds it.
+  bool is_sure(const std::string& part) {
+    for (std::size_t end = 0; (end = part.find_first_of("#]", end)) != part.npos;) {
+      if (sure_parts[part.substr(0, ++end)] == kAllBits) return true;
+    }
+    // Whoever assigns at a variable index has given every element a default, if any.
+    if (part.ends_with('?')) {
+      const std::string variable = mention_of(std::stoi(part.substr(1)));
+      const auto first = sure_parts.lower_bound(variable + "[0U]");
+      return first != sure_parts.end() && first->first.starts_with(variable + "[0U]") && first->second != 0;
+    }
+    return (possible_parts[part] & ~sure_parts[part]) == 0;
   }
 };
 
@@ -144,21 +170,20 @@ void require_two_kinds(const Code& code, const Wires& wires, const Effects& comb
     }
   }
   Bits wire_bits = assigned_by(code.combinational()).possibly;
-  bool is_mixed = false;
+  const auto refuse_if = [&](bool is_mixed, Variable variable) {
+    if (!is_mixed || !wires.all.contains(variable) || code.is_temporary(variable)) return;
+    throw LeftAsItIs{fmt::format("{}, which is both a wire and a register", code.name_of(variable))};
+  };
   for (const auto& [word, bits] : assigned_by(code.clocked()).possibly) {
-    const Variable variable = variable_of(word);
-    is_mixed |= wires.all.contains(variable) && !code.is_temporary(variable) &&
-                (bits & ~wire_bits[word]) != 0;
+    refuse_if((bits & ~wire_bits[word]) != 0, variable_of(word));
   }
   const auto is_delayed = [&](Variable read) { return code.name_of(read).starts_with("__Vdly"); };
   for (const Logic& logic : code.clocked()) {
     logic.statement.for_each([&](const Statement& inner) {
-      is_mixed |= inner.written && wires.all.contains(*inner.written) &&
-                  !code.is_temporary(*inner.written) &&
-                  std::ranges::any_of(mentions_in(inner.line), is_delayed);
+      if (inner.written)
+        refuse_if(std::ranges::any_of(mentions_in(inner.line), is_delayed), *inner.written);
     });
   }
-  if (is_mixed) throw LeftAsItIs{"a variable that is both a wire and a register"};
 }
 
 // A flip-flop reads wires as they were before the edge. One that reads a "wire" which the edge has
@@ -189,6 +214,12 @@ Variables written_by(const Statement& statement) {
   return written;
 }
 
+bool has_effect(const Statement& statement) {
+  bool found = false;
+  statement.for_each([&](const Statement& inner) { found |= inner.has_effect(); });
+  return found;
+}
+
 Wires find_wires(const Code& code) {
   for (const std::vector<Logic>* kind : {&code.combinational(), &code.clocked()}) {
     Variables assigned;
@@ -202,15 +233,23 @@ Wires find_wires(const Code& code) {
     if (assigned.surely[word] != kAllBits) wires.latches.insert(variable_of(word));
   }
 
+  for (const auto& [part, bits] : assigned.possible_parts) {
+    if (!assigned.is_sure(part)) wires.holders.insert(variable_of(part));
+  }
+
   // A wire that is read before anything has assigned it is a latch too.
   Variables computed;
   for (const Logic& logic : code.combinational()) {
     computed.merge(written_by(logic.statement));
     for (const Variable read : mentions_in(logic.statement.text())) {
-      if (wires.all.contains(read) && !computed.contains(read)) wires.latches.insert(read);
+      if (wires.all.contains(read) && !computed.contains(read)) {
+        wires.latches.insert(read);
+        wires.holders.insert(read);
+      }
     }
   }
   std::erase_if(wires.latches, [&](Variable variable) { return code.is_temporary(variable); });
+  std::erase_if(wires.holders, [&](Variable variable) { return !wires.latches.contains(variable); });
   return wires;
 }
 

@@ -10,6 +10,7 @@ namespace warpglass::schedule {
 struct Wires {
   Variables all;      // what combinational logic assigns
   Variables latches;  // those that may keep an earlier value, so that each evaluation matters
+  Variables holders;  // those of them that do so in bits which anything assigns
 };
 
 Wires find_wires(const Code& code);
@@ -19,5 +20,6 @@ Wires find_wires(const Code& code);
 std::vector<Logic> flip_flops(const Code& code, const Wires& wires);
 
 Variables written_by(const Statement& statement);
+bool has_effect(const Statement& statement);  // it, or one inside it
 
 }  // namespace warpglass::schedule

@@ -67,15 +67,19 @@ void drop_unused_members(Files& files) {
 class Code::Writer {
  public:
   Writer(const Code& code, const Schedule& schedule) : code_(code), schedule_(schedule) {
-    for (const std::vector<Run>* runs : {&schedule.edge, &schedule.settle}) {
-      for (const Run& run : *runs) {
+    const auto count = [this](const std::vector<Run>& runs) {
+      for (const Run& run : runs) {
         for (const Variable variable : mentions_in(run.text)) ++runs_mentioning_[variable];
       }
-    }
+    };
+    count(schedule.edge);
+    count(schedule.settle);
+    for (const auto& [name, runs] : schedule.functions) count(runs);
   }
 
   // Runs that follow each other and share a function are one call, which loops over the instances.
   std::string calls_of(const std::vector<Run>& runs) {
+    if (schedule_.is_lazy) return plain_calls_of(runs);
     std::vector<std::pair<std::string, std::vector<std::string>>> calls;
     for (const Run& run : runs) {
       const std::string function = function_of(run);
@@ -97,13 +101,30 @@ class Code::Writer {
   const std::map<std::string, std::set<std::string>>& new_members() const { return new_members_; }
 
  private:
-  std::string function_of(const Run& run) {
+  std::string body_of(const Run& run) {
     locals_.clear();
     inputs_.clear();
     declarations_.clear();
     identity_.clear();
-    const std::string body =
-        respelled(run.text, [&](Variable variable) { return spelling(variable, run.scope); });
+    return respelled(run.text, [&](Variable variable) { return spelling(variable, run.scope); });
+  }
+
+  std::string plain_calls_of(const std::vector<Run>& runs) {
+    std::string calls;
+    for (const Run& run : runs) {
+      const std::string body = body_of(run);
+      const std::string block = "auto* const vlSymsp = vlSelf->vlSymsp;\n" + declarations_ + body;
+      if (runs.size() == 1) return block;
+      const std::size_t number = functions_.size();
+      functions_ += fmt::format(
+          "[[gnu::noinline]] static void run_{}(Vtop___024root* vlSelf) {{\n{}}}\n\n", number, block);
+      calls += fmt::format("run_{}(vlSelf);\n", number);
+    }
+    return calls;
+  }
+
+  std::string function_of(const Run& run) {
+    const std::string body = body_of(run);
     const std::string& module = code_.modules_.at(run.scope);
     identity_ += module + body;
     std::erase(identity_, ' ');  // Verilator breaks its lines by the lengths of names
@@ -176,7 +197,7 @@ class Code::Writer {
 
     // Verilator's own temporaries for delayed writes are assigned before they are read.
     const bool starts_later =
-        runs_mentioning_.contains(variable | kStartMark) || name.name.starts_with("__Vdly");
+        runs_mentioning_.contains(variable | kStartMark) || name.name.starts_with("__Vdly") || schedule_.is_lazy;
     declarations_ += fmt::format(
         "{} {}{};\n", name.kind == Name::Kind::kMember ? "decltype(" + member + ")" : name.type,
         entry->second, starts_later ? "" : "{}");
@@ -200,27 +221,33 @@ class Code::Writer {
 
 Files Code::with_schedule(const Schedule& schedule) const {
   Writer writer(*this, schedule);
-  const std::string settle_calls = writer.calls_of(schedule.settle);
-  const std::string edge_calls = writer.calls_of(schedule.edge);
+  std::string declarations, text;
+  const auto define = [&](const std::string& name, const std::vector<Run>& runs) {
+    declarations += fmt::format("static void {}(Vtop___024root*);\n", name);
+    text += fmt::format("void {}(Vtop___024root* vlSelf) {{\n{}}}\n", name, writer.calls_of(runs));
+  };
+  define("rising_edge", schedule.edge);
+  define("after_edge", schedule.after_edge);
+  for (const auto& [name, runs] : schedule.functions) define(name, runs);
 
   Files files = files_;
-  std::string text = kPreamble + writer.functions();
   for (const auto& [name, function] : functions_) {
     const std::string_view job = std::string_view(name).substr(function.module.size());
     const bool settles = job == "___eval" || job == "___eval_settle";
     if (settles) {
-      text += fmt::format("void {}(Vtop___024root* vlSelf) {{\n{}}}\n", name, settle_calls);
+      text += fmt::format("void {}(Vtop___024root* vlSelf) {{\n{}}}\n", name,
+                          writer.calls_of(job == "___eval" ? schedule.settle : schedule.start));
     }
     if (settles ||
         std::ranges::any_of(kScheduleJobs, [&](auto old) { return job.starts_with(old); })) {
       std::fill_n(&files[function.file][function.start], function.end - function.start, ' ');
     }
   }
-  files["Vtop__schedule.cpp"] =
-      text + fmt::format("static void rising_edge(Vtop___024root* vlSelf) {{\n{}{}}}\n", edge_calls,
-                         settle_calls);
+  files["Vtop__schedule.cpp"] = kPreamble + declarations + writer.functions() + text;
 
-  for (const auto& [module, members] : writer.new_members()) {
+  auto new_members = writer.new_members();
+  new_members["Vtop___024root"].insert(schedule.members);
+  for (const auto& [module, members] : new_members) {
     constexpr std::string_view kPlace = "// INTERNAL VARIABLES\n";
     std::string& header = files.at(module + ".h");
     header = replace_all(header, kPlace, fmt::format("{}{}", kPlace, fmt::join(members, "")));

@@ -57,13 +57,14 @@ module front_end
   instruction_t          code[Schedulers];
   dword_t                parameter_words[Schedulers];
   logic [Warps-1:0]      code_wake, parameter_wake, wake;
-  logic                  block_starts, code_idle, parameter_idle, reads_parameters;
+  logic                  block_starts, fills_code, code_idle, parameter_idle, reads_parameters;
   logic [1:0]            read_valid, read_ready;
   line_read_t            reads[2];
   front_events_t         events_d;
 
   assign block_starts         = start_valid_i && start_i.index == '0;
-  assign events_d.icache_fill = fill_valid_i && fill_i.client == ClientInstructions;
+  assign fills_code           = fill_valid_i && fill_i.client == ClientInstructions;
+  assign events_d.icache_fill = fills_code;
   assign wake                 = code_wake | parameter_wake;
 
   instruction_cache #(
@@ -75,7 +76,7 @@ module front_end
     .lookup_valid_i(code_valid), .lookup_i(code_lookup), .column_i(code_column),
     .hit_o         (code_hit), .word_o(code), .wake_o(code_wake),
     .read_valid_o  (read_valid[0]), .read_ready_i(read_ready[0]), .read_o(reads[0]),
-    .fill_valid_i  (events_d.icache_fill),
+    .fill_valid_i  (fills_code),
     .miss_o        (events_d.icache_miss), .idle_o(code_idle)
   );
 

@@ -14,6 +14,12 @@ struct PortInfo {
   bool is_input;
 };
 
+// A variable of a stub, which stands for a unit that is verilated alone: see tb/loader/links.h.
+struct StubPin {
+  std::string instance, name;
+  void* data;
+};
+
 // A line of one of the design's sources, which are counted from 0.
 struct Place {
   unsigned source = 0;
@@ -31,6 +37,9 @@ class Host {
   // bounds.
   virtual std::string memory_file(const std::string& name) = 0;
 
+  // Half-way through each edge of a design with stubs: the registers have their new values.
+  virtual void tick_linked_units() = 0;
+
  protected:
   ~Host() = default;
 };
@@ -41,6 +50,7 @@ class Model {
   virtual ~Model() = default;
 
   virtual std::span<const PortInfo> ports() const = 0;
+  virtual std::span<const StubPin> stub_pins() const = 0;
   virtual void set_assertions(bool enabled) = 0;
 
   // Where Verilator saw circular logic; line 0 if it saw none.

@@ -1,0 +1,193 @@
+// A wire is computed in the innermost branch that every reader of it lies in, if that branch itself
+// reads it. Otherwise it becomes a function, which each branch that reads it calls first, and which
+// runs at most once between edges.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <ranges>
+
+#include "tb/schedule/bit_tests.h"
+#include "tb/schedule/clusters.h"
+#include "tb/schedule/copies.h"
+#include "tb/schedule/schedule.h"
+#include "tb/schedule/two_phases.h"
+#include "tb/schedule/wires.h"
+#include "tb/schedule/write_flags.h"
+
+namespace warpglass::schedule {
+namespace {
+
+// Statements that run together. Whenever they do, those of `outer` have run first.
+struct Branch {
+  struct Item {
+    std::string text;  // a statement, or the head of an `if`
+    Branch *taken = nullptr, *otherwise = nullptr;
+  };
+
+  Branch* outer;
+  unsigned depth;
+  std::deque<Item> items;
+
+  bool is_within(const Branch* other) const {
+    return this == other || (depth > other->depth && outer->is_within(other));
+  }
+};
+
+std::string text_of(const Branch& branch);
+
+std::string text_of(const Branch::Item& item) {
+  if (item.taken == nullptr) return item.text;
+  const std::string otherwise = text_of(*item.otherwise);
+  return item.text + text_of(*item.taken) + (otherwise.empty() ? "" : "} else {\n") + otherwise +
+         "}\n";
+}
+
+std::string text_of(const Branch& branch) {
+  std::string text;
+  for (const Branch::Item& item : branch.items) text += text_of(item);
+  return text;
+}
+
+// The compiler takes far longer over one long function than over many short ones.
+std::vector<Run> in_short_runs(const auto& statements, const auto& to_text) {
+  constexpr std::size_t kLongest = 12'000;
+  std::vector<Run> runs;
+  for (const auto& statement : statements) {
+    if (runs.empty() || runs.back().text.size() > kLongest) runs.push_back({kTop});
+    runs.back().text += to_text(statement);
+  }
+  return runs;
+}
+
+std::vector<Run> runs_of(const Branch& branch) {
+  return in_short_runs(branch.items, [](const Branch::Item& item) { return text_of(item); });
+}
+
+std::vector<Run> runs_of(const std::vector<Statement>& statements) {
+  return in_short_runs(statements, std::mem_fn(&Statement::text));
+}
+
+std::vector<Statement> statements_of(std::vector<Logic> logic) {
+  std::vector<Statement> statements;
+  for (Logic& part : logic) statements.push_back(std::move(part.statement));
+  return statements;
+}
+
+class Placement {
+  std::deque<Branch> branches_;
+  std::map<Variable, std::set<Branch*>> readers_;
+
+ public:
+  // The wires that outputs need, first those that registers alone decide; and then the edge.
+  Branch& from_registers = open(nullptr);
+  Branch& from_inputs = open(&from_registers);
+  Branch& edge = open(&from_inputs);
+  std::vector<Branch*> functions;
+
+  void read(Variable variable, Branch& where) { readers_[variable].insert(&where); }
+
+  void put_first(Branch& branch, const std::vector<Statement>& statements) {
+    for (const Statement& statement : statements | std::views::reverse) {
+      const bool has_branches = statement.kind == Statement::Kind::kIf;
+      const std::string text = has_branches ? "if " + statement.line + " {\n" : statement.text();
+      for (const Variable variable : mentions_in(text)) read(variable, branch);
+      Branch::Item item{text};
+      if (has_branches) {
+        put_first(*(item.taken = &open(&branch)), statement.body);
+        put_first(*(item.otherwise = &open(&branch)), statement.otherwise);
+      }
+      branch.items.push_front(std::move(item));
+    }
+  }
+
+  // Takes the clusters last first, so that all the readers of each are in place.
+  void place(const Cluster& cluster, bool follows_inputs) {
+    std::set<Branch*> readers;
+    for (const Variable wire : cluster.writes) readers.merge(readers_[wire]);
+    if (readers.empty()) return;
+    Branch* common = *readers.begin();
+    for (const Branch* reader : readers) {
+      while (!reader->is_within(common)) common = common->outer;
+    }
+    if (!readers.contains(common)) {
+      common = &as_function(readers, common);
+    } else if (common == &from_inputs && !follows_inputs) {
+      common = &from_registers;
+    }
+    put_first(*common, cluster.statements);
+  }
+
+ private:
+  Branch& open(Branch* outer) {
+    return branches_.emplace_back(Branch{outer, outer != nullptr ? outer->depth + 1 : 0});
+  }
+
+  Branch& as_function(const std::set<Branch*>& callers, Branch* common) {
+    const std::string call = fmt::format(
+        "if (!vlSelf->fresh[{0}]) {{ vlSelf->fresh[{0}] = true; wire_{0}(vlSelf); }}\n",
+        functions.size());
+    for (Branch* caller : callers) {
+      Branch* outer = caller->outer;
+      while (outer != common && !callers.contains(outer)) outer = outer->outer;
+      if (outer == common) caller->items.push_front({call});
+    }
+    return *functions.emplace_back(&open(common));
+  }
+};
+
+}  // namespace
+
+Files lazily(const Files& verilated) {
+  const Code code(verilated);
+  const Wires wires = find_wires(code);
+
+  std::vector<Logic> registers = flip_flops(code, wires);
+  merge_write_flags(code, registers);
+  std::vector<Statement> clocked = statements_of(std::move(registers));
+  std::vector<Statement> combinational = statements_of(code.combinational());
+  drop_copies(code, clocked);
+  drop_copies(code, combinational);
+  const TwoPhases phases = in_two_phases(code, std::move(clocked));
+  std::vector<Cluster> clusters = clusters_of(std::move(combinational));
+
+  Placement placement;
+  placement.put_first(placement.edge, phases.compute);
+  Variables follow_inputs = code.inputs();
+  for (const Variable output : code.outputs()) placement.read(output, placement.from_inputs);
+  for (Cluster& cluster : clusters) {
+    cluster.statements = with_bit_tests_grouped(std::move(cluster.statements));
+    if (meet(cluster.reads, follow_inputs))
+      follow_inputs.insert(cluster.writes.begin(), cluster.writes.end());
+    // What prints, or may hold a value, is computed whether or not it is read.
+    if (std::ranges::any_of(cluster.statements, has_effect) || meet(cluster.writes, wires.holders)) {
+      cluster.writes.insert(kStartMark + Variable(&cluster - clusters.data()));
+      placement.read(*cluster.writes.rbegin(), placement.from_inputs);
+    }
+  }
+  for (const Cluster& cluster : clusters | std::views::reverse) {
+    placement.place(cluster, meet(cluster.reads, follow_inputs));
+  }
+
+  const Run forget{kTop, "vlSelf->fresh = {};\n"};
+  const auto call = [](const char* name) { return Run{kTop, name + std::string("(vlSelf);\n")}; };
+  Schedule schedule{.start = {call("start_shadows"), call("after_edge")},
+                    .edge = {call("from_inputs"), call("compute"), call("commit")},
+                    .after_edge = {forget, call("from_registers"), call("from_inputs")},
+                    .settle = {call("from_inputs")},
+                    .is_lazy = true};
+  schedule.members = fmt::format("std::array<bool, {}> fresh{{}};\nstd::array<bool, {}> loaded{{}};\n",
+                                 placement.functions.size(), phases.groups);
+  placement.from_inputs.items.push_front({forget.text});
+  schedule.functions = {{"start_shadows", runs_of(phases.start)},
+                        {"from_registers", runs_of(placement.from_registers)},
+                        {"from_inputs", runs_of(placement.from_inputs)},
+                        {"compute", runs_of(placement.edge)},
+                        {"commit", runs_of(phases.commit)}};
+  for (std::size_t i = 0; i < placement.functions.size(); ++i) {
+    schedule.functions[fmt::format("wire_{}", i)] = runs_of(*placement.functions[i]);
+  }
+  return code.with_schedule(schedule);
+}
+
+}  // namespace warpglass::schedule
