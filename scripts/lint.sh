@@ -21,6 +21,10 @@ for top in rtl/*/*_unit.sv; do
   verilator --lint-only -Wall --assert -y rtl/common -y "$(dirname "$top")" rtl/verilator.vlt \
     rtl/common/*_pkg.sv rtl/core/compare_pkg.sv "${stem%%[0-9]*}"*_pkg.sv "$top"
 done
+folders=()
+for folder in rtl/*/ rtl/sm/*/; do folders+=(-y "$folder"); done
+verilator --lint-only -Wall --assert "${folders[@]}" rtl/verilator.vlt rtl/common/*_pkg.sv \
+  rtl/{core,sfu,dispatch,sm,sm/*}/*_pkg.sv rtl/sm/sm.sv
 for block in multiplier adder align_shifter leading_zeros magnitude_adder; do
   verilator --lint-only -Wall --assert -y examples/structural "examples/structural/wg_$block.sv"
 done

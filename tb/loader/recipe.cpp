@@ -64,7 +64,9 @@ Arguments verilator_flags(const Recipe& recipe) {
   Arguments flags = reading_flags(recipe.design) +
                     Arguments{"-O3", "--x-assign", "unique", "--x-initial", "unique"};
   // An SM's rows stay whole, not chains of words; and its edges stay as two_phases.h needs them.
-  if (has_stubs(recipe)) flags = flags + Arguments{"--expand-limit", "4", "-fno-assemble", "-fno-dfg", "-fno-reloop", "-fno-life", "-fno-life-post"};
+  if (has_stubs(recipe))
+    flags = flags + Arguments{"--expand-limit", "4",         "-fno-assemble", "-fno-dfg",
+                              "-fno-reloop",    "-fno-life", "-fno-life-post"};
   if (recipe.instruments == Instruments::kCoverage) {
     // Verilator 5.006 splits counters off from their conditions. Wider signals are rows of lanes.
     flags = flags + Arguments{"--coverage-line", "--coverage-toggle", "-fno-split",
@@ -83,7 +85,9 @@ Arguments verilator_flags(const Recipe& recipe) {
 // Probes and instruments multiply the code, which then runs for few cycles. An SM has too much.
 Arguments compiler_flags(const Recipe& recipe) {
   return {"-std=c++20",
-          recipe.probes ? "-O0" : recipe.instruments != Instruments::kNone || has_stubs(recipe) ? "-O1" : "-O2",
+          recipe.probes                                                   ? "-O0"
+          : recipe.instruments != Instruments::kNone || has_stubs(recipe) ? "-O1"
+                                                                          : "-O2",
           "-w",
           "-fPIC",
           "-fvisibility=hidden",
@@ -124,7 +128,8 @@ ProcessResult verilate(const Recipe& recipe, const Arguments& flags, const std::
       const std::string text =
           recipe.instruments == Instruments::kCoverage
               ? with_counters_kept(*source)
-              : with_immediate_assertions(source->is_users ? source->text : without_unique(source->text));
+              : with_immediate_assertions(source->is_users ? source->text
+                                                           : without_unique(source->text));
       const std::string stubs = source == recipe.sources.back() ? '\n' + stub_modules() : "";
       write_file(folder / source->name, has_stubs(recipe) ? with_stubs(text) + stubs : text);
     }
@@ -208,7 +213,6 @@ void compile(const Recipe& recipe, const fs::path& folder, shim::Place loop) {
   }
   const std::string code = design_code(files);
   write_file(folder / "design.inc", code);
-  if (const char* keep = std::getenv("KEEP")) write_file(fs::path(keep) / (recipe.design.top + ".cpp"), is_scheduled ? files["Vtop__schedule.cpp"] : code);  // DEBUG
   write_file(folder / "ports.inc", port_list(folder / "Vtop.h"));
   write_file(folder / "model.h", shim_header());
   write_file(folder / "wide.h", read_file(share_dir() / "shim" / "wide.h"));
@@ -229,7 +233,7 @@ void compile(const Recipe& recipe, const fs::path& folder, shim::Place loop) {
                 fmt::format("-DHAS_UNKNOWNS={}", code.find("__Vxrand") != std::string::npos),
                 fmt::format("-DCIRCULAR_LOGIC={{{},{}}}", loop.source, loop.line), "-c",
                 "model.cpp"});
-  run({WARPGLASS_COMPILER, "-shared", std::getenv("KEEP") ? "-g" : "-s", /* DEBUG */ "-o", "model.so", "model.o", runtime_library()});
+  run({WARPGLASS_COMPILER, "-shared", "-s", "-o", "model.so", "model.o", runtime_library()});
 }
 
 }  // namespace

@@ -32,7 +32,9 @@ class RtlModule : public Module {
   const std::vector<Signal>& probe() override;
 
   // Before the first tick, if the design has stubs.
-  void link(const Link::MakeUnit& make_unit) { host_.links = Link::all_of(model_->stub_pins(), make_unit); }
+  void link(const Link::MakeUnit& make_unit) {
+    host_.links = Link::all_of(model_->stub_pins(), make_unit);
+  }
 
   unsigned bits_of(std::string_view port) const;  // 0 if there is no such port
 

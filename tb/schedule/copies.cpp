@@ -28,13 +28,15 @@ struct WordCopy {
 
 std::optional<WordCopy> word_copy_in(const Statement& statement) {
   constexpr std::size_t kLongest = 100;
-  static const std::regex form(R"((@\d+#(?: ?\[\w+\])*) ?\[(\w+)U\] = (@\d+#(?: ?\[\w+\])*) ?\[(\w+)U\];)");
+  static const std::regex form(
+      R"((@\d+#(?: ?\[\w+\])*) ?\[(\w+)U\] = (@\d+#(?: ?\[\w+\])*) ?\[(\w+)U\];)");
   std::smatch parts;
   if (statement.line.size() > kLongest || !statement.line.ends_with("U];") ||
       !std::regex_match(statement.line, parts, form)) {
     return {};
   }
-  return WordCopy{parts[1], parts[3], std::stoul(parts[2], nullptr, 0), std::stoul(parts[4], nullptr, 0)};
+  return WordCopy{parts[1], parts[3], std::stoul(parts[2], nullptr, 0),
+                  std::stoul(parts[4], nullptr, 0)};
 }
 
 void join_word_copies(std::vector<Statement>& statements) {

@@ -124,9 +124,9 @@ class Placement {
   }
 
   Branch& as_function(const std::set<Branch*>& callers, Branch* common) {
-    const std::string call = fmt::format(
-        "if (!vlSelf->fresh[{0}]) {{ vlSelf->fresh[{0}] = true; wire_{0}(vlSelf); }}\n",
-        functions.size());
+    const std::string call =
+        fmt::format("if (!vlSelf->fresh[{0}]) {{ vlSelf->fresh[{0}] = true; wire_{0}(vlSelf); }}\n",
+                    functions.size());
     for (Branch* caller : callers) {
       Branch* outer = caller->outer;
       while (outer != common && !callers.contains(outer)) outer = outer->outer;
@@ -160,7 +160,8 @@ Files lazily(const Files& verilated) {
     if (meet(cluster.reads, follow_inputs))
       follow_inputs.insert(cluster.writes.begin(), cluster.writes.end());
     // What prints, or may hold a value, is computed whether or not it is read.
-    if (std::ranges::any_of(cluster.statements, has_effect) || meet(cluster.writes, wires.holders)) {
+    if (std::ranges::any_of(cluster.statements, has_effect) ||
+        meet(cluster.writes, wires.holders)) {
       cluster.writes.insert(kStartMark + Variable(&cluster - clusters.data()));
       placement.read(*cluster.writes.rbegin(), placement.from_inputs);
     }
@@ -176,8 +177,9 @@ Files lazily(const Files& verilated) {
                     .after_edge = {forget, call("from_registers"), call("from_inputs")},
                     .settle = {call("from_inputs")},
                     .is_lazy = true};
-  schedule.members = fmt::format("std::array<bool, {}> fresh{{}};\nstd::array<bool, {}> loaded{{}};\n",
-                                 placement.functions.size(), phases.groups);
+  schedule.members =
+      fmt::format("std::array<bool, {}> fresh{{}};\nstd::array<bool, {}> loaded{{}};\n",
+                  placement.functions.size(), phases.groups);
   placement.from_inputs.items.push_front({forget.text});
   schedule.functions = {{"start_shadows", runs_of(phases.start)},
                         {"from_registers", runs_of(placement.from_registers)},

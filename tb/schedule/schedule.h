@@ -20,8 +20,9 @@ namespace warpglass::schedule {
 // lets the inputs reach the outputs. Throws LeftAsItIs.
 Files on_demand(const Files& verilated, const Cases& cases = {});
 
-// The same for an SM. Its wires have readers in many blocks, so which of them a clock needs is found
-// as it runs (lazy.cpp). That costs a lane too much. two_phases.h says how it must be verilated.
+// The same for an SM. Its wires have readers in many blocks, so which of them a clock needs is
+// found as it runs (lazy.cpp). That costs a lane too much. two_phases.h says how it must be
+// verilated.
 Files lazily(const Files& verilated);
 
 }  // namespace warpglass::schedule

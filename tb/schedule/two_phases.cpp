@@ -36,7 +36,9 @@ class Splitter {
   }
 
  private:
-  bool is_shadow(Variable variable) const { return code_.name_of(variable).starts_with("__Vdly__"); }
+  bool is_shadow(Variable variable) const {
+    return code_.name_of(variable).starts_with("__Vdly__");
+  }
   bool is_delayed(Variable variable) const {
     return code_.name_of(variable).starts_with("__Vdly") ||
            code_.name_of(variable).starts_with("__VdlySet");
@@ -52,7 +54,8 @@ class Splitter {
 
   // "REGISTER = SHADOW;" or "if (FLAG) ARRAY[PLACE] = VALUE;"
   std::optional<Variable> committed_by(const Statement& statement) const {
-    if (statement.written && (is_delayed(*statement.written) || code_.is_temporary(*statement.written)))
+    if (statement.written &&
+        (is_delayed(*statement.written) || code_.is_temporary(*statement.written)))
       return {};
     for (const Variable read : mentions_in(statement.line)) {
       if (statement.written ? is_shadow(read) : code_.is_write_flag(read)) return read;

@@ -69,7 +69,8 @@ struct Assigned {
     for (const auto& [word, bits] : taken.surely) surely[word] |= bits & other.surely[word];
     for (const auto& [word, bits] : taken.possibly) possibly[word] |= bits;
     for (const auto& [word, bits] : other.possibly) possibly[word] |= bits;
-    for (const auto& [part, bits] : taken.sure_parts) sure_parts[part] |= bits & other.sure_parts[part];
+    for (const auto& [part, bits] : taken.sure_parts)
+      sure_parts[part] |= bits & other.sure_parts[part];
     for (const auto& [part, bits] : taken.possible_parts) possible_parts[part] |= bits;
     for (const auto& [part, bits] : other.possible_parts) possible_parts[part] |= bits;
   }
@@ -83,7 +84,8 @@ struct Assigned {
     if (part.ends_with('?')) {
       const std::string variable = mention_of(std::stoi(part.substr(1)));
       const auto first = sure_parts.lower_bound(variable + "[0U]");
-      return first != sure_parts.end() && first->first.starts_with(variable + "[0U]") && first->second != 0;
+      return first != sure_parts.end() && first->first.starts_with(variable + "[0U]") &&
+             first->second != 0;
     }
     return (possible_parts[part] & ~sure_parts[part]) == 0;
   }
@@ -172,7 +174,8 @@ void require_two_kinds(const Code& code, const Wires& wires, const Effects& comb
   Bits wire_bits = assigned_by(code.combinational()).possibly;
   const auto refuse_if = [&](bool is_mixed, Variable variable) {
     if (!is_mixed || !wires.all.contains(variable) || code.is_temporary(variable)) return;
-    throw LeftAsItIs{fmt::format("{}, which is both a wire and a register", code.name_of(variable))};
+    throw LeftAsItIs{
+        fmt::format("{}, which is both a wire and a register", code.name_of(variable))};
   };
   for (const auto& [word, bits] : assigned_by(code.clocked()).possibly) {
     refuse_if((bits & ~wire_bits[word]) != 0, variable_of(word));
@@ -249,7 +252,8 @@ Wires find_wires(const Code& code) {
     }
   }
   std::erase_if(wires.latches, [&](Variable variable) { return code.is_temporary(variable); });
-  std::erase_if(wires.holders, [&](Variable variable) { return !wires.latches.contains(variable); });
+  std::erase_if(wires.holders,
+                [&](Variable variable) { return !wires.latches.contains(variable); });
   return wires;
 }
 

@@ -116,8 +116,9 @@ class Code::Writer {
       const std::string block = "auto* const vlSymsp = vlSelf->vlSymsp;\n" + declarations_ + body;
       if (runs.size() == 1) return block;
       const std::size_t number = functions_.size();
-      functions_ += fmt::format(
-          "[[gnu::noinline]] static void run_{}(Vtop___024root* vlSelf) {{\n{}}}\n\n", number, block);
+      functions_ +=
+          fmt::format("[[gnu::noinline]] static void run_{}(Vtop___024root* vlSelf) {{\n{}}}\n\n",
+                      number, block);
       calls += fmt::format("run_{}(vlSelf);\n", number);
     }
     return calls;
@@ -196,8 +197,8 @@ class Code::Writer {
     if (!is_new || name.kind == Name::Kind::kLabel) return entry->second;
 
     // Verilator's own temporaries for delayed writes are assigned before they are read.
-    const bool starts_later =
-        runs_mentioning_.contains(variable | kStartMark) || name.name.starts_with("__Vdly") || schedule_.is_lazy;
+    const bool starts_later = runs_mentioning_.contains(variable | kStartMark) ||
+                              name.name.starts_with("__Vdly") || schedule_.is_lazy;
     declarations_ += fmt::format(
         "{} {}{};\n", name.kind == Name::Kind::kMember ? "decltype(" + member + ")" : name.type,
         entry->second, starts_later ? "" : "{}");

@@ -1,3 +1,2 @@
 add_subdirectory(whole)
 warpglass_library(sm_benches warpglass::whole_sm_bench)
-set_target_properties(warpglass_sm_benches PROPERTIES UNITY_BUILD OFF)

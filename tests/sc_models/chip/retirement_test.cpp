@@ -6,6 +6,7 @@
 #include "sc_models/chip/retirement_probe.h"
 #include "sc_models/memory/simulation.h"
 #include "sc_models/units/library.h"
+#include "tb/monitor/monitor.h"
 #include "tests/testing.h"
 
 namespace warpglass::chip {

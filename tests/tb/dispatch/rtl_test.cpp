@@ -52,7 +52,7 @@ TEST_CASE("A scoreboard that overlooks an operand is caught unless checking is o
 }
 
 TEST_CASE("An arbiter without a reset is caught") {
-  const PlantedFault fault("dispatch/wg_round_robin.sv", "if (!rst_ni)", "if (1'b0)");
+  const PlantedFault fault("common/wg_round_robin.sv", "if (!rst_ni)", "if (1'b0)");
   units::Library library({.rtl_dir = fault.path()});
   benches::Result result;
   CHECK_THROWS_WITH(benches::run_dispatch_bench(dispatch_dut(library, {2, 2, 4, 2, 0b10, 1}),
@@ -61,7 +61,7 @@ TEST_CASE("An arbiter without a reset is caught") {
 }
 
 TEST_CASE("An issue that cannot be carried out is an error even with checking off") {
-  const PlantedFault fault("dispatch/wg_priority_select.sv", "request_i & ~above", "request_i");
+  const PlantedFault fault("common/wg_priority_select.sv", "request_i & ~above", "request_i");
   units::Library library({.check = false, .rtl_dir = fault.path()});
   const auto unit = library.make_dispatch(kSmall, "dispatch");
   const isa::Predecoded either{.ports = 0b11};
