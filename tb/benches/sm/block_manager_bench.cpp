@@ -49,9 +49,9 @@ struct Phase {
   unsigned end_odds = 0;  // 0: no warp ends until the SM is full
 };
 
-class Bench {
+class BlockManagerBench {
  public:
-  Bench(const SmDut& dut, const Plan& plan, Result& result)
+  BlockManagerBench(const SmDut& dut, const Plan& plan, Result& result)
       : result_(result),
         shape_(dut.shape),
         random_(plan.seed),
@@ -185,7 +185,7 @@ extern const SmBench kBlockManagerBench = {
       return shape.design("block_manager", {"Schedulers", "Warps", "Blocks", "Registers"});
     },
     [](const SmDut& dut, const Plan& plan, Result& result) {
-      for (Bench bench(dut, plan, result); result.cases < plan.count;) bench.clock();
+      for (BlockManagerBench bench(dut, plan, result); result.cases < plan.count;) bench.clock();
     }};
 
 }  // namespace warpglass::benches

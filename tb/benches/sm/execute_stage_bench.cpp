@@ -46,9 +46,9 @@ units::Design design_of(const Shape& shape) {
                         "ConvertLatency", "SfuLanes", "SfuLatency"});
 }
 
-class Bench {
+class ExecuteBench {
  public:
-  Bench(const SmDut& dut, const Plan& plan, Result& result)
+  ExecuteBench(const SmDut& dut, const Plan& plan, Result& result)
       : result_(result),
         shape_(narrowed(dut.shape)),
         random_(plan.seed),
@@ -215,7 +215,7 @@ class Bench {
 
 extern const SmBench kExecuteStageBench = {"execute_stage", "instructions", 40'000, design_of,
                                            [](const SmDut& dut, const Plan& plan, Result& result) {
-                                             for (Bench bench(dut, plan, result);
+                                             for (ExecuteBench bench(dut, plan, result);
                                                   result.cases < plan.count;)
                                                bench.clock();
                                            }};

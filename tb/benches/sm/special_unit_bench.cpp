@@ -44,9 +44,9 @@ bool reads_timer(const UnitCase& unit_case) {
          unit_case.pins.action.immediate >= isa::mode(SpecialRegister::kClock);
 }
 
-class Bench {
+class SpecialBench {
  public:
-  Bench(const SmDut& dut, const Plan& plan, Result& result)
+  SpecialBench(const SmDut& dut, const Plan& plan, Result& result)
       : result_(result),
         warps_(dut.shape.warps),
         random_(plan.seed),
@@ -191,7 +191,7 @@ extern const SmBench kSpecialUnitBench = {
     "special_unit", "instructions", 40'000,
     [](const sm_pins::Shape& shape) { return shape.design("special_unit", {"Warps"}); },
     [](const SmDut& dut, const Plan& plan, Result& result) {
-      for (Bench bench(dut, plan, result); result.cases < plan.count;) bench.clock();
+      for (SpecialBench bench(dut, plan, result); result.cases < plan.count;) bench.clock();
     }};
 
 }  // namespace warpglass::benches

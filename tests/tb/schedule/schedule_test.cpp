@@ -103,11 +103,12 @@ class RandomRtl {
 
 // The lane has the name of one that rtl/verilator.vlt keeps as a module.
 struct TwoBuilds {
-  explicit TwoBuilds(const std::string& body, const std::string& lane = "") {
+  explicit TwoBuilds(const std::string& body, const std::string& lane = "",
+                     const std::string& packages = "") {
     write_file(folder.path() / "mine.sv",
                fmt::format("/* verilator lint_off WIDTH */ /* verilator lint_off LATCH */\n"
-                           "module delay_line{0}{1}endmodule\nmodule fp_fma{0}{2}endmodule\n",
-                           kPorts, body, lane));
+                           "module delay_line{0}{1}endmodule\nmodule fp_fma{0}{2}endmodule\n{3}",
+                           kPorts, body, lane, packages));
     loader.emplace(folder.path());
   }
 
@@ -143,16 +144,27 @@ struct TwoBuilds {
   std::optional<Loader> loader;
 };
 
-void check_random_rtl(unsigned seed) {
-  CAPTURE(seed);
+// What has this package is taken for a part of the SM, and scheduled lazily.
+constexpr const char* kSmPackage = "package sm_pkg; endpackage\n";
+
+void check_random_rtl(unsigned seed, const std::string& packages = "") {
+  CAPTURE(seed, packages);
   RandomRtl random(seed);
   const std::string lane = random.body(0);
-  TwoBuilds builds(random.body(2), lane);
+  TwoBuilds builds(random.body(2), lane, packages);
   CHECK(builds.is_scheduled());
   builds.check_that_they_agree();
 }
 
 TEST_CASE("random RTL behaves the same when it is scheduled on demand") { check_random_rtl(1); }
+
+TEST_CASE("random RTL behaves the same when it is scheduled lazily") {
+  check_random_rtl(1, kSmPackage);
+}
+
+TEST_CASE("much random RTL behaves the same when it is scheduled lazily", "[.campaign]") {
+  for (unsigned seed = 2; seed <= 10; ++seed) check_random_rtl(seed, kSmPackage);
+}
 
 TEST_CASE("much random RTL behaves the same when it is scheduled on demand", "[.campaign]") {
   for (unsigned seed = 2; seed <= 10; ++seed) check_random_rtl(seed);

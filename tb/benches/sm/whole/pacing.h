@@ -25,9 +25,9 @@ class Delays {
 };
 
 // Back-pressure, in bursts: those that last let the queues behind a port fill up.
-class Stalls {
+class StallBursts {
  public:
-  explicit Stalls(Random& random)
+  explicit StallBursts(Random& random)
       : random_(random), longest_(random.pick({0, 0, 2, 8, 60})), gap_(random.pick({2, 10, 100})) {}
 
   bool at(Clock now) {

@@ -159,7 +159,7 @@ class ProgramRun : public sm_pins::Listener {
   BlockLauncher launcher_;
   MockL2 l2_;
   MockServices services_;
-  Stalls request_stalls_{random_}, lookup_stalls_{random_}, full_{random_};
+  StallBursts request_stalls_{random_}, lookup_stalls_{random_}, full_{random_};
   RtlSm::Backpressure held_, was_held_;
 
   Clock now_ = 0;
