@@ -1,6 +1,7 @@
 #include "sc_models/chip/giga_thread.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace warpglass::chip {
 namespace {
@@ -10,6 +11,12 @@ void add(Resources& to, const Resources& block, int times) {
   to.warps += times * block.warps;
   to.registers += times * block.registers;
   to.shared_bytes += times * block.shared_bytes;
+}
+
+bool is_cooperative(const simt::Grid& grid) {
+  std::uint32_t barrier = 0;
+  std::memcpy(&barrier, &grid.parameters[isa::kGridBarrierOffset], sizeof barrier);
+  return barrier != 0;
 }
 
 Activity activity(const simt::Work& work, std::uint64_t cycles) {
@@ -81,6 +88,11 @@ std::optional<Placement> GigaThread::place(std::uint64_t now) {
 
 std::optional<Placement> GigaThread::place_block_of(Kernel& kernel) {
   const simt::Grid& grid = kernel.grid;
+  const auto is_empty = [](const SmLoad& load) { return load.used.blocks == 0; };
+  if (cooperative_start_alone_ && is_cooperative(grid) && kernel.placed == 0 &&
+      !std::ranges::all_of(loads_, is_empty)) {
+    return std::nullopt;
+  }
   const auto is_own = [&](const SmLoad& load) {
     return load.blocks_by_client.contains(grid.client);
   };

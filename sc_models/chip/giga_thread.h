@@ -26,6 +26,9 @@ class GigaThread {
  public:
   GigaThread(const Config& config, unsigned launch_latency);
 
+  // For SMs in which other kernels' blocks may leave gaps that are too small to use.
+  void start_cooperative_kernels_alone() { cooperative_start_alone_ = true; }
+
   void submit(simt::Grid grid, const Occupancy& fit, std::uint64_t now);
 
   // The next block, if one can start now.
@@ -97,7 +100,7 @@ class GigaThread {
   std::deque<KernelRecord> finished_;
   std::vector<SmLoad> loads_;
   unsigned next_sm_ = 0;
-  bool chip_is_full_ = false;
+  bool chip_is_full_ = false, cooperative_start_alone_ = false;
   bool is_drawing_ = false;
   std::uint64_t changes_ = 0;
   simt::Work finished_work_;

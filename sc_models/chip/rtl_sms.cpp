@@ -17,7 +17,7 @@ using isa::Unit;
 // What the types of rtl/sm/sm_pkg.sv and its blocks' packages can count.
 constexpr unsigned kMostSchedulers = 4, kMostBlocks = 1U << sm_pins::kBlockBits, kMostSms = 255;
 constexpr unsigned kMostThreadRegisters = 64, kMostRegisterRows = 1U << sm_pins::kRegisterBits;
-constexpr unsigned kMostArrayRows = 1U << sm_pins::kArrayRowBits, kMostWays = 31, kMostMshrs = 255;
+constexpr unsigned kMostArrayRows = 1U << sm_pins::kArrayRowBits, kMostWays = 31, kMostMshrs = 128;
 
 class Refusals {
  public:
@@ -118,6 +118,8 @@ void check_memory(const Config& config, Refusals& refusals) {
   refusals.require(shared.banks == isa::kWarpSize, "shared.banks", "it has 32");
   refusals.require(shared.broadcast == memory::Broadcast::kEveryWord, "shared.broadcast",
                    "it broadcasts every word");
+  refusals.require(config.shared_unit_bytes >= memory::kLineBytes, "shared.unit_bytes",
+                   fmt::format("it gives out rows of {}", memory::kLineBytes));
   refusals.require(!shared.pairs_wide, "shared.pairs_wide", "it does not pair them");
   refusals.require(shared.pass_clocks == clock, "shared.pass_clocks", pass);
   refusals.require(l1.pass_clocks == clock, "l1.pass_clocks", pass);
@@ -198,12 +200,12 @@ sm_pins::Shape rtl_sm_shape(const Config& config) {
   return shape;
 }
 
-std::string users_file_of_sm(const Config& config, units::Library& library) {
+std::string users_file_of_sm(units::Library& library) {
   if (library.options().rtl_dir.empty()) return {};
   const units::SourceTree& tree = library.rtl().sources();
   std::set<const units::Source*> of_units;
-  for (const units::Design& design : designs_of(config)) {
-    const units::SourceList used = tree.used_by(design.top);
+  for (const char* unit : {"int32", "fp32", "fp64", "fp16", "convert", "sfu", "dispatch"}) {
+    const units::SourceList used = tree.used_by(fmt::format("{}_unit", unit));
     of_units.insert(used.begin(), used.end());
   }
   for (const units::Source* source : tree.used_by(sm_pins::Shape{}.design().top)) {
@@ -216,7 +218,7 @@ unsigned rtl_sms_of(const Config& config, const Options& options, units::Library
   if (options.rtl_sms != kAllSms && options.rtl_sms > config.sms) {
     throw InputError("--rtl-sms {}: {} has {} SMs", options.rtl_sms, config.name, config.sms);
   }
-  const std::string file = options.rtl_sms == 0 ? users_file_of_sm(config, library) : "";
+  const std::string file = options.rtl_sms == 0 ? users_file_of_sm(library) : "";
   if (options.rtl_sms == 0 && file.empty()) return 0;
   try {
     rtl_sm_shape(config);

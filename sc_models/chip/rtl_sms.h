@@ -17,7 +17,7 @@ namespace warpglass::chip {
 sm_pins::Shape rtl_sm_shape(const Config& config);
 
 // A file of the user's that a whole SM uses, and none of the chip's units; empty if there is none.
-std::string users_file_of_sm(const Config& config, units::Library& library);
+std::string users_file_of_sm(units::Library& library);
 
 // As many as the options ask for, or else one if there is such a file. Throws InputError if the
 // chip cannot have them.

@@ -66,6 +66,7 @@ class TimedDevice final : public Driver, private trace::Chip {
                                                    .approximate_units = options.approximate_units,
                                                    .errors = &library_.errors()});
     }
+    if (rtl_sms_ != 0) giga_thread_.start_cooperative_kernels_alone();
     if (!options.launches.empty()) enable_fast_forward();
     if (options_.sink == nullptr) return;
     gpu_.watch(*options_.sink);

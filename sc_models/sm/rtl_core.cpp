@@ -223,7 +223,8 @@ const std::vector<simt::Block*>& RtlCore::blocks() const {
 
 bool RtlCore::expects(const simt::Warp& warp) const {
   const unsigned slot = warp.seat().slot;
-  return !sm_->retirement().in_flight(slot).empty() || memory_.expects(slot);
+  return !sm_->retirement().in_flight(slot).empty() || memory_.expects(slot) ||
+         sm_->may_have_stopped();
 }
 
 void RtlCore::peek(std::uint64_t address, std::span<std::uint8_t> bytes) const {

@@ -1,6 +1,6 @@
 // An SM that is RTL from fetch to its memory port. This only moves pins, and serves the ports: with
 // the chip's link, the modelled texture units, and the host. No result passes from the golden
-// simulator to it. docs/sm/running.md has the rules.
+// simulator to the RTL. docs/sm/running.md has the rules.
 #pragma once
 
 #include <deque>

@@ -22,25 +22,9 @@ Packet::Client packet_client(sm_pins::Client client) {
                                                   : Packet::Client::kConstant;
 }
 
-void require_sense(const sm_pins::Request& request) {
-  if (request.op > MemoryOp::kAtomic) throw RtlError("a memory request has no known operation");
-  if (request.op != MemoryOp::kAtomic) return;
-  const unsigned size = isa::bytes_of(request.atomic.data_type);
-  const auto is_aligned = [&](unsigned lane) { return request.atomic.offsets[lane] % size == 0; };
-  bool is_sound = request.atomic.mode <= isa::AtomicMode::kCas &&
-                  size - 1 < sizeof(std::uint64_t) && request.owner.lanes != 0;
-  for (const unsigned lane : isa::each_bit(request.owner.lanes)) {
-    is_sound = is_sound && is_aligned(lane);
-  }
-  if (is_sound) return;
-  throw RtlError("an atomic of warp {} has no lanes, no known mode or size, or a misaligned offset",
-                 request.owner.warp);
-}
-
 }  // namespace
 
 void RtlMemoryPort::send(const sm_pins::Request& request, sm_pins::RtlSm& sm, memory::Cycle now) {
-  require_sense(request);
   const auto bytes = std::bit_cast<ByteMask>(request.bytes);
   const std::uint64_t line = request.line * memory::kLineBytes - isa::kGlobalWindow;
   pieces_.clear();

@@ -75,7 +75,11 @@ std::string with_stubs(const std::string& text) {
   const std::vector<Token> tokens = tokenize(text);
   std::string result = text;
   for (std::size_t i = tokens.size(); i-- > 1;) {
-    const bool is_declaration = tokens[i - 1].text.ends_with("module");
+    const auto follows = [&](std::size_t back, std::string_view word) {
+      return i >= back && tokens[i - back].text.ends_with(word);
+    };
+    const bool is_declaration =
+        follows(1, "module") || (follows(1, ":") && follows(2, "endmodule"));
     if (!is_declaration && std::ranges::count(kUnits, tokens[i].text, &UnitPorts::module) != 0) {
       result.insert(tokens[i].text.data() - text.data(), "stub_");
     }

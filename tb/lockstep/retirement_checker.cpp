@@ -16,6 +16,13 @@ Step step_of(const std::shared_ptr<ShadowBlock>& block, simt::Warp& warp,
 
 unsigned first_lane(isa::LaneMask lanes) { return std::countr_zero(lanes) % isa::kWarpSize; }
 
+// Most faults take more than an SM knows, such as what has been allocated.
+bool is_plain_to_an_sm(const simt::Fault& fault, const simt::Decoded& instruction) {
+  return instruction.opcode == isa::Opcode::TRAP ||
+         (instruction.kind == simt::Decoded::Kind::kAccess &&
+          fault.kind() == simt::FaultKind::kMisalignedAddress);
+}
+
 // Names the instruction that the golden warp has come to.
 [[noreturn]] void fail_at_next(const std::shared_ptr<ShadowBlock>& block, simt::Warp& warp,
                                const char* what) {
@@ -200,6 +207,11 @@ void RetirementChecker::advance(Sm& sm, const Seat& seat) {
     try {
       stepper_.step(step, record);
     } catch (const simt::Fault& fault) {
+      if (record.written && !record.fault && is_plain_to_an_sm(fault, *step.instruction)) {
+        step.fail(
+            first_lane(record.lanes),
+            fmt::format("it does not fault, and the golden simulator does:\n  {}", fault.what()));
+      }
       step.fail(first_lane(record.lanes), fault);
     }
     ++checked_;

@@ -23,6 +23,21 @@ constexpr std::array<const char*, RtlSm::kCounters> kCounterNames = {
     "l1.hits", "l1.misses", "l1.merged_misses", "l1.evictions", "l1.write_backs", "l1.stalls"};
 // clang-format on
 
+void require_sense(const Request& request) {
+  if (request.op > MemoryOp::kAtomic) throw RtlError("a memory request has no known operation");
+  if (request.op != MemoryOp::kAtomic) return;
+  const unsigned size = isa::bytes_of(request.atomic.data_type);
+  const auto is_aligned = [&](unsigned lane) { return request.atomic.offsets[lane] % size == 0; };
+  bool is_sound = request.atomic.mode <= isa::AtomicMode::kCas &&
+                  size - 1 < sizeof(std::uint64_t) && request.owner.lanes != 0;
+  for (const unsigned lane : isa::each_bit(request.owner.lanes)) {
+    is_sound = is_sound && is_aligned(lane);
+  }
+  if (is_sound) return;
+  throw RtlError("an atomic of warp {} has no lanes, no known mode or size, or a misaligned offset",
+                 request.owner.warp);
+}
+
 }  // namespace
 
 std::uint64_t Request::operand(unsigned lane, unsigned which) const {
@@ -86,12 +101,10 @@ void RtlSm::answer(const Ticket& lookup, const std::array<isa::Row, 4>& texels) 
 
 // Returns whether an output may have to follow.
 bool RtlSm::drive() {
-  // Of the outputs, only its ready and idle_o may follow the reply channel within a clock. So it
-  // costs nothing to withdraw a reply.
   const unsigned passed = std::exchange(passed_, 0);
-  bool changed = (passed & ~kReply) != 0;
-  if ((passed & kReply) != 0) reply_.withdraw();
+  bool changed = passed != 0;
   if (changed) {
+    if ((passed & kReply) != 0) reply_.withdraw();
     if ((passed & kLaunch) != 0) launch_.withdraw();
     if ((passed & kInputs) != 0) inputs_valid_.set(0);
     if ((passed & kTexels) != 0) texels_.withdraw();
@@ -197,6 +210,7 @@ void RtlSm::pass_launch() {
 
 void RtlSm::pass_request() {
   Request request{request_.value(), units::get_row(request_data_), requests_++};
+  require_sense(request);
   (request.op == MemoryOp::kRead ? reads_ : writes_).insert(request.number);
   if (const Owner& owner = request.owner; request.op != MemoryOp::kRead && owner.lanes != 0) {
     request.turn = retirement_.flight(owner.warp, owner.order, "a write leaves").record.turn;
@@ -227,7 +241,6 @@ void RtlSm::pass_call() {
   if (mailbox_.passes()) {
     call_ = Call::kNone;
     passed_ |= kCall;
-    --unanswered_;
   } else if (call_ == Call::kNone) {
     const Mailbox mailbox = mailbox_.value();
     const Flight& sys = retirement_.flight(mailbox.owner.warp, mailbox.owner.order, "mail comes");
@@ -290,6 +303,10 @@ bool RtlSm::has_stopped() const {
   if (is_empty()) return false;
   return barren_clocks_ > kMostBarrenClocks || has_lost_instruction_ ||
          (unanswered_ == 0 && wanted_ == Backpressure{} && is_idle());
+}
+
+bool RtlSm::may_have_stopped() const {
+  return barren_clocks_ > kMostBarrenClocks / 100 && !is_idle();
 }
 
 RtlError RtlSm::stop_error(Clock now) const {

@@ -65,7 +65,10 @@ class RtlSm {
   void launch(const Job& job) { jobs_.push_back(job); }
   void reply(const Request& request, const isa::Row& data);
   void answer(const Ticket& lookup, const std::array<isa::Row, 4>& texels);
-  void finish_call() { call_ = Call::kServed; }
+  void finish_call() {
+    call_ = Call::kServed;
+    --unanswered_;
+  }
   void hold_back(const Backpressure& wanted) { wanted_ = wanted; }
 
   // One clock, of which `now.clock` is the time in the events. Throws RtlError, which names it.
@@ -77,6 +80,8 @@ class RtlSm {
   // instruction stays in flight while very many others retire. That is wrong RTL, unless the
   // checker finds a fault or a deadlock of the program's in the events so far.
   bool has_stopped() const;
+  // It is busy, and has retired nothing for a while. If that goes on, it has stopped.
+  bool may_have_stopped() const;
   RtlError stop_error(Clock now) const;
 
   RetirementReader& retirement() { return retirement_; }

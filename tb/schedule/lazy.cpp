@@ -1,9 +1,10 @@
 // A wire is computed in the innermost branch that every reader of it lies in, if that branch itself
 // reads it. Otherwise it becomes a function, which each branch that reads it calls first, and which
-// runs at most once between edges.
+// runs at most once between edges, or between changes of the inputs if it follows them.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <ranges>
 
@@ -83,7 +84,7 @@ class Placement {
   Branch& from_registers = open(nullptr);
   Branch& from_inputs = open(&from_registers);
   Branch& edge = open(&from_inputs);
-  std::vector<Branch*> functions;
+  std::array<std::vector<Branch*>, 2> functions;  // by whether they follow inputs
 
   void read(Variable variable, Branch& where) { readers_[variable].insert(&where); }
 
@@ -111,7 +112,7 @@ class Placement {
       while (!reader->is_within(common)) common = common->outer;
     }
     if (!readers.contains(common)) {
-      common = &as_function(readers, common);
+      common = &as_function(readers, common, follows_inputs);
     } else if (common == &from_inputs && !follows_inputs) {
       common = &from_registers;
     }
@@ -123,16 +124,17 @@ class Placement {
     return branches_.emplace_back(Branch{outer, outer != nullptr ? outer->depth + 1 : 0});
   }
 
-  Branch& as_function(const std::set<Branch*>& callers, Branch* common) {
-    const std::string call =
-        fmt::format("if (!vlSelf->fresh[{0}]) {{ vlSelf->fresh[{0}] = true; wire_{0}(vlSelf); }}\n",
-                    functions.size());
+  Branch& as_function(const std::set<Branch*>& callers, Branch* common, bool follows_inputs) {
+    const std::string call = fmt::format(
+        "if (!vlSelf->fresh{0:d}[{1}]) {{ vlSelf->fresh{0:d}[{1}] = true; wire{0:d}_{1}(vlSelf); "
+        "}}\n",
+        follows_inputs, functions[follows_inputs].size());
     for (Branch* caller : callers) {
       Branch* outer = caller->outer;
       while (outer != common && !callers.contains(outer)) outer = outer->outer;
       if (outer == common) caller->items.push_front({call});
     }
-    return *functions.emplace_back(&open(common));
+    return *functions[follows_inputs].emplace_back(&open(common));
   }
 };
 
@@ -170,24 +172,25 @@ Files lazily(const Files& verilated) {
     placement.place(cluster, meet(cluster.reads, follow_inputs));
   }
 
-  const Run forget{kTop, "vlSelf->fresh = {};\n"};
+  const Run forget{kTop, "vlSelf->fresh0 = {};\n"};
   const auto call = [](const char* name) { return Run{kTop, name + std::string("(vlSelf);\n")}; };
   Schedule schedule{.start = {call("start_shadows"), call("after_edge")},
                     .edge = {call("from_inputs"), call("compute"), call("commit")},
                     .after_edge = {forget, call("from_registers"), call("from_inputs")},
                     .settle = {call("from_inputs")},
                     .is_lazy = true};
-  schedule.members =
-      fmt::format("std::array<bool, {}> fresh{{}};\nstd::array<bool, {}> loaded{{}};\n",
-                  placement.functions.size(), phases.groups);
-  placement.from_inputs.items.push_front({forget.text});
+  schedule.members = fmt::format("std::array<bool, {}> loaded{{}};\n", phases.groups);
+  placement.from_inputs.items.push_front({"vlSelf->fresh1 = {};\n"});
   schedule.functions = {{"start_shadows", runs_of(phases.start)},
                         {"from_registers", runs_of(placement.from_registers)},
                         {"from_inputs", runs_of(placement.from_inputs)},
                         {"compute", runs_of(placement.edge)},
                         {"commit", runs_of(phases.commit)}};
-  for (std::size_t i = 0; i < placement.functions.size(); ++i) {
-    schedule.functions[fmt::format("wire_{}", i)] = runs_of(*placement.functions[i]);
+  for (unsigned kind = 0; const std::vector<Branch*>& functions : placement.functions) {
+    schedule.members += fmt::format("std::array<bool, {}> fresh{}{{}};\n", functions.size(), kind);
+    for (std::size_t i = 0; i < functions.size(); ++i)
+      schedule.functions[fmt::format("wire{}_{}", kind, i)] = runs_of(*functions[i]);
+    ++kind;
   }
   return code.with_schedule(schedule);
 }

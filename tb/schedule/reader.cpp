@@ -313,11 +313,11 @@ bool Code::is_of_a_call(Variable variable) const {
          (name.name.starts_with("__Vfunc_") || name.name.starts_with("__Vtask_"));
 }
 
-// A __Vlvbound holds a value on its way into a select that could be out of range.
 bool Code::is_write_flag(Variable variable) const {
   return name_of(variable).starts_with("__Vdlyvset") || name_of(variable).starts_with("__VdlySet");
 }
 
+// A __Vlvbound holds a value on its way into a select that could be out of range.
 bool Code::is_temporary(Variable variable) const {
   const Name& name = names_[variable];
   return name.kind != Name::Kind::kMember || is_of_a_call(variable) ||

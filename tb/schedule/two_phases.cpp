@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 
 #include "base/support/text.h"
 #include "tb/schedule/bit_tests.h"
@@ -19,6 +20,11 @@ class Splitter {
   explicit Splitter(const Code& code) : code_(code) {}
 
   TwoPhases split(std::vector<Statement> flip_flops) {
+    for (const Statement& statement : flip_flops) {
+      if (const std::optional<Variable> shadow = committed_by(statement);
+          shadow && statement.written)
+        register_of_[*shadow] = *statement.written;
+    }
     for (Statement& statement : flip_flops) {
       if (prepares(statement)) {
         if (code_.is_write_flag(*statement.written)) clears_[*statement.written] = statement;
@@ -39,17 +45,21 @@ class Splitter {
   bool is_shadow(Variable variable) const {
     return code_.name_of(variable).starts_with("__Vdly__");
   }
-  bool is_delayed(Variable variable) const {
-    return code_.name_of(variable).starts_with("__Vdly") ||
-           code_.name_of(variable).starts_with("__VdlySet");
-  }
+  bool is_delayed(Variable variable) const { return code_.name_of(variable).starts_with("__Vdly"); }
 
-  // "FLAG = 0U;", or the first copy of a register, or of one of its words, into its shadow.
-  bool prepares(const Statement& statement) {
+  // "FLAG = 0U;", or a copy of a register, or of some of its words, to the same place in its
+  // shadow.
+  bool prepares(const Statement& statement) const {
     if (!statement.written) return false;
     if (code_.is_write_flag(*statement.written)) return statement.line.ends_with(" = 0U;");
-    return is_shadow(*statement.written) && !in_use_.contains(*statement.written) &&
-           prepared_.insert(statement.target).second;
+    const auto real = register_of_.find(*statement.written);
+    if (real == register_of_.end() || in_use_.contains(real->first)) return false;
+    constexpr std::size_t kLongest = 100;
+    static const std::regex onto_itself(R"((?:\w+\(\d+, ?)?(@\d+#[^@=]*)(?: =|,) \1\)?;)");
+    return statement.line.size() <= kLongest &&
+           std::regex_match(
+               replace_all(statement.line, mention_of(real->first), mention_of(real->second)),
+               onto_itself);
   }
 
   // "REGISTER = SHADOW;" or "if (FLAG) ARRAY[PLACE] = VALUE;"
@@ -135,7 +145,7 @@ class Splitter {
 
   const Code& code_;
   TwoPhases phases_;
-  std::set<std::string> prepared_;
+  std::map<Variable, Variable> register_of_;  // each shadow
   Variables in_use_;
   std::vector<Statement> commits_;
   std::map<Variable, std::vector<std::size_t>> commits_of_;  // by shadow or flag

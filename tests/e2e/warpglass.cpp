@@ -1,6 +1,10 @@
 #include "tests/e2e/warpglass.h"
 
+#include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <set>
+
+#include "base/support/text.h"
 
 namespace warpglass::testing {
 namespace {
@@ -27,11 +31,54 @@ std::uint64_t RunResult::number(const std::string& pointer) const {
 
 std::string RunResult::text(const std::string& pointer) const { return value_at(stats, pointer); }
 
-RunResult run(const Words& words) {
+namespace {
+
+RunResult run_once(const Words& words) {
   const TemporaryDir dir;
   const std::filesystem::path stats = dir.path() / "stats.json";
   ProcessResult result = warpglass(joined({"run", "--stats", stats}, words));
   return {std::move(result), std::filesystem::exists(stats) ? read_file(stats) : ""};
+}
+
+// The words without their engine; none if they choose another chip, other RTL, or an output.
+Words for_rtl_sms(const Words& words) {
+  Words kept;
+  bool is_programs = false;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    is_programs |= *word == "--";
+    if (!is_programs && (*word == "--engine" || (*word == "--gpu" && word[1] == "gf100"))) {
+      ++word;
+    } else if (is_programs || !word->starts_with("--") || *word == "--sanitize" ||
+               *word == "--use_fast_math" || *word == "--default-stream") {
+      kept.push_back(*word);
+    } else {
+      return {};
+    }
+  }
+  return kept;
+}
+
+// For scripts/sm-campaign.sh: a program must end in the same way on SMs in RTL.
+void repeat_on_rtl_sms(const Words& words) {
+  static std::set<Words> seen = {{}};
+  if (!seen.insert(words).second) return;
+  const Words two_sms = {"--set", "chip.sms=2", "--set", "chip.gpcs=1"};
+  for (const auto& [chip, count] : {std::pair(two_sms, "all"), {Words{}, "1"}}) {
+    const RunResult model = run_once(joined(joined({"--engine", "model"}, chip), words));
+    if (model.stats.empty()) return;
+    const RunResult rtl = run_once(joined(joined({"--rtl-sms", count}, chip), words));
+    CAPTURE(words, count, rtl.out, rtl.err);
+    CHECK(rtl.status == model.status);
+    CHECK(rtl.text("/outcome") == model.text("/outcome"));
+    fmt::print("on RTL SMs ({}), status {}: {}\n", count, rtl.status, shell_command(words));
+  }
+}
+
+}  // namespace
+
+RunResult run(const Words& words) {
+  if (std::getenv("REPEAT_ON_RTL_SMS") != nullptr) repeat_on_rtl_sms(for_rtl_sms(words));
+  return run_once(words);
 }
 
 RunResult run_to_pass(const Words& words) {

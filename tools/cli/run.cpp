@@ -40,7 +40,7 @@ void check_rtl(const chip::Options& options) {
   if (rtl_sms != 0 && options.rtl_sms == 0) {
     fmt::print(stderr,
                "warpglass: only a whole SM uses {}, so SM 0 runs as RTL, as with --rtl-sms 1\n",
-               chip::users_file_of_sm(config, library));
+               chip::users_file_of_sm(library));
   }
   std::vector<units::Design> designs;
   if (rtl_sms < config.sms) designs = chip::designs_of(config);

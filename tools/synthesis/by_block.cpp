@@ -11,29 +11,40 @@ namespace warpglass::synthesis {
 namespace {
 
 // Those that the options did not ask for are in no report.
-constexpr std::array kSums = {"/gates",    "/flip_flops", "/memory_bits", "/for_area/gates",
-                              "/area_um2", "/fpga/luts",  "/fpga/dsps",   "/fpga/brams"};
+constexpr std::array kSums = {"/gates",     "/flip_flops", "/memory_bits", "/area_um2",
+                              "/fpga/luts", "/fpga/dsps",  "/fpga/brams"};
 constexpr std::array kMaxima = {"/depth", "/ns"};
 
 class BlockSummer {
  public:
-  explicit BlockSummer(const std::function<Report(const units::Design&)>& measure_own)
-      : measure_own_(measure_own) {}
+  BlockSummer(const units::Design& top,
+              const std::function<Report(const units::Design&)>& measure_own) {
+    const auto part_of = [&](const units::Design& design) -> const Part& {
+      if (!parts_.contains(design)) take_apart(design, measure_own(design));
+      return parts_.at(design);
+    };
+    for (const auto& [design, path] : deepest_paths(top, part_of)) {
+      owns_[design].update({{"depth", path.depth}, {"deepest_path", path.steps}});
+    }
+  }
 
   const Report& sum(const units::Design& design) {
     if (const auto known = sums_.find(design); known != sums_.end()) return known->second;
-    Report own = measure_own_(design),
-           total = {{"module", design.top}, {"parameters", design.parameters}};
+    const Report& own = owns_.at(design);
+    Report total = {{"module", design.top}, {"parameters", design.parameters}};
     for_each_figure(own, kSums, [&](const Pointer& at) { total[at] = own[at]; });
     for_each_figure(own, kMaxima, [&](const Pointer& at) { total[at] = own[at]; });
     Report parts = Report::array();
-    for (const Report& instance : own.value("parts", Report::array())) {
-      Report part = sum({instance.at("module"), instance.at("parameters")});
-      part["count"] = instance.at("count");
+    total["deepest_path"] = own.at("deepest_path");
+    std::map<units::Design, unsigned> counts;
+    for (const auto& [name, inner] : parts_.at(design).instances) ++counts[inner];
+    for (const auto& [inner, count] : counts) {
+      Report part = sum(inner);
+      part["count"] = count;
+      if (part.at("depth") > total.at("depth")) total["deepest_path"] = part.at("deepest_path");
       add(part, total);
       parts.push_back(part);
     }
-    own.erase("parts");
     total["own"] = own;
     total["parts"] = parts;
     return sums_[design] = total;
@@ -41,6 +52,15 @@ class BlockSummer {
 
  private:
   using Pointer = Report::json_pointer;
+
+  void take_apart(const units::Design& design, Report report) {
+    Part& part = parts_[design] = {nlohmann::json(report.at("graph")).get<PathGraph>()};
+    for (const auto& [name, inner] : report.at("instances").items())
+      part.instances[name] = {inner.at("module"), inner.at("parameters")};
+    report.erase("graph");
+    report.erase("instances");
+    owns_[design] = std::move(report);
+  }
 
   static void for_each_figure(const Report& report, const auto& keys, const auto& visit) {
     for (const char* key : keys) {
@@ -60,8 +80,8 @@ class BlockSummer {
                     [&](const Pointer& at) { total[at] = std::max(total[at], part[at]); });
   }
 
-  const std::function<Report(const units::Design&)>& measure_own_;
-  std::map<units::Design, Report> sums_;
+  std::map<units::Design, Part> parts_;
+  std::map<units::Design, Report> owns_, sums_;
 };
 
 struct Column {
@@ -107,7 +127,7 @@ std::vector<std::string> sm_parts() {
 
 Report report_by_block(const units::Design& top,
                        const std::function<Report(const units::Design&)>& measure_own) {
-  return BlockSummer(measure_own).sum(top);
+  return BlockSummer(top, measure_own).sum(top);
 }
 
 std::string as_table_of_blocks(const Report& report) {
@@ -116,9 +136,13 @@ std::string as_table_of_blocks(const Report& report) {
     if (!report.contains(Report::json_pointer(column.key))) continue;
     text += fmt::format(" {:>11}", column.title);
   }
-  return text + '\n' + rows_of(report, 0, 1) +
-         "  A row counts all its instances, and the rows that are indented below it. A path\n"
-         "  ends at a row's ports, and the area is without the RAMs.\n";
+  text += '\n' + rows_of(report, 0, 1) +
+          "  A row counts all its instances, and the rows that are indented below it. Its depth\n"
+          "  is that of the paths that end in it, wherever they start; its ns stops at its ports.\n"
+          "  The area is without the RAMs.\n\n  the deepest path, with the gates so far:\n";
+  for (const Report& step : report.at("deepest_path"))
+    text += fmt::format("    {}\n", step.get<std::string>());
+  return text;
 }
 
 }  // namespace warpglass::synthesis

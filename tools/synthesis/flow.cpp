@@ -92,8 +92,7 @@ Figures measure(units::ModuleFactory& rtl, const units::Design& design, const Op
   const std::vector<isa::Operation> operations = operations_of(design.top, rtl.sources());
 
   Figures figures;
-  figures.parts = yosys.parts();
-  const bool checks = options.check && figures.parts.empty();
+  const bool checks = options.check && yosys.parts().empty();
   std::optional<Netlist> elaborated;
   std::optional<Mappings> gates;
   std::optional<Cells> cells;
@@ -106,11 +105,12 @@ Figures measure(units::ModuleFactory& rtl, const units::Design& design, const Op
   steps.run();
 
   steps.add("mapping to gates", [&] {
-    gates = map_to_gates(yosys);
+    gates = map_to_gates(yosys, options.cut_at.empty());
     refuse_feedback(gates->fast, *elaborated, yosys);
     figures.resets = resets_of(*elaborated);
     figures.fast = count_stages(gates->fast, figures.resets);
-    figures.small = count_stages(gates->small, figures.resets);
+    if (gates->small) figures.small = count_stages(*gates->small, figures.resets);
+    if (!options.cut_at.empty()) figures.part = {path_graph_of(gates->fast), yosys.parts()};
     figures.verilog = std::move(gates->verilog);
   });
   if (options.fpga != nullptr) {
@@ -132,7 +132,8 @@ Figures measure(units::ModuleFactory& rtl, const units::Design& design, const Op
 
   if (checks) {
     steps.add("checking the netlists", [&] {
-      std::vector<const Netlist*> netlists = {&gates->fast, &gates->small};
+      std::vector<const Netlist*> netlists = {&gates->fast};
+      if (gates->small) netlists.push_back(&*gates->small);
       if (cells) netlists.push_back(&cells->netlist);
       figures.agreement = check_equal(*source, *elaborated, netlists,
                                       {*elaborated, Stimulus::kCorners, operations}, yosys);

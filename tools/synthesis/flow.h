@@ -10,6 +10,7 @@
 #include "tb/loader/module_factory.h"
 #include "tools/synthesis/activity.h"
 #include "tools/synthesis/equivalence.h"
+#include "tools/synthesis/joined_paths.h"
 #include "tools/synthesis/route.h"
 #include "tools/synthesis/stages.h"
 
@@ -20,7 +21,8 @@ struct Options {
   const FpgaFamily* fpga = nullptr;  // null: none
   bool route = false;
   bool check = true;
-  std::vector<std::string> cut_at;  // modules to leave out; what had any is not checked
+  std::vector<std::string> cut_at;  // modules to leave out; then there is no mapping for area, and
+                                    // what had any is not checked
 };
 
 // By name, of those that the options need. Throws InputError if one is not installed.
@@ -35,14 +37,15 @@ struct CellCost {
 
 struct Figures {
   Resets resets;
-  GateCost fast, small;
+  GateCost fast;
+  std::optional<GateCost> small;
   std::string verilog;  // of the small one
   std::optional<CellCost> cells;
   std::optional<FpgaCost> fpga;
   std::optional<Routing> routing;
   std::string routing_error;  // why there is none, though it was asked for
   std::optional<Agreement> agreement;
-  std::map<units::Design, unsigned> parts;  // that were left out, and how many of each
+  std::optional<Part> part;  // with Options::cut_at
 };
 
 // Names each step on standard error, after `label`. Throws InputError for source that cannot be

@@ -28,14 +28,20 @@ void optimize(const Yosys& yosys) {
 
 // The first script of ABC's maps the logic as it stands, with no restructuring. The
 // second is its default, with a limit on the SAT sweep, which would not end on a Booth multiplier.
-Mappings map_to_gates(const Yosys& yosys) {
+Mappings map_to_gates(const Yosys& yosys, bool for_area_too) {
+  const std::string for_speed =
+      "abc -script +strash;dretime;map; opt -fast; write_json fast.json\n";
+  if (!for_area_too) {
+    yosys.run(for_speed, kLogic);
+    return {{yosys, "fast.json"}};
+  }
   yosys.run(
-      "abc -script +strash;dretime;map; opt -fast; write_json fast.json\n"
-      "abc -script +strash;&get,-n;&fraig,-x,-C,200;&put;dc2;strash;&get,-n;&dch,-f;&nf;&put\n"
-      "opt_clean; write_json small.json\n"
-      "opt_clean -purge; splitnets; write_verilog -noattr small.v",
+      for_speed +
+          "abc -script +strash;&get,-n;&fraig,-x,-C,200;&put;dc2;strash;&get,-n;&dch,-f;&nf;&put\n"
+          "opt_clean; write_json small.json\n"
+          "opt_clean -purge; splitnets; write_verilog -noattr small.v",
       kLogic);
-  return {{yosys, "fast.json"}, {yosys, "small.json"}, yosys.read("small.v")};
+  return {{yosys, "fast.json"}, Netlist(yosys, "small.json"), yosys.read("small.v")};
 }
 
 }  // namespace warpglass::synthesis

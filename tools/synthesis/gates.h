@@ -1,6 +1,7 @@
 // From a design to simple gates: those with two inputs, inverters and two-way multiplexers.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "tools/synthesis/netlist.h"
@@ -18,10 +19,11 @@ inline constexpr const char* kLogic = "logic.il";
 // Yosys builds adders as trees, and the fast mapping keeps them. A second pass of ABC then saves
 // gates, largely by letting their carries ripple.
 struct Mappings {
-  Netlist fast, small;
+  Netlist fast;
+  std::optional<Netlist> small;
   std::string verilog;  // of the small one
 };
 
-Mappings map_to_gates(const Yosys& yosys);
+Mappings map_to_gates(const Yosys& yosys, bool for_area_too);
 
 }  // namespace warpglass::synthesis

@@ -133,7 +133,7 @@ std::string side_by_side(const Report& ours, const Report& theirs) {
 Report report_of(const Figures& figures, const Options& options) {
   Report report = report_of(figures.fast);
   report["pipeline_stages"] = figures.fast.stages.size();
-  report["for_area"] = report_of(figures.small);
+  if (figures.small) report["for_area"] = report_of(*figures.small);
   report["resets"] = Report::object();
   for (const auto& [port, is_high] : figures.resets)
     report["resets"][port] = is_high ? "high" : "low";
@@ -162,9 +162,11 @@ Report report_of(const Figures& figures, const Options& options) {
                            {"path_to", figures.routing->to}});
   }
   if (!figures.routing_error.empty()) report["fpga"]["error"] = figures.routing_error;
-  for (const auto& [part, count] : figures.parts) {
-    report["parts"].push_back(
-        {{"module", part.top}, {"parameters", part.parameters}, {"count", count}});
+  if (figures.part) {
+    report["graph"] = nlohmann::json(figures.part->graph);
+    report["instances"] = Report::object();
+    for (const auto& [name, part] : figures.part->instances)
+      report["instances"][name] = {{"module", part.top}, {"parameters", part.parameters}};
   }
   if (figures.agreement) {
     // Rounded so that 0 means none, and 1 all.

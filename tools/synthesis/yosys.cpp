@@ -100,7 +100,7 @@ Yosys::Yosys(const units::SourceTree& tree, units::SourceList sources, units::De
       cells.empty() ? "" : fmt::format("json -o parts.json{0}\nexpose -evert{0}\n", cells);
   const std::string log = run_script(read_command("circuit.sv") + boxes + '\n' + cut +
                                      mark_tied_wires(text) + "write_rtlil design.il");
-  if (!cells.empty()) count_parts("parts.json");
+  if (!cells.empty()) list_parts("parts.json");
   for (const units::Source* source : sources_) {
     if (!source->is_users) continue;
     const std::string lines = lines_with(lines_with(log, ": warning: "), ' ' + source->name + ':');
@@ -110,10 +110,10 @@ Yosys::Yosys(const units::SourceTree& tree, units::SourceList sources, units::De
   }
 }
 
-void Yosys::count_parts(const std::string& file) {
+void Yosys::list_parts(const std::string& file) {
   const nlohmann::json modules = nlohmann::json::parse(read(file)).at("modules");
   if (!modules.contains(design_.top)) return;
-  for (const nlohmann::json& cell : modules[design_.top].at("cells")) {
+  for (const auto& [instance, cell] : modules[design_.top].at("cells").items()) {
     units::Design part = {cell.at("type")};
     for (const auto& [name, bits] : cell.at("parameters").items()) {
       if (!is_parameter(name, *source_of(part.top, sources_))) continue;
@@ -124,7 +124,7 @@ void Yosys::count_parts(const std::string& file) {
       }
       part.parameters[name] = std::stoul(digits, nullptr, 2);
     }
-    ++parts_[part];
+    parts_[instance] = part;
   }
 }
 

@@ -25,8 +25,8 @@ class Yosys {
   const units::Design& design() const { return design_; }
   const units::SourceList& sources() const { return sources_; }
 
-  // Those that were left out, and how many there were of each.
-  const std::map<units::Design, unsigned>& parts() const { return parts_; }
+  // Those that were left out, by the name of the instance.
+  const std::map<std::string, units::Design>& parts() const { return parts_; }
 
   // What slang warned of in the user's files.
   const std::string& warnings() const { return warnings_; }
@@ -47,7 +47,7 @@ class Yosys {
   std::string place(std::string_view src) const;
 
  private:
-  void count_parts(const std::string& file);
+  void list_parts(const std::string& file);
   std::string read_command(const std::string& file) const;
   std::string run_script(const std::string& commands) const;
 
@@ -55,7 +55,7 @@ class Yosys {
   units::Design design_;
   TemporaryDir folder_;
   std::string warnings_;
-  std::map<units::Design, unsigned> parts_;
+  std::map<std::string, units::Design> parts_;
 };
 
 }  // namespace warpglass::synthesis

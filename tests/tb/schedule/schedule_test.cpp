@@ -11,6 +11,7 @@
 #include "base/support/files.h"
 #include "base/support/process.h"
 #include "tb/loader/assertions.h"
+#include "tb/loader/links.h"
 #include "tb/loader/rtl_module.h"
 #include "tb/schedule/schedule.h"
 #include "tests/testing.h"
@@ -28,8 +29,9 @@ class RandomRtl {
  public:
   explicit RandomRtl(unsigned seed) : random_(seed) {}
 
+  // It has a register of each kind.
   std::string body(unsigned lanes) {
-    constexpr unsigned kRegisters = 12, kWires = 36;
+    constexpr unsigned kRegisters = kRegisterKinds.size() + 2, kWires = 36;
     signals_ = {"a_i", "b_i"};
     std::string text, digest = "16'h0";
     for (unsigned i = 0; i < kRegisters; ++i) {
@@ -44,8 +46,10 @@ class RandomRtl {
               filled(is_lane ? kLane : pick(kWireKinds), wire);
       signals_.push_back(wire);
     }
+    const std::size_t first_kind = random_();
     for (unsigned i = 0; i < kRegisters; ++i)
-      text += filled(pick(kRegisterKinds), fmt::format("r{}", i));
+      text +=
+          filled(kRegisterKinds[(first_kind + i) % kRegisterKinds.size()], fmt::format("r{}", i));
     return text + filled("assign d_o = " + digest + ";\nassign e_o = V ^ a_i;\n", "");
   }
 
@@ -66,6 +70,12 @@ class RandomRtl {
       "always_comb begin X[15:8] = 8'(V); X[7:0] = C ? X[15:8] : X[7:0]; end\n",
       "always_comb begin X = V; for (int i = 0; i < 16; i++) if (r1[i]) X += 16'(i) ^ V; end\n",
       "always_comb begin X = V; for (int i = 0; i < 8; i++) if (X[i]) X += V; end\n",
+      "logic [15:0][31:0] X_w; assign X_w = C ? {16{V, V}} : {V, {15{V, V}}, V};\n"
+      "logic [7:0][31:0] X_h; assign X_h = X_w[3'(V)+:8]; assign X = 16'(X_h[3'(V)] >> 4'(V));\n",
+      "logic [3:0][319:0] X_a; always_comb begin X_a = {40{V, V}}; X_a[2'(V)] = {{8{V}}, "
+      "{12{V}}};\n"
+      "  X_a[1][8*5'(V)+:8] = 8'(V); X_a[2][32*3'(V)+:32] = {V, V}; end\n"
+      "assign X = X_a[2'(V)][8'(V)+:16];\n",
       "always_latch if (C) X = V;\n",
       "always_comb begin X[15:1] = 15'(V); if (C) X[0] = 1'(V); end\n"};
   static constexpr std::array kRegisterKinds = {
@@ -76,6 +86,12 @@ class RandomRtl {
       "always_ff @(posedge clk_i) if (!rst_ni) X <= 1; else if (C) X <= X + V;\n",
       "always_ff @(posedge clk_i or negedge rst_ni) if (!rst_ni) X <= 1; else X <= V ^ a_i;\n",
       "always_ff @(posedge clk_i) X <= $past(V, 2) + V;\n",
+      "logic [11:0][31:0] X_s; always_ff @(posedge clk_i) begin X_s[0] <= {V, a_i};\n"
+      "  for (int i = 1; i < 12; i++) X_s[i] <= X_s[i-1]; X <= X_s[11][23:8] + X_s[3'(V)][15:0]; "
+      "end\n",
+      "logic [9:0][31:0] X_p, X_r[4]; always_ff @(posedge clk_i) begin if (C) X_p <= X_r[2'(V)];\n"
+      "  if (C) X_r[2'(V)] <= {X_p[8:0], V, a_i}; if (C) X_r[2'(V)][3'(V)] <= {b_i, V};\n"
+      "  X <= X_p[3'(V)][15:0] ^ X_p[9][31:16]; end\n",
       "always_ff @(posedge clk_i) if (C) begin logic [15:0] t; t = V; t += a_i; X <= t; end\n",
       "logic [15:0] X_n[4]; always_ff @(posedge clk_i) begin X <= X_n[2'(V)]; if (C) begin\n"
       "  for (int i = 0; i < 4; i++) X_n[i] <= X_n[3 - i] + V; if (C) X_n[0] <= a_i; end end\n",
@@ -134,37 +150,27 @@ struct TwoBuilds {
     return seen;
   }
 
-  void check_that_they_agree() {
-    const std::vector<std::uint64_t> plain = outputs(true), scheduled = outputs(false);
-    CHECK(std::set(plain.begin(), plain.end()).size() > 1000);
-    CHECK(std::ranges::mismatch(plain, scheduled).in1 - plain.begin() == std::ssize(plain));
-  }
-
   TemporaryDir folder;
   std::optional<Loader> loader;
 };
 
-// What has this package is taken for a part of the SM, and scheduled lazily.
-constexpr const char* kSmPackage = "package sm_pkg; endpackage\n";
-
-void check_random_rtl(unsigned seed, const std::string& packages = "") {
-  CAPTURE(seed, packages);
+void check_random_rtl(unsigned seed) {
+  CAPTURE(seed);
   RandomRtl random(seed);
-  const std::string lane = random.body(0);
-  TwoBuilds builds(random.body(2), lane, packages);
-  CHECK(builds.is_scheduled());
-  builds.check_that_they_agree();
+  const std::string lane = random.body(0), body = random.body(2);
+  const std::vector<std::uint64_t> plain = TwoBuilds(body, lane).outputs(true);
+  CHECK(std::set(plain.begin(), plain.end()).size() > 1000);
+  // What has that package is taken for a part of the SM, and so is scheduled lazily.
+  for (const char* packages : {"", "package sm_pkg; endpackage\n"}) {
+    CAPTURE(packages);
+    TwoBuilds builds(body, lane, packages);
+    CHECK(builds.is_scheduled());
+    CHECK(std::ranges::mismatch(plain, builds.outputs(false)).in1 - plain.begin() ==
+          std::ssize(plain));
+  }
 }
 
 TEST_CASE("random RTL behaves the same when it is scheduled on demand") { check_random_rtl(1); }
-
-TEST_CASE("random RTL behaves the same when it is scheduled lazily") {
-  check_random_rtl(1, kSmPackage);
-}
-
-TEST_CASE("much random RTL behaves the same when it is scheduled lazily", "[.campaign]") {
-  for (unsigned seed = 2; seed <= 10; ++seed) check_random_rtl(seed, kSmPackage);
-}
 
 TEST_CASE("much random RTL behaves the same when it is scheduled on demand", "[.campaign]") {
   for (unsigned seed = 2; seed <= 10; ++seed) check_random_rtl(seed);
@@ -245,6 +251,12 @@ TEST_CASE("only a property of one clock becomes an immediate assertion") {
         " `BUSY && a |-> b)", " a \\\n |-> b)", " a |-> b) else $error(\"no\")"}) {
     CHECK_THAT(of(other), mentions("assert property"));
   }
+}
+
+TEST_CASE("a stub stands for an instance of a unit, and not for its declaration") {
+  CHECK(
+      with_stubs("module fp32_unit; endmodule : fp32_unit if (a) begin : g fp32_unit u (); end") ==
+      "module fp32_unit; endmodule : fp32_unit if (a) begin : g stub_fp32_unit u (); end");
 }
 
 TEST_CASE("each unit of the project is scheduled on demand") {

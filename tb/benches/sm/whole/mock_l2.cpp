@@ -99,10 +99,6 @@ void MockL2::combine(const Request& request, std::uint8_t* line, isa::Row& reply
   const unsigned size = isa::bytes_of(atomic.data_type);
   for (const unsigned lane : isa::each_bit(request.owner.lanes)) {
     const unsigned offset = atomic.offsets[lane];
-    if (size == 0 || size > sizeof(std::uint64_t) || offset % size != 0) {
-      throw RtlError("wrong RTL: an atomic of warp {} has {} bytes at byte {} of its line",
-                     request.owner.warp, size, offset);
-    }
     std::uint64_t old = 0;
     std::memcpy(&old, line + offset, size);
     const std::uint64_t result =

@@ -38,11 +38,8 @@ class ProgramRun : public sm_pins::Listener {
         l2_(image_, checker_, random_, std::bind_front(&ProgramRun::reply, this)),
         services_(image_, sm_, random_) {}
 
-  void run(std::uint64_t most_cases) {
-    while (!launcher_.is_done() || !sm_.is_empty()) {
-      if (result_.cases >= most_cases) return coverage_.sample_counters(sm_);
-      step();
-    }
+  void run() {
+    while (!launcher_.is_done() || !sm_.is_empty()) step();
     come_to_rest();
     coverage_.sample_counters(sm_);
   }
@@ -129,7 +126,10 @@ class ProgramRun : public sm_pins::Listener {
   void on_start(simt::Warp& warp) override {
     coverage_.sample_start(warp, sm_, launcher_.l1_size());
   }
-  void on_take(const Flight& /*flight*/) override { ++taken_; }
+  void on_take(const Flight& flight) override {
+    ++taken_;
+    coverage_.sample_take(flight);
+  }
   void on_retire(const Flight& flight) override {
     ++retired_;
     coverage_.sample_retirement(flight, sm_);
@@ -170,8 +170,8 @@ class ProgramRun : public sm_pins::Listener {
 }  // namespace
 
 void run_program(const SmDut& dut, const Assembly& program, std::uint64_t seed,
-                 std::uint64_t most_cases, WholeCoverage& coverage, Result& result) {
-  ProgramRun(dut, program, seed, coverage, result).run(most_cases);
+                 WholeCoverage& coverage, Result& result) {
+  ProgramRun(dut, program, seed, coverage, result).run();
 }
 
 }  // namespace warpglass::benches

@@ -14,8 +14,8 @@
 namespace warpglass::benches {
 
 // The seed gives the SM's state at power-up and all the timing around it. Counts the clocks and the
-// checked instructions in `result`, and stops early once that has `most_cases`. Throws RtlError.
+// checked instructions in `result`. Throws RtlError.
 void run_program(const SmDut& dut, const Assembly& program, std::uint64_t seed,
-                 std::uint64_t most_cases, WholeCoverage& coverage, Result& result);
+                 WholeCoverage& coverage, Result& result);
 
 }  // namespace warpglass::benches

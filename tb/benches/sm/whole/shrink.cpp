@@ -61,7 +61,7 @@ class Shrinker {
     WholeCoverage coverage(dut_.shape, result.coverage);
     bool fails = false;
     try {
-      run_program(dut_, program, seed_, UINT64_MAX, coverage, result);
+      run_program(dut_, program, seed_, coverage, result);
     } catch (const RtlError& error) {
       fails = true;
       best_ = candidate;

@@ -14,7 +14,7 @@ void run_random_programs(const SmDut& dut, const Plan& plan, Result& result) {
     result.seed = seed;
     result.cycles = 0;
     const Assembly program = {"random program", random_program(seed, dut.shape).text()};
-    run_program(dut, program, seed, plan.count, coverage, result);
+    run_program(dut, program, seed, coverage, result);
     cycles += result.cycles;
   }
   result.seed = plan.seed;
@@ -32,7 +32,7 @@ void run_given_program(const SmDut& dut, const Assembly& program, std::uint64_t 
   Coverage unused;  // the bins are goals for the random programs
   WholeCoverage coverage(dut.shape, unused);
   try {
-    run_program(dut, program, seed, UINT64_MAX, coverage, result);
+    run_program(dut, program, seed, coverage, result);
   } catch (const RtlError&) {
     constexpr std::uint64_t kMoreInstructions = 1'000'000;  // it runs them in another order
     DeviceImage(program, dut.shape).run_on_golden(2 * result.cases + kMoreInstructions);

@@ -82,6 +82,8 @@ WholeCoverage::WholeCoverage(const sm_pins::Shape& shape, Coverage& coverage)
       hazards_(coverage.add("after the last instruction",
                             {"read after write", "write after write", "write after read"},
                             {"register", "predicate"})),
+      branches_(coverage.add("a taken branch", {"keeps the lanes together", "divides them"},
+                             {"of a whole warp", "of part of one"})),
       accesses_(
           coverage.add("access", {"load", "store", "atomic", "generic"}, {"global", "shared"})),
       widths_(coverage.add("bytes a lane", {"1", "2", "4", "8", "16"},
@@ -103,6 +105,7 @@ WholeCoverage::WholeCoverage(const sm_pins::Shape& shape, Coverage& coverage)
 }
 
 void WholeCoverage::sample_start(const simt::Warp& warp, const RtlSm& sm, L1Size l1_size) {
+  last_taken_[warp.seat().slot] = nullptr;
   if (warp.index() + 1 != warp.grid().warps_per_block()) return;
   const std::vector<simt::Block*>& blocks = sm.retirement().blocks();
   unsigned warps = 0;
@@ -126,14 +129,16 @@ void WholeCoverage::sample_retirement(const sm_pins::Flight& flight, const RtlSm
   if (const unsigned row = opcode_rows_[isa::mode(flight.instruction->opcode)]; row != 0) {
     opcodes_.hit(row - 1, record.lanes != isa::kAllLanes);
   }
-  sample_hazards(flight);
+  if (flight.instruction->opcode == Opcode::BRA) {
+    branches_.hit(record.lanes != record.active, record.active != isa::kAllLanes);
+  }
   if (flight.instruction->kind == simt::Decoded::Kind::kAccess) sample_access(flight);
 }
 
-void WholeCoverage::sample_hazards(const sm_pins::Flight& flight) {
-  if (flight.warp->grid().program.pc_of(*flight.instruction) == 0) return;
-  const isa::Footprint &now = flight.instruction->footprint,
-                       &last = flight.instruction[-1].footprint;
+void WholeCoverage::sample_take(const sm_pins::Flight& flight) {
+  const simt::Decoded* before = std::exchange(last_taken_[flight.record.warp], flight.instruction);
+  if (before == nullptr) return;
+  const isa::Footprint &now = flight.instruction->footprint, &last = before->footprint;
   hazards_.hit_if(reads(now, last.write), kReadAfterWrite, 0);
   hazards_.hit_if(overlap(now.write, last.write), kWriteAfterWrite, 0);
   hazards_.hit_if(reads(last, now.write), kWriteAfterRead, 0);
