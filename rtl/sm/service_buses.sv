@@ -52,6 +52,17 @@ module service_buses
     if (!rst_ni)                               allowed_q <= '1;
     else if (memory_valid_o && memory_ready_i) allowed_q <= memory_o.more ? memory_ready : '1;
 
+  wg_channel_checks #(.Width($bits(operation_t) + $bits(operands_t))) u_memory_checks (
+    .clk_i, .rst_ni,
+    .valid_i(memory_valid_o), .ready_i(memory_ready_i), .payload_i({memory_o, memory_operands_o})
+  );
+
+  wg_channel_checks #(.Width($bits(operation_t) + $bits(operands_t))) u_control_checks (
+    .clk_i, .rst_ni,
+    .valid_i(control_valid_o), .ready_i(control_ready_i),
+    .payload_i({control_o, control_operands_o})
+  );
+
 `ifndef SYNTHESIS
   the_upper_half_follows_the_lower: assert property (@(posedge clk_i) disable iff (!rst_ni)
     memory_valid_o && allowed_q != '1 |-> memory_o.upper);

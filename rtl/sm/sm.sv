@@ -1,6 +1,6 @@
 // A streaming multiprocessor, from instruction fetch to its memory port. The defaults are GF100's.
 //
-//   launch ─▶ block_manager ── a warp starts ─▶ (every block)
+//   launch ─▶ block_manager ── a warp starts ─▶ (every unit)
 //
 //   ┌─▶ front_end ─▶ operand_stage ─┬─▶ execute_stage ───────────────┬─▶ operand_stage ─┐
 //   │   fetch        registers      ├─▶ load_store_unit ◀─▶ l1_cache ┤   write-back     │
@@ -11,7 +11,7 @@
 // Each scheduler has an operand_stage of its own. All else is shared.
 //
 // There is one clock, the schedulers'. Where Fermi runs 16 lanes at twice that rate, this has 32.
-// sm_pkg defines the channels, and docs/sm/README.md follows an instruction through the blocks.
+// sm_pkg defines the channels, and docs/sm/README.md follows an instruction through the units.
 module sm
   import sm_pkg::*;
 #(
@@ -93,9 +93,6 @@ module sm
   output result_t [Schedulers-1:0][WritePorts-1:0]  written_o,
   output row_t [Schedulers-1:0][WritePorts-1:0]     written_data_o
 );
-  // Results come to write-back from each datapath, and from the three that all schedulers share.
-  localparam int Sources = Datapaths + 3;
-
   events_t events;
   logic    blocks_idle, front_idle, execute_idle, control_idle, lsu_idle, l1_idle;
 
@@ -116,6 +113,15 @@ module sm
     .bank_valid_o(setup_valid), .bank_ready_i(setup_ready), .bank_o(setup),
     .bank_data_o (setup_data), .bank_data_i(bank_words),
     .idle_o      (blocks_idle)
+  );
+
+  // A channel's checks stand beside its driver. Those of the channels that come in are here.
+  wg_channel_checks #(.Width($bits(launch_t))) u_launch_checks (
+    .clk_i, .rst_ni, .valid_i(launch_valid_i), .ready_i(launch_ready_o), .payload_i(launch_i)
+  );
+
+  wg_channel_checks #(.Width($bits(row_t))) u_inputs_checks (
+    .clk_i, .rst_ni, .valid_i(inputs_valid_i), .ready_i(inputs_ready_o), .payload_i(inputs_i)
   );
 
   // ---- Fetch, decode and issue ----
@@ -161,19 +167,20 @@ module sm
   row_t       [Schedulers-1:0][Datapaths-1:0] computed_data;
   logic       [Schedulers-1:0]                bank_conflict, operands_idle;
 
-  // The shared sources of results: load/store, texture and control.
-  logic    [2:0] served_valid, served_ready, served_here[Schedulers], served_taken[Schedulers];
-  result_t [2:0] served;
-  row_t    [2:0] served_data;
+  // The results of each service_unit_e, which go to the scheduler of their warp.
+  logic    [ServiceUnits-1:0] served_valid, served_ready;
+  logic    [ServiceUnits-1:0] served_here[Schedulers], served_taken[Schedulers];
+  result_t [ServiceUnits-1:0] served;
+  row_t    [ServiceUnits-1:0] served_data;
 
   for (genvar s = 0; s < Schedulers; s++) begin : g_scheduler
-    for (genvar i = 0; i < 3; i++) begin : g_served
+    for (genvar i = 0; i < ServiceUnits; i++) begin : g_served
       assign served_here[s][i] = served_valid[i] && int'(served[i].ticket.warp) % Schedulers == s;
     end
 
     operand_stage #(
       .Schedulers(Schedulers), .Warps(Warps), .Registers(Registers), .Banks(Banks),
-      .Collectors(Collectors), .Sources(Sources)
+      .Collectors(Collectors)
     ) u_operands (
       .clk_i, .rst_ni,
       .start_valid_i        (start_valid_o && int'(start_o.warp) % Schedulers == s),
@@ -243,15 +250,29 @@ module sm
     .control_o      (control), .control_operands_o(control_operands)
   );
 
+  // ---- The texture port ----
+
   assign is_texture         = memory.action.target == TargetTexture;
   assign memory_ready       = is_texture ? texture_ready_i : lsu_ready;
   assign texture_valid_o    = memory_valid && is_texture;
   assign texture_o          = memory;
   assign texture_operands_o = memory_operands;
 
-  assign {served_valid[1], served[1]} = {texels_valid_i, texels_i};
-  assign served_data[1]               = texels_data_i;
-  assign texels_ready_o               = served_ready[1];
+  assign served_valid[ByTexture] = texels_valid_i;
+  assign served[ByTexture]       = texels_i;
+  assign served_data[ByTexture]  = texels_data_i;
+  assign texels_ready_o          = served_ready[ByTexture];
+
+  wg_channel_checks #(.Width($bits(operation_t) + $bits(operands_t))) u_texture_checks (
+    .clk_i, .rst_ni,
+    .valid_i(texture_valid_o), .ready_i(texture_ready_i),
+    .payload_i({texture_o, texture_operands_o})
+  );
+
+  wg_channel_checks #(.Width($bits(result_t) + $bits(row_t))) u_texels_checks (
+    .clk_i, .rst_ni,
+    .valid_i(texels_valid_i), .ready_i(texels_ready_o), .payload_i({texels_i, texels_data_i})
+  );
 
   // ---- Control ----
 
@@ -264,8 +285,8 @@ module sm
     .start_valid_i    (start_valid_o), .start_i(start_o),
     .operation_valid_i(control_valid), .operation_ready_o(control_ready),
     .operation_i      (control), .operands_i(control_operands),
-    .result_valid_o   (served_valid[2]), .result_ready_i(served_ready[2]),
-    .result_o         (served[2]), .result_data_o(served_data[2]),
+    .result_valid_o   (served_valid[ByControl]), .result_ready_i(served_ready[ByControl]),
+    .result_o         (served[ByControl]), .result_data_o(served_data[ByControl]),
     .redirect_valid_o (redirect_valid), .redirect_o(redirect),
     .resume_o         (resume),
     .spill_valid_o    (spill_valid), .spill_ready_i(spill_ready),
@@ -294,8 +315,8 @@ module sm
     .operation_valid_i(memory_valid && !is_texture), .operation_ready_o(lsu_ready),
     .operation_i      (memory), .operands_i(memory_operands),
     .full_o           (lsu_full),
-    .result_valid_o   (served_valid[0]), .result_ready_i(served_ready[0]),
-    .result_o         (served[0]), .result_data_o(served_data[0]),
+    .result_valid_o   (served_valid[ByLoadStore]), .result_ready_i(served_ready[ByLoadStore]),
+    .result_o         (served[ByLoadStore]), .result_data_o(served_data[ByLoadStore]),
     .spill_valid_i    (spill_valid), .spill_ready_o(spill_ready),
     .spill_i          (spill), .spill_data_i(spilled),
     .spill_done_o     (spill_done), .spill_overflow_o(spill_overflow), .spill_data_o(filled),
@@ -309,7 +330,7 @@ module sm
     .idle_o           (lsu_idle)
   );
 
-  wg_arbiter #(.Inputs(2)) u_bank_arbiter (
+  wg_arbiter #(.Inputs(2)) u_array_arbiter (
     .clk_i, .rst_ni,
     .in_valid_i ({setup_valid, pass_valid}), .in_ready_o({setup_ready, pass_ready}),
     .out_valid_o(bank_valid), .out_ready_i(bank_ready), .choice_o(bank_is_for_setup)
@@ -343,20 +364,26 @@ module sm
     .out_valid_o(request_valid_o), .out_ready_i(request_ready_i), .choice_o(request_is_read)
   );
 
-  always_comb begin
-    request_o = miss;
-    if (request_is_read) begin
-      request_o.op    = MemoryRead;
-      request_o.id    = read.id;
-      request_o.line  = read.line;
-      request_o.bytes = '1;
-      request_o.atomic = '0;
-      request_o.owner  = '0;
-    end
-  end
+  // A read has no row, so request_data_o is the L1's whoever has the port.
+  memory_request_t front_read;
+
+  assign front_read = '{op: MemoryRead, id: read.id, line: read.line, bytes: '1,
+                        atomic: '0, owner: '0};
+  assign request_o  = request_is_read ? front_read : miss;
 
   assign front_fill_valid = reply_valid_i && reply_i.client != ClientL1;
   assign reply_ready_o    = reply_i.client != ClientL1 || l1_fill_ready;
+
+  wg_channel_checks #(.Width($bits(memory_request_t) + $bits(row_t))) u_request_checks (
+    .clk_i, .rst_ni,
+    .valid_i(request_valid_o), .ready_i(request_ready_i),
+    .payload_i({request_o, request_o.op == MemoryRead ? row_t'(0) : request_data_o})
+  );
+
+  wg_channel_checks #(.Width($bits(memory_id_t) + $bits(row_t))) u_reply_checks (
+    .clk_i, .rst_ni,
+    .valid_i(reply_valid_i), .ready_i(reply_ready_o), .payload_i({reply_i, reply_data_i})
+  );
 
   // ---- Counters and retirement ----
 

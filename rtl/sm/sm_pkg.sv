@@ -1,9 +1,9 @@
-// What the blocks of an SM say to each other, in the order of an instruction's life.
-// docs/sm/README.md draws the blocks. The types fit the largest SM; a smaller one leaves their
-// upper bits at zero.
+// What the units of an SM say to each other, in the order of an instruction's life.
+// docs/sm/README.md draws them. The types fit the largest SM; a smaller one leaves their upper bits
+// at zero. A block is always a thread block here.
 //
 // A channel NAME has NAME_valid, NAME_ready and a struct; rows of data go beside the struct. What
-// is offered stays as it is until it is taken, and valid never waits for ready. A channel with no
+// is valid stays as it is until it is taken, and valid never waits for ready. A channel with no
 // ready is always taken.
 package sm_pkg;
   import isa_pkg::*;
@@ -92,8 +92,8 @@ package sm_pkg;
     logic          new_code;         // and so may lines of code
   } launch_t;
 
-  // A warp starts. Every block hears it, and keeps what it needs. The warps of a thread block start
-  // in order, from index 0, with no other thread block's between them.
+  // A warp starts. Every unit hears it, and keeps what it needs. The warps of a block start in
+  // order, from index 0, with no other block's between them.
   typedef struct packed {
     launch_t                          launch;
     block_t                           block;
@@ -177,6 +177,11 @@ package sm_pkg;
 
   // ---- Execution ----
 
+  // A latency counts from an issue to a dependent issue, so not all of it is the unit's. Three
+  // clocks bring the operation there: one out of the front end, and two in an operand collector.
+  // Two more take its result's retirement through the scoreboard to the next issue.
+  localparam int ClocksOutsideUnit = 3 + 2;
+
   // Low word first. A word that the instruction does not read may hold anything.
   typedef struct packed {
     row_t [1:0] c, b, a;
@@ -219,6 +224,12 @@ package sm_pkg;
              written: ticket.words != '0 && fault == FaultNone ? ticket.lanes : '0};
   endfunction
 
+  // Results come to write-back from each datapath, and then from the units on the service buses.
+  typedef enum logic [1:0] {ByLoadStore, ByTexture, ByControl} service_unit_e;
+
+  localparam int ServiceUnits  = int'(ByControl) + 1;
+  localparam int ResultSources = Datapaths + ServiceUnits;
+
   // From write-back to the front end.
   typedef struct packed {
     warp_t              warp;
@@ -249,6 +260,13 @@ package sm_pkg;
 
   // ---- Memory ----
 
+  localparam int PendingEntries = 128;           // instructions that the load/store unit remembers
+  localparam int WaiterEntries  = 256;           // requests that wait in the L1 for the L2's data
+  localparam int MaxPasses      = 4 * WarpSize;  // of an instruction: for each word of each lane
+
+  typedef logic [$clog2(PendingEntries + 1)-1:0] cookie_entry_t;  // or one past them, for a spill
+  typedef logic [$clog2(MaxPasses + 1)-1:0]      weight_t;        // see pending_table
+
   // An atomic's lanes, as the L2 needs them. The row holds each lane's operands in a record: b, and
   // for a compare-and-swap then c, each as a word or a pair. Lane l has record l, counted round
   // the row. The reply has each old value at the start of that lane's record.
@@ -273,16 +291,16 @@ package sm_pkg;
     LineStoreLocal,    // stays in the L1 until the line is evicted
     LineAtomic,        // done by the L2
     LineFence,         // waits for all earlier writes to be done, and drops the global lines
-    LineFlushLocal     // writes back and drops the local lines
+    LineFlushLocal     // writes back and drops all warps' local lines, and then is a LineFence
   } line_op_e;
 
   // The load/store unit's own note, which comes back with the answer.
   typedef struct packed {
-    logic [7:0] entry;     // in its pending table
-    lanes_t     lanes;     // that take data from the answer
-    logic [7:0] weight;    // those of one instruction's requests add up to 0
-    logic       is_local;  // the line holds only
-    logic [1:0] word;      // this word of each lane's value
+    cookie_entry_t entry;     // in its pending table
+    lanes_t        lanes;     // that take data from the answer
+    weight_t       weight;    // those of one instruction's requests add up to 0
+    logic          is_local;  // the line holds only
+    logic [1:0]    word;      // this word of each lane's value
   } cookie_t;
 
   // From the load/store unit to the L1, with a row. Requests take effect in order. Each is answered
@@ -308,13 +326,15 @@ package sm_pkg;
   typedef enum logic [1:0] {MemoryRead, MemoryWrite, MemoryAtomic} memory_op_e;
   typedef enum logic [1:0] {ClientL1, ClientInstructions, ClientParameters} client_e;
 
+  // The index is the client's own. The L1's is the widest: a flag, and one of its entries.
   typedef struct packed {
-    client_e    client;
-    logic [8:0] index;  // the client's own
+    client_e                              client;
+    logic [1 + $clog2(WaiterEntries)-1:0] index;
   } memory_id_t;
 
-  // To the L2, with a row. Requests for one line take effect in order. Each is answered once, in
-  // any order, by its id and a row.
+  // To the L2. A write or an atomic has a row; beside a read, those wires may hold anything, and
+  // may change while it waits. Requests for one line take effect in order. Each is answered once,
+  // in any order, by its id and a row.
   typedef struct packed {
     memory_op_e op;
     memory_id_t id;

@@ -40,7 +40,7 @@ module handshake_proof #(
     end
 
     always_comb if (rst_n) begin
-      offers_what_it_holds:   assert (out_valid == (held_q != '0) && count == held_q);
+      is_valid_unless_empty:  assert (out_valid == (held_q != '0) && count == held_q);
       takes_until_it_is_full: assert (in_ready == (held_q < depth));
       if (following_q && ahead_q == '0) keeps_the_order: assert (out_valid && out == picked_q);
 
@@ -65,7 +65,7 @@ module handshake_proof #(
       {waiting_q, stalled_q, choice_q} <= {valid & ~ready, out_valid && !out_ready_i, choice};
 
     always_comb if (rst_n) begin
-      offers_if_any_input_does: assert (out_valid == (valid != '0));
+      is_valid_if_any_input_is: assert (out_valid == (valid != '0));
       chooses_one_that_asks:    assert (!out_valid || choice < inputs && valid[choice]);
       takes_only_its_choice:    assert (ready == inputs'(out_valid && out_ready_i) << choice);
       keeps_its_choice:         assert (!stalled_q || choice == choice_q);

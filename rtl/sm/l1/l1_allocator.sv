@@ -12,7 +12,7 @@ module l1_allocator
   input  logic   release_i,
   input  entry_t released_i
 );
-  localparam int Count     = Last - First + 1;
+  localparam int Count     = Last > First ? Last - First + 1 : 1;  // if none, l1_cache says so
   localparam int IndexBits = Count > 1 ? $clog2(Count) : 1;
 
   logic [Count-1:0]     free_q, lowest;

@@ -14,7 +14,7 @@ module l1_cache
   parameter int ArrayRows = 512,
   parameter int L1Sets    = 64,  // the most of any split
   parameter int L1Ways    = 6,
-  parameter int Mshrs     = 64   // lines in flight: fewer than l1_pkg's Entries
+  parameter int Mshrs     = 64   // lines in flight: fewer than WaiterEntries
 ) (
   input  logic            clk_i, rst_ni,
   input  logic            start_valid_i,
@@ -106,7 +106,7 @@ module l1_cache
   step_e              step;
   resources_t         free, take;
   way_update_e        update;
-  tag_t               new_tag;
+  line_tag_t          new_tag;
   entry_t             entry;
 
   l1_input_queue #(.SetBits(SetBits)) u_input (
@@ -217,6 +217,10 @@ module l1_cache
 
   logic unused_fields;
   assign unused_fields = ^{start_i, reply_i.client};
+
+  if (Mshrs < 1 || Mshrs >= WaiterEntries) begin : g_impossible
+    $error("l1_cache: Mshrs must be at least 1, and leave some of WaiterEntries for targets");
+  end
 
 `ifndef SYNTHESIS
   a_split_fits_the_arrays: assert property (@(posedge clk_i) disable iff (!rst_ni)

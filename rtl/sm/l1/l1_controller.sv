@@ -32,7 +32,7 @@ module l1_controller
   output resources_t    take_o,
   output logic          done_o,         // with the request
   output way_update_e   update_o,
-  output tag_t          tag_o,
+  output line_tag_t     tag_o,
   output logic          is_local_o,
   output logic          detach_o        // the MSHR that the way's old tag names
 );

@@ -77,14 +77,14 @@ module l1_mshrs
   assign extended = mshr_t'(take_mshr_i ? free_mshr : mshr_i);
   assign waiter_d = '{place: place_i, is_atomic: is_atomic_i, epoch: epoch_i, cookie: cookie_i};
 
-  wg_ram #(.Depth(Entries), .Width($bits(waiter_t))) u_waiters (
+  wg_ram #(.Depth(WaiterEntries), .Width($bits(waiter_t))) u_waiters (
     .clk_i,
     .write_i(take_mshr_i || take_target_i), .write_address_i(entry_o), .write_data_i(waiter_d),
     .read_i (read), .read_address_i(read_entry), .read_data_o(waiter)
   );
 
   // A load may merge in the very clock in which the reply comes.
-  l1_forwarding_ram #(.Depth(Entries), .Width($bits(entry_t))) u_links (
+  l1_forwarding_ram #(.Depth(WaiterEntries), .Width($bits(entry_t))) u_links (
     .clk_i,
     .write_i(merge_i), .write_address_i(last_q[mshr_t'(mshr_i)]), .write_data_i(free_target),
     .read_i (read), .read_address_i(read_entry), .read_data_o(next)
@@ -144,7 +144,7 @@ module l1_mshrs
     .release_i (finish && is_line), .released_i(reply_q.number)
   );
 
-  l1_allocator #(.First(Mshrs), .Last(Entries - 1)) u_free_targets (
+  l1_allocator #(.First(Mshrs), .Last(WaiterEntries - 1)) u_free_targets (
     .clk_i, .rst_ni,
     .any_free_o(target_free_o), .free_o(free_target), .take_i(take_target_i),
     .release_i (answered && !is_mshr(current_q)), .released_i(current_q)

@@ -6,11 +6,10 @@ package l1_pkg;
 
   // ---- Requests in flight ----
 
-  localparam int Entries = 256;       // of the table of requests that wait for data
-  localparam int Epochs  = MaxWarps;  // each warp may be waiting at a fence
+  localparam int Epochs = MaxWarps;  // each warp may be waiting at a fence
 
-  typedef logic [$clog2(Entries)-1:0] entry_t;
-  typedef logic [$clog2(Epochs)-1:0]  epoch_t;  // the writes between two fences
+  typedef logic [$clog2(WaiterEntries)-1:0] entry_t;  // of the table in l1_mshrs
+  typedef logic [$clog2(Epochs)-1:0]        epoch_t;  // the writes between two fences
 
   // The L1's part of a memory_id_t.
   typedef struct packed {
@@ -25,14 +24,14 @@ package l1_pkg;
     entry_t mshr;     // while the line is filling
     logic   fetched;  // all its bytes are here, or on their way; else only the dirty ones are
     bytes_t dirty;    // only a local line has any
-  } tag_t;
+  } line_tag_t;
 
   // The one way of a set that concerns a request: that with its line, or else the victim.
   typedef struct packed {
-    logic found;    // it has the line
-    logic valid;    // it has some line
-    logic filling;  // whose data has yet to come
-    tag_t tag;
+    logic      found;    // it has the line
+    logic      valid;    // it has some line
+    logic      filling;  // whose data has yet to come
+    line_tag_t tag;
   } probe_t;
 
   // What becomes of that way.

@@ -44,22 +44,27 @@ module l1_request_queue
     return '{client: ClientL1, index: id};
   endfunction
 
-  // ---- A write-back waits for its row. No fence can come between, so the epoch is the same. ----
+  // ---- A write-back waits for its row ----
 
-  logic   evict, writing_back_q;
-  line_t  victim_q;
-  bytes_t victim_bytes_q;
+  typedef struct packed {
+    line_t  line;
+    bytes_t bytes;
+    epoch_t epoch;  // in which it was counted
+  } victim_t;
 
-  assign evict = send_i && step_i == StepEvict;
+  logic    evict, writing_back_q;
+  victim_t victim_d, victim_q;
+
+  assign evict    = send_i && step_i == StepEvict;
+  assign victim_d = '{line: victim_i, bytes: victim_bytes_i, epoch: epoch_i};
 
   always_ff @(posedge clk_i) writing_back_q <= rst_ni && evict;
-  always_ff @(posedge clk_i) if (evict) victim_q       <= victim_i;
-  always_ff @(posedge clk_i) if (evict) victim_bytes_q <= victim_bytes_i;
+  always_ff @(posedge clk_i) if (evict) victim_q <= victim_d;
 
   memory_request_t write_back;
 
-  assign write_back = '{op: MemoryWrite, id: id_of(1'b0, entry_t'(epoch_i)), line: victim_q,
-                        bytes: victim_bytes_q, atomic: '0, owner: '0};
+  assign write_back = '{op: MemoryWrite, id: id_of(1'b0, entry_t'(victim_q.epoch)),
+                        line: victim_q.line, bytes: victim_q.bytes, atomic: '0, owner: '0};
 
   // ---- A miss reads its whole line, and an uncached load whole sectors ----
 

@@ -27,7 +27,7 @@ module l1_tag_array
   output logic [WayBits-1:0] way_o,
 
   input  way_update_e        update_i,
-  input  tag_t               tag_i,
+  input  line_tag_t          tag_i,
   input  logic               is_local_i,
 
   input  logic               fill_i,       // the data of this line is written now
@@ -36,9 +36,9 @@ module l1_tag_array
 );
   typedef logic [Ways-1:0] ways_t;
 
-  tag_t  tags[Ways];
-  ways_t valid, filling, found, chosen;
-  logic  new_tag;
+  line_tag_t tags[Ways];
+  ways_t     valid, filling, found, chosen;
+  logic      new_tag;
 
   always_ff @(posedge clk_i) if (read_i) set_o <= read_set_i;
 
@@ -52,7 +52,7 @@ module l1_tag_array
 
     assign written = new_tag && chosen[way];
 
-    l1_forwarding_ram #(.Depth(Sets), .Width($bits(tag_t))) u_tags (
+    l1_forwarding_ram #(.Depth(Sets), .Width($bits(line_tag_t))) u_tags (
       .clk_i, .read_i,
       .read_address_i(read_set_i), .read_data_o(tags[way]),
       .write_i       (written), .write_address_i(set_o), .write_data_i(tag_i)

@@ -98,4 +98,9 @@ module address_unit
       low_o    <= s1_low_q;
       high_o   <= high_d;
     end
+
+  wg_channel_checks #(.Width($bits({routed_o, low_o, high_o}))) u_routed_checks (
+    .clk_i, .rst_ni,
+    .valid_i(routed_valid_o), .ready_i(routed_ready_i), .payload_i({routed_o, low_o, high_o})
+  );
 endmodule

@@ -1,5 +1,5 @@
 // Joins the answers of the L1 and of shared memory, which take turns. Combinational.
-// The L1's answer to a spill is picked out, and never waits.
+// The L1's answer to a spill is picked out and taken at once, but only after the L1's earlier ones.
 module answer_arbiter
   import sm_pkg::*;
   import lsu_pkg::*;
@@ -21,21 +21,24 @@ module answer_arbiter
   output cookie_t answer_o,
   output row_t    answer_data_o
 );
-  logic is_spill, l1_asks, l1_went_last_q, chooses_l1;
+  logic is_spill, takes_l1, chooses_l1;
 
-  assign is_spill   = int'(l1_i.entry) == SpillEntry;
-  assign l1_asks    = l1_valid_i && !is_spill;
-  assign chooses_l1 = l1_asks && !(shared_valid_i && l1_went_last_q);
+  assign is_spill      = l1_i.entry == SpillEntry;
+  assign spill_valid_o = l1_valid_i && is_spill;
+  assign l1_ready_o    = is_spill || takes_l1;
 
-  assign l1_ready_o     = is_spill || answer_ready_i && chooses_l1;
-  assign shared_ready_o = answer_ready_i && !chooses_l1;
+  wg_arbiter #(.Inputs(2)) u_arbiter (
+    .clk_i, .rst_ni,
+    .in_valid_i ({l1_valid_i && !is_spill, shared_valid_i}),
+    .in_ready_o ({takes_l1, shared_ready_o}),
+    .out_valid_o(answer_valid_o), .out_ready_i(answer_ready_i), .choice_o(chooses_l1)
+  );
 
-  assign spill_valid_o  = l1_valid_i && is_spill;
-  assign answer_valid_o = l1_asks || shared_valid_i;
-  assign answer_o       = chooses_l1 ? l1_i : shared_i;
-  assign answer_data_o  = chooses_l1 ? l1_data_i : shared_data_i;
+  assign answer_o      = chooses_l1 ? l1_i : shared_i;
+  assign answer_data_o = chooses_l1 ? l1_data_i : shared_data_i;
 
-  always_ff @(posedge clk_i)
-    if (!rst_ni)                               l1_went_last_q <= 1'b0;
-    else if (answer_valid_o && answer_ready_i) l1_went_last_q <= chooses_l1;
+  wg_channel_checks #(.Width($bits(cookie_t) + $bits(row_t))) u_answer_checks (
+    .clk_i, .rst_ni,
+    .valid_i(answer_valid_o), .ready_i(answer_ready_i), .payload_i({answer_o, answer_data_o})
+  );
 endmodule

@@ -80,4 +80,15 @@ module load_assembler
 
   logic unused_bits;
   assign unused_bits = ^{cookie_i.entry, cookie_i.weight};
+
+  value_rows_t part_rows;
+
+  for (genvar word = 0; word < MaxWords; word++) begin : g_packed
+    assign part_rows[word] = part_data_o[word];
+  end
+
+  wg_channel_checks #(.Width($bits(result_part_t) + $bits(value_rows_t))) u_part_checks (
+    .clk_i, .rst_ni,
+    .valid_i(part_valid_o), .ready_i(part_ready_i), .payload_i({part_o, part_rows})
+  );
 endmodule

@@ -73,9 +73,8 @@ module load_store_unit
   output lsu_events_t        events_o,
   output logic               idle_o
 );
-  localparam int Elsewhere = 5;   // of LoadLatency: 3 before the operation, 2 after the result
-  localparam int Stages    = 11;  // in the drawing
-  localparam int Padding   = LoadLatency - Elsewhere - Stages;
+  localparam int Stages  = 11;  // in the drawing
+  localparam int Padding = LoadLatency - ClocksOutsideUnit - Stages;
 
   struct packed {
     logic inputs, addresses, replays, requests, spills, shared, pending, assembler, results;

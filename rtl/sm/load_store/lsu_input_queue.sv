@@ -27,8 +27,11 @@ module lsu_input_queue
 
   output logic        idle_o
 );
-  localparam int Issued      = 6;  // places for those that were on their way when it became full
-  localparam int Depth       = QueueEntries + Issued;
+  // The schedulers together issue one a clock, and `full_o` goes round the same loop as a result.
+  // So ClocksOutsideUnit more come after it, and one place is to spare. Any that had been held up
+  // in the operand collectors may find no room, and wait on the memory bus.
+  localparam int OnTheirWay  = ClocksOutsideUnit + 1;
+  localparam int Depth       = QueueEntries + OnTheirWay;
   localparam int LaterStages = 3;  // in which a command may be while its values are still here
 
   typedef logic [$clog2(Depth + 1)-1:0] count_t;
@@ -68,6 +71,11 @@ module lsu_input_queue
 
   logic unused_bits;
   assign unused_bits = ^operation_i;
+
+  wg_channel_checks #(.Width($bits({command_o, offset_o, a_o}))) u_command_checks (
+    .clk_i, .rst_ni,
+    .valid_i(command_valid_o), .ready_i(command_ready_i), .payload_i({command_o, offset_o, a_o})
+  );
 
 `ifndef SYNTHESIS
   the_opcode_is_for_memory: assert property (@(posedge clk_i) disable iff (!rst_ni)

@@ -8,18 +8,17 @@ package lsu_pkg;
   // ---- Sizes ----
 
   localparam int WordBytes   = WordBits / 8;
-  localparam int MaxWords    = 4;                     // in one lane's value
+  localparam int MaxWords    = 4;  // in one lane's value
   localparam int SharedBanks = LineBytes / WordBytes;
-  localparam int Entries     = 128;                   // of the pending table
-  localparam int SpillEntry  = Entries;               // in the cookie of a spill, which has none
 
-  typedef logic [$clog2(WordBytes)-1:0]   byte_index_t;
-  typedef logic [$clog2(MaxWords)-1:0]    word_index_t;
-  typedef logic [$clog2(SharedBanks)-1:0] shared_bank_t;  // also the place of a word in its line
-  typedef logic [SharedBanks-1:0]         shared_banks_t;
-  typedef logic [$clog2(Entries)-1:0]     pending_index_t;
-  typedef logic [7:0]                     weight_t;       // holds the most passes: 4 for each lane
-  typedef logic [AddressBits-1:0]         address_t;
+  localparam cookie_entry_t SpillEntry = cookie_entry_t'(PendingEntries);  // a spill has no entry
+
+  typedef logic [$clog2(WordBytes)-1:0]      byte_index_t;
+  typedef logic [$clog2(MaxWords)-1:0]       word_index_t;
+  typedef logic [$clog2(SharedBanks)-1:0]    shared_bank_t;  // also the place of a word in its line
+  typedef logic [SharedBanks-1:0]            shared_banks_t;
+  typedef logic [$clog2(PendingEntries)-1:0] pending_index_t;
+  typedef logic [AddressBits-1:0]            address_t;
 
   typedef offset_t    [WarpSize-1:0]    lane_offsets_t;
   typedef array_row_t [SharedBanks-1:0] bank_rows_t;

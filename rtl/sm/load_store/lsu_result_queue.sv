@@ -105,8 +105,9 @@ module lsu_result_queue
   logic unused_bits;
   assign unused_bits = ^head.pending.data_type;
 
-  wg_channel_checks #(.Width($bits(result_t))) u_result_checks (
-    .clk_i, .rst_ni, .valid_i(result_valid_o), .ready_i(result_ready_i), .payload_i(result_o)
+  wg_channel_checks #(.Width($bits(result_t) + $bits(row_t))) u_result_checks (
+    .clk_i, .rst_ni,
+    .valid_i(result_valid_o), .ready_i(result_ready_i), .payload_i({result_o, result_data_o})
   );
 
   wg_channel_checks #(.Width($bits(mailbox_t))) u_mailbox_checks (

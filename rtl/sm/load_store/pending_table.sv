@@ -49,20 +49,20 @@ module pending_table
 
   // ---- Free entries: those on the free list, and those that have never been used ----
 
-  typedef logic [$clog2(Entries + 1)-1:0] count_t;
+  typedef logic [$clog2(PendingEntries + 1)-1:0] count_t;
 
   logic           has_freed;
   pending_index_t freed;
   count_t         used_q, unused_count;
 
-  lsu_queue #(.Depth(Entries), .Width($bits(pending_index_t))) u_free_list (
+  lsu_queue #(.Depth(PendingEntries), .Width($bits(pending_index_t))) u_free_list (
     .clk_i, .rst_ni,
     .push_i (leaves && last_o), .data_i(found_entry),
     .valid_o(has_freed), .pop_i(allocate_i && has_freed), .data_o(freed),
     .count_o(unused_count), .idle_o(free_list_idle)
   );
 
-  assign has_entry_o = has_freed || used_q != count_t'(Entries);
+  assign has_entry_o = has_freed || used_q != count_t'(PendingEntries);
   assign entry_o     = has_freed ? freed : pending_index_t'(used_q);
 
   always_ff @(posedge clk_i)
@@ -71,7 +71,7 @@ module pending_table
 
   // ---- The instructions ----
 
-  wg_ram #(.Depth(Entries), .Width($bits(pending_t))) u_pending (
+  wg_ram #(.Depth(PendingEntries), .Width($bits(pending_t))) u_pending (
     .clk_i,
     .write_i(allocate_i), .write_address_i(entry_o), .write_data_i(pending_i),
     .read_i (looks_up), .read_address_i(answer_entry), .read_data_o(pending_o)
@@ -85,7 +85,7 @@ module pending_table
 
   assign brings_data = looks_up && answer_i.lanes != '0;
 
-  wg_ram #(.Depth(Entries), .Width($bits(lane_offsets_t))) u_offsets (
+  wg_ram #(.Depth(PendingEntries), .Width($bits(lane_offsets_t))) u_offsets (
     .clk_i,
     .write_i        (allocate_i && pending_i.ticket.words != '0),
     .write_address_i(entry_o), .write_data_i(offsets_i),
@@ -97,15 +97,15 @@ module pending_table
   // ---- The sums ----
   // The one written last is forwarded: the RAM may have been read in that same clock.
 
-  logic [Entries-1:0] has_sum_q;  // some of its answers have come
-  weight_t            stored_sum, earlier_sum, sum, forwarded_sum_q;
-  pending_index_t     forwarded_entry_q;
+  logic [PendingEntries-1:0] has_sum_q;  // some of its answers have come
+  weight_t                   stored_sum, earlier_sum, sum, forwarded_sum_q;
+  pending_index_t            forwarded_entry_q;
 
   always_ff @(posedge clk_i)
     if (!rst_ni)     has_sum_q              <= '0;
     else if (leaves) has_sum_q[found_entry] <= !last_o;
 
-  wg_ram #(.Depth(Entries), .Width($bits(weight_t))) u_sums (
+  wg_ram #(.Depth(PendingEntries), .Width($bits(weight_t))) u_sums (
     .clk_i,
     .write_i(leaves), .write_address_i(found_entry), .write_data_i(sum),
     .read_i (looks_up), .read_address_i(answer_entry), .read_data_o(stored_sum)
@@ -125,8 +125,16 @@ module pending_table
   assign sum    = earlier_sum + cookie_o.weight;
   assign last_o = sum == '0;
 
+  wg_channel_checks #(
+    .Width($bits({cookie_o, pending_o, last_o, offsets_o, data_o}))
+  ) u_found_checks (
+    .clk_i, .rst_ni,
+    .valid_i(found_valid_o), .ready_i(found_ready_i),
+    .payload_i({cookie_o, pending_o, last_o, offsets_o, data_o})
+  );
+
 `ifndef SYNTHESIS
-  logic [Entries-1:0] busy_q;
+  logic [PendingEntries-1:0] busy_q;
 
   always_ff @(posedge clk_i)
     if (!rst_ni) begin
@@ -137,7 +145,7 @@ module pending_table
     end
 
   an_answer_is_for_a_pending_instruction: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    answer_valid_i |-> int'(answer_i.entry) < Entries && busy_q[answer_entry]);
+    answer_valid_i |-> int'(answer_i.entry) < PendingEntries && busy_q[answer_entry]);
 
   only_a_free_entry_is_allocated: assert property (@(posedge clk_i) disable iff (!rst_ni)
     allocate_i |-> !busy_q[entry_o]);

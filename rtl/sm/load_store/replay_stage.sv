@@ -195,6 +195,12 @@ module replay_stage
   logic unused_bits;
   assign unused_bits = ^{command, routed.bases};
 
+  wg_channel_checks #(.Width($bits({pass_o, routed_o, rows_o, low_o, high_o}))) u_pass_checks (
+    .clk_i, .rst_ni,
+    .valid_i(pass_valid_o), .ready_i(pass_ready_i),
+    .payload_i({pass_o, routed_o, rows_o, low_o, high_o})
+  );
+
 `ifndef SYNTHESIS
   a_pass_to_memory_serves_a_lane: assert property (@(posedge clk_i) disable iff (!rst_ni)
     pass_valid_o && !(pass_o.kind inside {PassEmpty, PassFence, PassFlush}) |-> pass_o.lanes != '0);

@@ -2,8 +2,10 @@
 // Latency 1, one a clock. A spill goes ahead of the passes.
 //
 // An instruction's first pass also takes an entry of the pending table, and tells the retirement
-// port. Its last lets go of the store data. A pass does not enter while it lacks an entry, or room
-// for its answer: so what is here never waits for write-back, and cannot block a spill.
+// port. Its last lets go of the store data. A pass does not enter while it lacks an entry, nor one
+// to shared memory while its answer lacks room, so neither holds up a spill. A pass to the L1 may:
+// if write-back is blocked, the L1's answers back up until it takes no request. That is no
+// deadlock, since neither write-back nor the host waits for a spill.
 module request_stage
   import isa_pkg::*;
   import decode_pkg::*;
@@ -129,5 +131,10 @@ module request_stage
 
   wg_channel_checks #(.Width($bits(line_request_t) + $bits(row_t))) u_line_checks (
     .clk_i, .rst_ni, .valid_i(line_valid_o), .ready_i(line_ready_i), .payload_i({line_o, data_o})
+  );
+
+  wg_channel_checks #(.Width($bits(shared_request_t) + $bits(row_t))) u_shared_checks (
+    .clk_i, .rst_ni,
+    .valid_i(shared_valid_o), .ready_i(shared_ready_i), .payload_i({shared_o, data_o})
   );
 endmodule

@@ -3,7 +3,7 @@
 // here too, with zeros.
 //
 // A load or a store takes a clock. An atomic holds the port for four or more:
-//   Offer    the banks are read
+//   Access   the banks are read; a load or a store has only this state
 //   Receive  their words come
 //   Modify   shared_atomic_unit computes; and in the clock after its last, the banks are written
 module shared_memory_port
@@ -33,7 +33,7 @@ module shared_memory_port
 );
   // ---- The banks ----
 
-  typedef enum logic [1:0] {Offer, Receive, Modify} state_e;
+  typedef enum logic [1:0] {Access, Receive, Modify} state_e;
 
   state_e state_d, state_q;
   logic   uses_banks, modified, writes_back, ends;
@@ -42,7 +42,7 @@ module shared_memory_port
   assign uses_banks  = request_i.op inside {SharedLoad, SharedStore, SharedAtomic};
   assign writes_back = state_q == Modify && modified;
 
-  assign bank_valid_o = state_q == Offer && request_valid_i && uses_banks || writes_back;
+  assign bank_valid_o = state_q == Access && request_valid_i && uses_banks || writes_back;
   assign bank_o.rows  = request_i.rows;
   assign bank_o.write = request_i.op == SharedAtomic && state_q != Modify ? '0 : request_i.written;
   assign bank_data_o  = state_q == Modify ? new_row : request_data_i;
@@ -53,13 +53,13 @@ module shared_memory_port
 
   always_comb
     case (state_q)
-      Offer:   state_d = bank_valid_o && bank_ready_i && !ends ? Receive : Offer;
+      Access:  state_d = bank_valid_o && bank_ready_i && !ends ? Receive : Access;
       Receive: state_d = Modify;
-      default: state_d = ends ? Offer : Modify;
+      default: state_d = ends ? Access : Modify;
     endcase
 
   always_ff @(posedge clk_i)
-    if (!rst_ni) state_q <= Offer;
+    if (!rst_ni) state_q <= Access;
     else         state_q <= state_d;
 
   always_ff @(posedge clk_i)
@@ -110,5 +110,10 @@ module shared_memory_port
   wg_channel_checks #(.Width($bits(bank_request_t) + $bits(row_t))) u_bank_checks (
     .clk_i, .rst_ni,
     .valid_i(bank_valid_o), .ready_i(bank_ready_i), .payload_i({bank_o, bank_data_o})
+  );
+
+  wg_channel_checks #(.Width($bits(cookie_t) + $bits(row_t))) u_answer_checks (
+    .clk_i, .rst_ni,
+    .valid_i(answer_valid_o), .ready_i(answer_ready_i), .payload_i({answer_o, answer_data_o})
   );
 endmodule

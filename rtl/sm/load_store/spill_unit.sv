@@ -44,7 +44,7 @@ module spill_unit
   logic                                      fits;
 
   assign {line, place} = spill_q.group;
-  assign fits          = size_t'(line) << Bytes4 < area_i.bytes;  // a line is a word of each thread
+  assign fits          = (size_t'(line) << Bytes4) < area_i.bytes;  // a line has a word per thread
 
   // ---- Its course ----
 
@@ -88,8 +88,13 @@ module spill_unit
     bytes:    bytes_t'({GroupBytes{1'b1}}) << GroupBytes * place,
     atomic:   '0,
     owner:    '{warp: spill_q.warp, default: '0},
-    cookie:   '{entry: $bits(line_o.cookie.entry)'(SpillEntry), default: '0}
+    cookie:   '{entry: SpillEntry, default: '0}
   };
+
+  wg_channel_checks #(.Width($bits(line_request_t) + $bits(row_t))) u_line_checks (
+    .clk_i, .rst_ni,
+    .valid_i(line_valid_o), .ready_i(line_ready_i), .payload_i({line_o, line_data_o})
+  );
 
 `ifndef SYNTHESIS
   an_answer_is_awaited: assert property (@(posedge clk_i) disable iff (!rst_ni)

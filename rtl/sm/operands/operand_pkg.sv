@@ -19,9 +19,9 @@ package operand_pkg;
   typedef struct packed {
     bank_t     bank;
     register_t index;
-  } address_t;
+  } register_address_t;
 
-  typedef address_t [Words-1:0] addresses_t;
+  typedef register_address_t [Words-1:0] addresses_t;
 
   // The storage is skewed: the bank is the sum of the digits of the register's number in base
   // 2 ** bank_bits, less its carry. With four banks:

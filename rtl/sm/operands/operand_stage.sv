@@ -10,7 +10,7 @@
 // clock. With no conflict it takes two clocks, and one can come in every clock:
 //   clock t      it is issued, and the banks and the predicate file are read
 //   clock t + 1  they give their words, which cross to the collector
-//   clock t + 2  it is offered to its unit
+//   clock t + 2  it is valid at its unit
 // The instructions of one warp leave in order. Those of different warps may pass each other.
 //
 // A result is written in the clock after it is taken, which is before its retirement can bring an
@@ -21,7 +21,7 @@ module operand_stage
 #(
   parameter int Schedulers = 2, Warps = 48,
   parameter int Registers = 512, Banks = 8, Collectors = 4,
-  parameter int Sources = Datapaths + 3  // of results
+  parameter int Sources = ResultSources
 ) (
   input  logic                      clk_i, rst_ni,
   input  logic                      start_valid_i,  // only for this scheduler's warps
@@ -148,13 +148,16 @@ module operand_stage
     .ready_i     (service_ready_i), .leave_o(to_service), .idle_o(service_idle)
   );
 
-  wg_channel_checks #(.Width($bits(operation_t))) u_arithmetic_checks (
+  wg_channel_checks #(.Width($bits(operation_t) + $bits(operands_t))) u_arithmetic_checks (
     .clk_i, .rst_ni,
-    .valid_i(arithmetic_valid_o), .ready_i(arithmetic_ready_i), .payload_i(arithmetic_o)
+    .valid_i(arithmetic_valid_o), .ready_i(arithmetic_ready_i),
+    .payload_i({arithmetic_o, arithmetic_operands_o})
   );
 
-  wg_channel_checks #(.Width($bits(operation_t))) u_service_checks (
-    .clk_i, .rst_ni, .valid_i(service_valid_o), .ready_i(service_ready_i), .payload_i(service_o)
+  wg_channel_checks #(.Width($bits(operation_t) + $bits(operands_t))) u_service_checks (
+    .clk_i, .rst_ni,
+    .valid_i(service_valid_o), .ready_i(service_ready_i),
+    .payload_i({service_o, service_operands_o})
   );
 
   // ---- Results come back ----
@@ -207,4 +210,13 @@ module operand_stage
 
   assign idle_o = !start_valid_i && !enter && gathering == '0 && arithmetic_idle && service_idle &&
                   result_valid_i == '0 && written_valid_o == '0;
+
+  if ($countones(Banks) != 1 || Banks > MaxBanks) begin : g_impossible_banks
+    $error("operand_stage: Banks must be a power of two, and at most MaxBanks");
+  end
+
+  if (Collectors < 1 || Registers < 1 || Registers > MaxRegisters ||
+      Schedulers < 1 || Warps < 1 || Warps > MaxWarps) begin : g_impossible
+    $error("operand_stage: a parameter is out of its range");
+  end
 endmodule

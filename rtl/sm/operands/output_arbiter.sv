@@ -1,4 +1,4 @@
-// Chooses the collector that one output offers: the oldest that is ready for it. It keeps to that
+// Chooses the collector for one output: the oldest that is ready for it. It keeps to that
 // one until it is taken, and after the first half of a TEX it waits for the second. It adds no
 // clock, and its choice comes from registers alone.
 module output_arbiter #(
@@ -19,7 +19,7 @@ module output_arbiter #(
 
   output logic                  idle_o
 );
-  logic [Collectors-1:0] refused_q;       // it was offered in the last clock, and not taken
+  logic [Collectors-1:0] refused_q;       // it was valid in the last clock, and not taken
   logic                  awaits_upper_q;  // the last to be taken was a first half
   logic [Collectors-1:0] contenders, oldest;
 

@@ -11,7 +11,7 @@ module write_back
   import sm_pkg::*;
   import operand_pkg::*;
 #(
-  parameter int Banks = 8, Sources = 9
+  parameter int Banks = 8, Sources = ResultSources
 ) (
   input  logic                      clk_i, rst_ni,
 
