@@ -98,7 +98,7 @@ module cache_directory
   always_comb begin
     retried = '0;
     for (int s = 0; s < Schedulers; s++) begin
-      retried |= Warps'(lookup_valid_i[s] && lookup_i[s].waits) << lookup_i[s].waiter;
+      if (lookup_valid_i[s] && lookup_i[s].waits) retried |= Warps'(1) << lookup_i[s].waiter;
     end
   end
 
@@ -113,6 +113,8 @@ module cache_directory
   logic                     next_valid, next_ready, refill_stuck;
   logic [SchedulerBits-1:0] next;
 
+  // Against the rule of a channel, this valid waits for ready, so a job is chosen only in the clock
+  // in which it is taken. That is safe because the refill unit's ready does not depend on valid.
   wg_arbiter #(.Inputs(Schedulers)) u_arbiter (
     .clk_i, .rst_ni,
     .in_valid_i (next_ready ? job_valid : '0), .in_ready_o(job_ready),

@@ -3,7 +3,7 @@
 //
 //            S1 select                      S2 fetch and decode
 //   redirect ──────────────┐       ┌─▶ instruction cache ─┬─▶ (decoder) ─▶ accepted?
-//   warps ─▶ fetch_arbiter ┼─▶ pc ─┤│                     │                 │ no
+//   warps ─▶ fetch_arbiter ┼─▶ pc ─┤                      │                 │ no
 //   the same warp again ───┘       └─▶ replay buffer ─────┘ ◀───────────────┘
 //
 // An instruction that cannot be accepted yet goes to its warp's replay buffer. So a warp never
@@ -125,9 +125,12 @@ module fetch_unit
   assign s1_valid_d = jumps || other_valid || repeats;
 
   always_comb
-    if (jumps)            s1_d = '{redirect_slot, redirect_i.pc, 1'b1, redirect_i.active};
-    else if (other_valid) s1_d = '{other, is_new[other] ? '0 : pc_q[other], 1'b0, '0};
-    else                  s1_d = '{s1_q.slot, next_pc, 1'b0, '0};
+    if (jumps)
+      s1_d = '{slot: redirect_slot, pc: redirect_i.pc, redirected: 1'b1, active: redirect_i.active};
+    else if (other_valid)
+      s1_d = '{slot: other, pc: is_new[other] ? '0 : pc_q[other], default: '0};
+    else
+      s1_d = '{slot: s1_q.slot, pc: next_pc, default: '0};
 
   always_ff @(posedge clk_i) s1_valid_q <= rst_ni && s1_valid_d;
   always_ff @(posedge clk_i) if (s1_valid_d) s1_q <= s1_d;
@@ -192,10 +195,10 @@ module fetch_unit
 
   warp_states #(.Slots(Slots)) u_states (
     .clk_i, .rst_ni, .resume_i, .wake_i, .in_flight_i, .flow_i, .at_barrier_o, .done_o,
-    .started_i (slots_t'(start_valid_i) << start_slot),
-    .exited_i  (slots_t'(exits) << redirect_slot),
+    .started_i (start_valid_i ? slots_t'(1) << start_slot : '0),
+    .exited_i  (exits ? slots_t'(1) << redirect_slot : '0),
     .selected_i(s1_valid_d ? slots_t'(1) << s1_d.slot : '0),
-    .fetched_i (slots_t'(s1_valid_q) << slot_o), .outcome_i(outcome),
+    .fetched_i (s1_valid_q ? slots_t'(1) << slot_o : '0), .outcome_i(outcome),
     .runnable_o(runnable), .new_o(is_new), .replays_o(replays), .idle_o(states_idle)
   );
 

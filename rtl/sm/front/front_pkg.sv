@@ -69,5 +69,5 @@ package front_pkg;
     action_t        action;
     predicate_t     guard, p_in;
     operand_t [2:0] sources;
-  } decoded_t;
+  } decoded_instruction_t;
 endpackage

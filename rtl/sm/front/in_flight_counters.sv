@@ -23,7 +23,7 @@ module in_flight_counters
   logic             changes;
 
   assign full_o  = count_t'(decoded_q[decoded_slot_i] - retired_q[decoded_slot_i]) == '1;
-  assign decoded = Slots'(decoded_valid_i) << decoded_slot_i;
+  assign decoded = decoded_valid_i ? Slots'(1) << decoded_slot_i : '0;
   assign changes = decoded_valid_i || retired_valid_i != '0;
 
   // Each port counts the lower ones that name its warp too, so the highest has the whole sum.

@@ -12,7 +12,7 @@ module instruction_decoder
 ) (
   input  instruction_t               word_i,
   input  context_t                   context_i,
-  output decoded_t                   decoded_o,
+  output decoded_instruction_t       decoded_o,
   output logic                       reads_parameter_o,  // at the byte that the immediate gives
   output dword_t                     constant_o,         // otherwise: the immediate, as a source
   output dispatch_pkg::instruction_t dispatch_o,

@@ -7,6 +7,9 @@
 //   not there         takes an MSHR and a way, and the line is read; if either is lacking, it
 //                     waits for a fill             ends
 //
+// Either kind waits for may_evict_i before it takes a way that holds a line. So a woken warp has
+// its hit before its line can go, which is why every warp makes progress.
+//
 // An MSHR (miss status holding register) stands for one read, and has the warps to wake when it is
 // answered. The ways of a set are replaced in turn.
 module refill_unit

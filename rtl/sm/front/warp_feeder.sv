@@ -1,9 +1,10 @@
 // All of the front end that one scheduler has to itself: it feeds dispatch with decoded
 // instructions, and hands those that dispatch chooses to the operand collectors.
 //
-//   fetch_unit ─▶ instruction_decoder ─┬─▶ (dispatch) ─────┐ issue
-//       ▲                              ├─▶ decoded_buffer ◀┘ ─▶ issue_skid_buffer ─▶ issued
-//       └───── in_flight_counters ◀────┴──────────────────────────────────────────── retired
+//   fetch_unit ─▶ instruction_decoder ─┬─▶ (dispatch) ─────────────────┐ issue
+//       ▲                              ├─▶ decoded_instruction_buffer ◀┘
+//       │                              │     └─▶ issue_skid_buffer ─▶ issued
+//       └───── in_flight_counters ◀────┴───────────────────────────── retired
 module warp_feeder
   import unit_pkg::*, decode_pkg::*, sm_pkg::*, front_pkg::*;
 #(
@@ -56,14 +57,14 @@ module warp_feeder
 
   output logic                       idle_o
 );
-  logic [SlotBits-1:0] slot;
-  instruction_t        word;
-  context_t            warp_context;
-  flow_e               flow;
-  decoded_t            decoded;
-  dword_t              constant;
-  logic                reads_parameter, in_flight_full, fetch_idle, buffer_idle;
-  logic [Slots-1:0]    buffer_room, buffer_empty, just_issued, meets_barrier, in_flight;
+  logic [SlotBits-1:0]  slot;
+  instruction_t         word;
+  context_t             warp_context;
+  flow_e                flow;
+  decoded_instruction_t decoded;
+  dword_t               constant;
+  logic                 reads_parameter, in_flight_full, fetch_idle, buffer_idle;
+  logic [Slots-1:0]     buffer_room, buffer_empty, just_issued, meets_barrier, in_flight;
 
   // ---- Fetch and decode ----
 
@@ -100,7 +101,7 @@ module warp_feeder
   logic    chosen_valid;
   issued_t chosen;
 
-  decoded_buffer #(.Slots(Slots)) u_buffer (
+  decoded_instruction_buffer #(.Slots(Slots)) u_buffer (
     .clk_i, .rst_ni, .parameter_i, .tag_i, .issue_valid_i, .issue_slot_i,
     .decoded_valid_i(decode_valid_o), .decoded_slot_i(slot), .decoded_i(decoded),
     .constant_i     (constant), .reads_parameter_i(reads_parameter),

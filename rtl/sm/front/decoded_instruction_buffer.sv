@@ -1,35 +1,35 @@
 // The instruction buffers of one scheduler: for each warp a ring of decoded instructions. Dispatch
 // keeps a ring in step with it, of only what its choice needs.
 //
-// The parts of an instruction arrive in three clocks, and each has a RAM of its own:
+// The parts of an instruction arrive in exactly these three clocks, and each has a RAM of its own:
 //
 //   clock    0              1                  2                  3
 //            decoded_i      parameter_i        tag_i              issued_o, at the soonest
 //                                              issue_valid_i
-module decoded_buffer
+module decoded_instruction_buffer
   import unit_pkg::*, sm_pkg::*, front_pkg::*;
 #(
   parameter  int Slots    = 24,
   localparam int SlotBits = Slots > 1 ? $clog2(Slots) : 1
 ) (
-  input  logic                clk_i, rst_ni,
+  input  logic                 clk_i, rst_ni,
 
-  input  logic                decoded_valid_i,
-  input  logic [SlotBits-1:0] decoded_slot_i,
-  input  decoded_t            decoded_i,
-  input  dword_t              constant_i,
-  input  logic                reads_parameter_i,
-  input  dword_t              parameter_i,
-  input  dispatch_pkg::tag_t  tag_i,
+  input  logic                 decoded_valid_i,
+  input  logic [SlotBits-1:0]  decoded_slot_i,
+  input  decoded_instruction_t decoded_i,
+  input  dword_t               constant_i,
+  input  logic                 reads_parameter_i,
+  input  dword_t               parameter_i,
+  input  dispatch_pkg::tag_t   tag_i,
 
-  input  logic                issue_valid_i,
-  input  logic [SlotBits-1:0] issue_slot_i,
-  output logic                issued_valid_o,
-  output issued_t             issued_o,
+  input  logic                 issue_valid_i,
+  input  logic [SlotBits-1:0]  issue_slot_i,
+  output logic                 issued_valid_o,
+  output issued_t              issued_o,
 
-  output logic [Slots-1:0]    room_o,  // for one that is being decoded, and for the next
-  output logic [Slots-1:0]    empty_o, just_issued_o,
-  output logic                idle_o
+  output logic [Slots-1:0]     room_o,  // for one that is being decoded, and for the next
+  output logic [Slots-1:0]     empty_o, just_issued_o,
+  output logic                 idle_o
 );
   localparam int Places = dispatch_pkg::BufferDepth;
 
@@ -43,10 +43,10 @@ module decoded_buffer
 
   localparam int Entries = Places * (Slots > 1 ? Slots : 2);
 
-  decoded_t           decoded_q[Entries];
-  dword_t             constants_q[Entries];
-  dispatch_pkg::tag_t tags_q[Entries];
-  place_t [Slots-1:0] head_q, tail_q;
+  decoded_instruction_t decoded_q[Entries];
+  dword_t               constants_q[Entries];
+  dispatch_pkg::tag_t   tags_q[Entries];
+  place_t [Slots-1:0]   head_q, tail_q;
 
   // ---- Write ----
 
@@ -79,9 +79,9 @@ module decoded_buffer
 
   // ---- Read ----
 
-  address_t head, read_q;
-  decoded_t decoded;
-  ticket_t  ticket;
+  address_t             head, read_q;
+  decoded_instruction_t decoded;
+  ticket_t              ticket;
 
   assign head = '{issue_slot_i, head_q[issue_slot_i]};
 
@@ -101,8 +101,8 @@ module decoded_buffer
 
   slots_t enters, leaves, held[Places+2];
 
-  assign enters         = slots_t'(decoded_valid_i) << decoded_slot_i;
-  assign leaves         = slots_t'(issue_valid_i) << issue_slot_i;
+  assign enters         = decoded_valid_i ? slots_t'(1) << decoded_slot_i : '0;
+  assign leaves         = issue_valid_i ? slots_t'(1) << issue_slot_i : '0;
   assign held[0]        = '1;
   assign held[Places+1] = '0;
 
@@ -120,7 +120,7 @@ module decoded_buffer
 
   assign empty_o       = ~held[1];
   assign room_o        = ~held[Places-1];
-  assign just_issued_o = slots_t'(issued_valid_o) << read_q.slot;
+  assign just_issued_o = issued_valid_o ? slots_t'(1) << read_q.slot : '0;
 
   always_ff @(posedge clk_i)
     if (!rst_ni) begin
