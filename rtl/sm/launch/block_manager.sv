@@ -1,12 +1,12 @@
 // Starts thread blocks, and ends them. It does one of the two at a time, and an end goes first.
 //
-//   Idle ─▶ Seat ─▶ Place ─▶ Fill ─▶ Start ─▶ Idle       Idle ─▶ Drain ─▶ End ─▶ Idle
+//   Idle ─▶ Reserve ─▶ Place ─▶ Fill ─▶ Start ─▶ Idle       Idle ─▶ Drain ─▶ End ─▶ Idle
 //
-//   Seat   takes the lowest free warp slots, one a clock
-//   Place  finds room in each register file and in shared memory
-//   Fill   writes each row of its shared memory: a shader's inputs, and otherwise zeros
-//   Start  announces each warp to the other blocks
-//   Drain  reads a shader's outputs, once all the block's warps are done
+//   Reserve  takes the lowest free warp slots, one a clock
+//   Place    finds room in each register file and in shared memory
+//   Fill     writes each row of its shared memory: a shader's inputs, and otherwise zeros
+//   Start    announces each warp to the SM's other units
+//   Drain    reads a shader's outputs, once all the block's warps are done
 //
 // A block that finds no room waits until another has ended, and tries again.
 module block_manager
@@ -41,10 +41,11 @@ module block_manager
 
   output logic             idle_o
 );
+  localparam int WarpBits      = Warps > 1 ? $clog2(Warps) : 1;
   localparam int BlockBits     = Blocks > 1 ? $clog2(Blocks) : 1;
   localparam int SchedulerBits = Schedulers > 1 ? $clog2(Schedulers) : 1;
 
-  typedef enum logic [2:0] {Idle, Seat, Place, Fill, Start, Drain, End} state_e;
+  typedef enum logic [2:0] {Idle, Reserve, Place, Fill, Start, Drain, End} state_e;
 
   // A number of rows, of either kind. A block may ask for more than there are.
   typedef logic [$clog2(MaxBlockWarps * 256):0] rows_t;
@@ -81,18 +82,20 @@ module block_manager
   );
   wg_encoder #(.Width(Blocks)) u_next_block (.one_hot_i(first), .index_o(next_block));
 
-  // ---- Seat and Start: a warp at a time ----
+  // ---- Reserve and Start: each walks over the block's warps, one a clock ----
 
-  logic [Warps-1:0]         seats_q, choices, slot;  // taken, and not yet started
-  logic [$clog2(Warps)-1:0] warp;
+  logic [Warps-1:0]         slots_d, slots_q;  // reserved, and not yet started
+  logic [Warps-1:0]         choices, slot;
+  logic [WarpBits-1:0]      warp;
   logic [SchedulerBits-1:0] scheduler;
-  threads_t                 first_thread_q, threads_left;
-  rows_t                    registers_q[Schedulers];  // of the warps so far, in each file
-  logic                     last_warp, walking, no_seat;
+  threads_t                 first_thread_d, first_thread_q, threads_left;
+  rows_t                    registers_d, registers_q[Schedulers];  // so far, in each file
+  logic                     last_warp, walking, rewinds, no_slot;
 
-  assign walking      = state_q inside {Seat, Start};
-  assign choices      = state_q == Seat ? ~occupied_q & ~seats_q : seats_q;
-  assign no_seat      = state_q == Seat && choices == '0;
+  assign walking      = state_q inside {Reserve, Start};
+  assign rewinds      = begin_job || state_q == Fill;  // before either walk
+  assign choices      = state_q == Reserve ? ~occupied_q & ~slots_q : slots_q;
+  assign no_slot      = state_q == Reserve && choices == '0;
   assign scheduler    = SchedulerBits'(int'(warp) % Schedulers);
   assign threads_left = launch_q.threads - first_thread_q;
   assign last_warp    = threads_left <= threads_t'(WarpSize);
@@ -100,16 +103,16 @@ module block_manager
   wg_priority_select #(.Width(Warps)) u_slot (.request_i(choices), .grant_o(slot));
   wg_encoder #(.Width(Warps)) u_warp (.one_hot_i(slot), .index_o(warp));
 
+  assign slots_d        = walking ? slots_q ^ slot : '0;  // Reserve sets the bit; Start clears it
+  assign first_thread_d = walking ? first_thread_q + threads_t'(WarpSize) : '0;
+  assign registers_d    = registers_q[scheduler] + rows_t'(launch_q.registers);
+
+  always_ff @(posedge clk_i) if (walking || begin_job) slots_q <= slots_d;
+  always_ff @(posedge clk_i) if (walking || rewinds) first_thread_q <= first_thread_d;
+
   always_ff @(posedge clk_i)
-    if (walking) begin
-      seats_q                <= seats_q ^ slot;
-      first_thread_q         <= first_thread_q + threads_t'(WarpSize);
-      registers_q[scheduler] <= registers_q[scheduler] + rows_t'(launch_q.registers);
-    end else if (begin_job || state_q == Fill) begin
-      if (begin_job) seats_q <= '0;
-      first_thread_q <= '0;
-      registers_q    <= '{default: '0};
-    end
+    if (walking)      registers_q[scheduler] <= registers_d;
+    else if (rewinds) registers_q            <= '{default: '0};
 
   // ---- Place: allocator s is for scheduler s's file, and the last for shared memory ----
 
@@ -119,7 +122,7 @@ module block_manager
 
   assign shared_rows = rows_t'((launch_q.shared_bytes + size_t'(LineBytes - 1)) >> OffsetBits);
   assign placed      = state_q == Place && &found;
-  assign no_room     = no_seat || (state_q == Place && failed != '0);
+  assign no_room     = no_slot || (state_q == Place && failed != '0);
 
   for (genvar a = 0; a <= Schedulers; a++) begin : g_allocator
     rows_t capacity, size;
@@ -133,7 +136,7 @@ module block_manager
     range_allocator #(.Blocks(Blocks), .RowBits($bits(rows_t))) u_allocator (
       .clk_i,
       .resident_i(resident_q), .capacity_i(capacity), .size_i(size),
-      .restart_i (state_q == Seat), .search_i(state_q == Place),
+      .restart_i (state_q == Reserve), .search_i(state_q == Place),
       .found_o   (found[a]), .failed_o(failed[a]), .base_o(base[a]),
       .claim_i   (placed), .block_i(block_q)
     );
@@ -141,7 +144,7 @@ module block_manager
 
   always_ff @(posedge clk_i)
     if (placed) begin
-      blocks_q[block_q] <= '{slots: seats_q, shared_base: array_row_t'(base[Schedulers]),
+      blocks_q[block_q] <= '{slots: slots_q, shared_base: array_row_t'(base[Schedulers]),
                              exchange_rows: launch_q.exchange_rows};
     end
 
@@ -167,12 +170,14 @@ module block_manager
     if (begin_job)                         row_q <= '0;
     else if (bank_valid_o && bank_ready_i) row_q <= row_q + 1'b1;
 
+  always_ff @(posedge clk_i) outputs_valid_o <= rst_ni && draining && bank_ready_i;
+
   // ---- The state machine ----
 
   always_comb begin
     unique case (state_q)
-      Idle:    state_d = any_finished ? Drain : can_launch ? Seat : Idle;
-      Seat:    state_d = no_room ? Idle : last_warp ? Place : Seat;
+      Idle:    state_d = any_finished ? Drain : can_launch ? Reserve : Idle;
+      Reserve: state_d = no_room ? Idle : last_warp ? Place : Reserve;
       Place:   state_d = no_room ? Idle : placed ? Fill : Place;
       Fill:    state_d = filling ? Fill : Start;
       Start:   state_d = last_warp ? Idle : Start;
@@ -181,37 +186,45 @@ module block_manager
     endcase
   end
 
-  always_ff @(posedge clk_i) if (launch_valid_i && launch_ready_o) launch_q <= launch_i;
+  logic             take, started, ended, pending_d, blocked_d;
+  logic [Warps-1:0] occupied_d, running_d;
+
+  assign take    = launch_valid_i && launch_ready_o;
+  assign started = state_q == Start && last_warp;
+  assign ended   = state_q == End;
+
+  assign pending_d  = take || (pending_q && !started);
+  assign blocked_d  = no_room || (blocked_q && !ended);
+  assign occupied_d = started ? occupied_q | block.slots : occupied_q & ~block.slots;
+  assign running_d  = (running_q & ~warp_done_i) | (placed ? slots_q : '0);
+
+  always_ff @(posedge clk_i) if (take) launch_q <= launch_i;
   always_ff @(posedge clk_i) if (begin_job) block_q <= next_block;
 
   always_ff @(posedge clk_i)
     if (!rst_ni) begin
-      state_q <= Idle;
-      {pending_q, blocked_q, outputs_valid_o} <= '0;
-      {resident_q, occupied_q, running_q}     <= '0;
+      state_q                           <= Idle;
+      {pending_q, blocked_q, running_q} <= '0;
     end else begin
-      state_q         <= state_d;
-      outputs_valid_o <= draining && bank_ready_i;
-      running_q       <= (running_q & ~warp_done_i) | (placed ? seats_q : '0);
-      if (launch_valid_i && launch_ready_o) pending_q <= 1'b1;
-      if (no_room) blocked_q <= 1'b1;
-      if (start_valid_o && last_warp) begin
-        pending_q           <= 1'b0;
-        resident_q[block_q] <= 1'b1;
-        occupied_q          <= occupied_q | block.slots;
-      end
-      if (block_end_valid_o) begin
-        blocked_q           <= 1'b0;
-        resident_q[block_q] <= 1'b0;
-        occupied_q          <= occupied_q & ~block.slots;
-      end
+      state_q                           <= state_d;
+      {pending_q, blocked_q, running_q} <= {pending_d, blocked_d, running_d};
     end
 
+  always_ff @(posedge clk_i)
+    if (!rst_ni) begin
+      {resident_q, occupied_q} <= '0;
+    end else if (started || ended) begin
+      resident_q[block_q] <= started;
+      occupied_q          <= occupied_d;
+    end
+
+  // ---- Outputs ----
+
   assign launch_ready_o    = !pending_q;
-  assign block_end_valid_o = state_q == End;
+  assign block_end_valid_o = ended;
   assign block_end_o       = block_t'(block_q);
   assign start_valid_o     = state_q == Start;
-  assign idle_o            = state_q == Idle && !begin_job && !(launch_valid_i && launch_ready_o);
+  assign idle_o            = state_q == Idle && !begin_job && !take;
 
   assign start_o = '{
     launch:        launch_q,
@@ -226,6 +239,11 @@ module block_manager
   };
 
 `ifndef SYNTHESIS
+  wg_channel_checks #(.Width($bits(bank_request_t) + $bits(row_t))) u_bank_checks (
+    .clk_i, .rst_ni,
+    .valid_i(bank_valid_o), .ready_i(bank_ready_i), .payload_i({bank_o, bank_data_o})
+  );
+
   a_block_fits_an_empty_sm: assert property (@(posedge clk_i) disable iff (!rst_ni)
     no_room |-> resident_q != '0);
   a_block_has_a_thread: assert property (@(posedge clk_i) disable iff (!rst_ni)
