@@ -69,7 +69,7 @@ module stack_invariants
     broken_lanes_wait_for_a_pbk: assert ((state.broken & ~stack_proof.in_loop[Deepest]) == '0);
     only_a_brk_breaks_active_lanes:
       assert ((state.broken & stack_proof.active_q) ==
-              (midway && stack_proof.command.flow == FlowBrk ? stack_proof.active_q : '0));
+              (midway && stack_proof.command.op == StackBrk ? stack_proof.active_q : '0));
     a_full_ring_is_being_spilled: assert ((state.held == Places) == (midway && u_stack.wants_push));
     if (midway) a_command_is_tried_again: assert (u_stack.wants_push || u_stack.wants_pop);
     if (is_watched && is_resting && state.held != '0) begin

@@ -14,18 +14,18 @@ module stack_proof
 ) (
   input logic              clk_i,
   input logic              watched_i, start_i, start_warp_i, lookup_i, lookup_warp_i, go_i,
-  input logic [2:0]        flow_i,
+  input logic [2:0]        op_i,
   input logic [Lanes-1:0]  start_lanes_i, lanes_i, named_i,
   input logic [PcBits-1:0] target_i, next_i,
   input logic              spill_ready_i, answer_i
 );
   // ---- Legal inputs. The first clock is the reset, and chooses the warp. ----
-  logic     rst_n = 1'b0;
-  logic     watched_q, runs_d, runs_q;  // it has started, and has neither ended nor faulted
-  logic     pending_q, began_q, is_watched, starts, lookup, valid;
-  logic     other_runs_q;               // the other warp has started
-  lanes_t   active_q, live_q;
-  command_t chosen_q, command;
+  logic           rst_n = 1'b0;
+  logic           watched_q, runs_d, runs_q;  // it has started, and has neither ended nor faulted
+  logic           pending_q, began_q, is_watched, starts, lookup, valid;
+  logic           other_runs_q;               // the other warp has started
+  lanes_t         active_q, live_q;
+  stack_command_t chosen_q, command;
 
   logic      done, fault;
   redirect_t redirect;
@@ -43,7 +43,7 @@ module stack_proof
   always_comb begin
     command = chosen_q;
     if (is_watched) {command.active, command.lanes} = {active_q, chosen_q.lanes & active_q};
-    if (command.lanes == '0 || command.flow > FlowExit) command.flow = FlowNext;
+    if (command.lanes == '0 || command.op > StackExit) command.op = StackNext;
   end
 
   always_ff @(posedge clk_i) begin
@@ -52,13 +52,13 @@ module stack_proof
     if (!rst_n) watched_q <= watched_i;
     if (starts && start_warp_i != watched_q) other_runs_q <= 1'b1;
     if (lookup) begin
-      chosen_q <= '{flow: flow_e'(flow_i), warp: warp_t'(lookup_warp_i), lanes: lanes_t'(lanes_i),
+      chosen_q <= '{op: stack_op_e'(op_i), warp: warp_t'(lookup_warp_i), lanes: lanes_t'(lanes_i),
                     active: lanes_t'(start_lanes_i), named: lanes_t'(named_i),
                     target: pc_t'(target_i), next: pc_t'(next_i)};
     end
     if (is_watched && done) begin
       active_q <= redirect.active;
-      if (command.flow == FlowExit) live_q <= live_q & ~command.lanes;
+      if (command.op == StackExit) live_q <= live_q & ~command.lanes;
     end
     if (starts && start_warp_i == watched_q) begin
       {runs_q, active_q, live_q} <= {1'b1, {2{lanes_t'(start_lanes_i)}}};
@@ -106,7 +106,7 @@ module stack_proof
   end
 
   assign running = midway_q ? u_stack.running : active_q;
-  assign live    = midway_q && command.flow == FlowExit ? live_q & ~command.lanes : live_q;
+  assign live    = midway_q && command.op == StackExit ? live_q & ~command.lanes : live_q;
 
   // Of the tokens below each height: the lanes in any, in a divergence token, in a PBK's, and in
   // the innermost SSY's or PBK's.
@@ -143,8 +143,8 @@ module stack_proof
 
   logic is_illegal;
 
-  assign is_illegal = command.flow == FlowSync && !scope[Deepest].may_sync ||
-                      command.flow == FlowBrk && !scope[Deepest].may_break;
+  assign is_illegal = command.op == StackSync && !scope[Deepest].may_sync ||
+                      command.op == StackBrk && !scope[Deepest].may_break;
 
   always_comb if (runs_q) begin
     no_live_lane_is_lost:          assert ((live & ~running & ~held[Deepest]) == '0);
@@ -156,7 +156,7 @@ module stack_proof
       faults_for_just_these_causes: assert (fault == (is_illegal || answers && overflows));
       if (!fault && redirect.active == '0) begin
         ends_only_when_all_have_exited:
-          assert (command.flow == FlowExit && command.lanes == live_q);
+          assert (command.op == StackExit && command.lanes == live_q);
       end
       if (u_stack.pop) begin
         a_token_pops_as_it_was_pushed:
@@ -174,7 +174,7 @@ module stack_proof
 
   assign follows_script = {start_i, start_warp_i, lookup_warp_i, watched_q} == {!runs_q, 3'b0} &&
                           &{lookup_i, go_i, spill_ready_i, answer_i, start_lanes_i, lanes_i} &&
-                          flow_i == (has_spilled_q ? FlowSync : FlowSsy);
+                          op_i == (has_spilled_q ? StackSync : StackSsy);
 
   always_ff @(posedge clk_i) begin
     has_spilled_q <= has_spilled_q || spill_valid;

@@ -9,7 +9,7 @@
 //   S2 steer:   turn the instruction into a command for the stack, and hold it until that is done
 //
 // It takes one instruction a clock. The redirect and the result come 2 clocks later, unless the
-// stack needs longer. docs/sm/branch-unit.md has the rules.
+// stack needs longer. docs/sm/branch_unit.md has the rules.
 module branch_unit
   import isa_pkg::*;
   import unit_pkg::*;
@@ -98,13 +98,13 @@ module branch_unit
     logic    ends_warp;
   } s2_t;
 
-  s2_t       s2_d, s2_q;
-  command_t  command;
-  flow_e     flow;
-  fault_e    fault;
-  pc_t       following;
-  redirect_t redirect;
-  logic      executes, is_indirect, bad_address, redirects, has_room, stack_fault, stack_idle;
+  s2_t            s2_d, s2_q;
+  stack_command_t command;
+  stack_op_e      stack_op;
+  fault_e         fault;
+  pc_t            following;
+  redirect_t      redirect;
+  logic           executes, is_indirect, bad_address, redirects, has_room, stack_fault, stack_idle;
 
   assign executes    = s1_q.ticket.lanes != '0;
   assign is_indirect = executes && s1_q.op inside {OpCall, OpRet};
@@ -113,19 +113,19 @@ module branch_unit
 
   always_comb
     unique case (s1_q.op)
-      OpBra:         flow = FlowJump;
-      OpBrdiv:       flow = FlowBrdiv;
-      OpCall, OpRet: flow = bad_address ? FlowNext : FlowJump;
-      OpSsy:         flow = FlowSsy;
-      OpPbk:         flow = FlowPbk;
-      OpSync:        flow = FlowSync;
-      OpBrk:         flow = FlowBrk;
-      OpExit:        flow = FlowExit;
-      default:       flow = FlowNext;
+      OpBra:         stack_op = StackJump;
+      OpBrdiv:       stack_op = StackBrdiv;
+      OpCall, OpRet: stack_op = bad_address ? StackNext : StackJump;
+      OpSsy:         stack_op = StackSsy;
+      OpPbk:         stack_op = StackPbk;
+      OpSync:        stack_op = StackSync;
+      OpBrk:         stack_op = StackBrk;
+      OpExit:        stack_op = StackExit;
+      default:       stack_op = StackNext;
     endcase
 
   // The lanes that a CALL or RET leaves behind execute it again.
-  assign command = '{flow:   executes ? flow : FlowNext,
+  assign command = '{op:     executes ? stack_op : StackNext,
                      warp:   s1_q.ticket.warp,
                      active: s1_q.active,
                      lanes:  is_indirect ? going : s1_q.ticket.lanes,

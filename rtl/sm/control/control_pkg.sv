@@ -7,20 +7,20 @@ package control_pkg;
 
   // What `lanes` do. The other active lanes go on at `next`.
   typedef enum logic [2:0] {
-    FlowNext,   // nothing: they too go on
-    FlowJump,   // they go to `target`, and run first
-    FlowBrdiv,  // the same, if a lane of `named` has not exited and is not among them
-    FlowSsy, FlowPbk, FlowSync, FlowBrk, FlowExit
-  } flow_e;
+    StackNext,   // nothing: they too go on
+    StackJump,   // they go to `target`, and run first
+    StackBrdiv,  // the same, if a lane of `named` has not exited and is not among them
+    StackSsy, StackPbk, StackSync, StackBrk, StackExit
+  } stack_op_e;
 
   typedef struct packed {
-    flow_e  flow;
-    warp_t  warp;
-    lanes_t active;
-    lanes_t lanes;  // some of those; at least one, but for FlowNext
-    lanes_t named;
-    pc_t    target, next;
-  } command_t;
+    stack_op_e op;
+    warp_t     warp;
+    lanes_t    active;
+    lanes_t    lanes;  // some of those; at least one, but for StackNext
+    lanes_t    named;
+    pc_t       target, next;
+  } stack_command_t;
 
   // ---- The SIMT stack ----
 

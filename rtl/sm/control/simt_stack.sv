@@ -18,26 +18,26 @@ module simt_stack
   parameter  int Places   = 16,  // for a warp's tokens: a power of two, at least SpillTokens
   localparam int WarpBits = Warps > 1 ? $clog2(Warps) : 1
 ) (
-  input  logic        clk_i, rst_ni,
-  input  logic        start_valid_i,
-  input  warp_t       start_warp_i,
+  input  logic           clk_i, rst_ni,
+  input  logic           start_valid_i,
+  input  warp_t          start_warp_i,
 
-  input  logic        lookup_valid_i,
-  input  warp_t       lookup_warp_i,
-  input  logic        command_valid_i,
-  input  command_t    command_i,
-  output logic        done_o,  // for one clock, with the next two
-  output logic        fault_o,
-  output redirect_t   redirect_o,
+  input  logic           lookup_valid_i,
+  input  warp_t          lookup_warp_i,
+  input  logic           command_valid_i,
+  input  stack_command_t command_i,
+  output logic           done_o,  // for one clock, with the next two
+  output logic           fault_o,
+  output redirect_t      redirect_o,
 
-  output logic        spill_valid_o,
-  input  logic        spill_ready_i,
-  output spill_t      spill_o,
-  output spill_data_t spill_data_o,
-  input  logic        spill_done_i, spill_overflow_i,
-  input  spill_data_t spill_data_i,
+  output logic           spill_valid_o,
+  input  logic           spill_ready_i,
+  output spill_t         spill_o,
+  output spill_data_t    spill_data_o,
+  input  logic           spill_done_i, spill_overflow_i,
+  input  spill_data_t    spill_data_i,
 
-  output logic        idle_o
+  output logic           idle_o
 );
   typedef logic [WarpBits-1:0]           slot_t;
   typedef logic [$clog2(Places)-1:0]     place_t;  // a warp's places are a ring
@@ -65,27 +65,27 @@ module simt_stack
   assign top   = top_q[slot];
 
   // ---- What the command does to the masks ----
-  flow_e  flow;
-  lanes_t others, running, live, broken;
-  logic   jumps, stops, is_illegal;
+  stack_op_e op;
+  lanes_t    others, running, live, broken;
+  logic      jumps, stops, is_illegal;
 
-  assign flow       = command_i.flow;
-  assign jumps      = flow == FlowJump ||
-                      flow == FlowBrdiv && (command_i.named & state.live & ~command_i.lanes) != '0;
-  assign stops      = flow inside {FlowSync, FlowBrk, FlowExit};
-  assign is_illegal = flow == FlowSync && !state.scope.may_sync ||
-                      flow == FlowBrk && !state.scope.may_break;
+  assign op         = command_i.op;
+  assign jumps      = op == StackJump ||
+                      op == StackBrdiv && (command_i.named & state.live & ~command_i.lanes) != '0;
+  assign stops      = op inside {StackSync, StackBrk, StackExit};
+  assign is_illegal = op == StackSync && !state.scope.may_sync ||
+                      op == StackBrk && !state.scope.may_break;
   assign others     = command_i.active & ~command_i.lanes;
   assign running    = jumps ? command_i.lanes : stops ? others : command_i.active;
-  assign live       = flow == FlowExit ? state.live & ~command_i.lanes : state.live;
-  assign broken     = flow == FlowBrk ? state.broken | command_i.lanes : state.broken;
+  assign live       = op == StackExit ? state.live & ~command_i.lanes : state.live;
+  assign broken     = op == StackBrk ? state.broken | command_i.lanes : state.broken;
 
   // ---- Push. The one that fills the ring waits for a spill, so the next always finds room. ----
   token_t new_token;
   scope_t new_scope;
   logic   wants_push, is_full, push, spill;
 
-  assign wants_push = flow inside {FlowSsy, FlowPbk} || jumps && others != '0;
+  assign wants_push = op inside {StackSsy, StackPbk} || jumps && others != '0;
   assign is_full    = state.held == count_t'(Places);
   assign push       = command_valid_i && wants_push && !is_full;
   assign spill      = command_valid_i && is_full;
@@ -95,9 +95,9 @@ module simt_stack
       new_token = '{kind: TokenDivergence, pc: command_i.next, lanes: others, below: state.scope};
       new_scope = state.scope;
     end else begin
-      new_token = '{kind: flow == FlowSsy ? TokenSync : TokenBreak, pc: command_i.target,
+      new_token = '{kind: op == StackSsy ? TokenSync : TokenBreak, pc: command_i.target,
                     lanes: command_i.active, below: state.scope};
-      new_scope = '{may_sync: flow == FlowSsy, may_break: flow == FlowPbk || state.scope.may_break};
+      new_scope = '{may_sync: op == StackSsy, may_break: op == StackPbk || state.scope.may_break};
     end
 
   // ---- Pop ----
@@ -190,7 +190,7 @@ module simt_stack
     .clk_i, .rst_ni, .valid_i(spill_valid_o), .ready_i(spill_ready_i),
     .payload_i({spill_o, spill_data_o})
   );
-  wg_channel_checks #(.Width($bits(command_t))) u_command_checks (
+  wg_channel_checks #(.Width($bits(stack_command_t))) u_command_checks (
     .clk_i, .rst_ni, .valid_i(command_valid_i), .ready_i(done_o), .payload_i(command_i)
   );
 
