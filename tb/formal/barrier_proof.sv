@@ -13,7 +13,7 @@ module barrier_proof
   parameter int Soon  = 6   // clocks in a row in which the unit's results may go
 ) (
   input logic                       clk_i,
-  input logic                       start_i, start_last_i, offer_i, exit_i, result_ready_i,
+  input logic                       start_i, start_last_i, issue_i, exit_i, result_ready_i,
   input logic [$clog2(Warps)-1:0]   start_warp_i, warp_i, exit_warp_i,
   input logic [$clog2(Blocks)-1:0]  start_block_i,
   input logic                       is_b2r_i, has_lane_i, waits_i, is_bad_i,
@@ -42,7 +42,7 @@ module barrier_proof
     for (int b = 0; b < Blocks; b++) any_live |= live_q[b];
   end
 
-  // ---- Legal inputs. Offers need not even stand. ----
+  // ---- Legal inputs. A valid need not even stay until its ready. ----
   logic       starts, is_first, operation_valid, exit_valid;
   start_t     start;
   operation_t operation;
@@ -58,7 +58,7 @@ module barrier_proof
                               : starting_q[start_block_i] && !given_q[start_warp_i]);
 
   assign exit_valid      = exit_i && can_run(exit_warp_i);
-  assign operation_valid = offer_i && can_run(warp_i) && !(exit_valid && exit_warp_i == warp_i);
+  assign operation_valid = issue_i && can_run(warp_i) && !(exit_valid && exit_warp_i == warp_i);
 
   always_comb begin
     {start, operation, operands} = '0;

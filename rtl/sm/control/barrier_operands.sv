@@ -31,5 +31,6 @@ module barrier_operands
   assign arrival_o.waits       = waits_i;
   assign arrival_o.expected    = warps > word_t'(TooMany) ? TooMany : warp_count_t'(warps);
   assign arrival_o.any_against = (lanes_i & ~votes_i) != '0;
-  assign arrival_o.in_favour   = lane_count_t'($countones(lanes_i & votes_i));
+
+  int32_popcount u_in_favour (.value_i(lanes_i & votes_i), .count_o(arrival_o.in_favour));
 endmodule

@@ -11,7 +11,7 @@
 // in use then gets a check, an event of its own, before anything else is taken.
 //
 // It takes one event a clock, and the resume and the result come 2 clocks later.
-// docs/sm/barrier-unit.md has the rules.
+// docs/sm/barrier_unit.md has the rules.
 module barrier_unit
   import isa_pkg::*;
   import unit_pkg::*;
@@ -143,7 +143,7 @@ module barrier_unit
   );
 
   assign goes_on  = event_q == EventPass || event_q == EventArrive && !s1_q.arrival.waits;
-  assign resume_d = released | Warps'(goes_on && has_room) << slot_q;
+  assign resume_d = released | (goes_on && has_room ? Warps'(1) << slot_q : '0);
 
   always_ff @(posedge clk_i)
     if (!rst_ni) resume_o <= '0;

@@ -33,7 +33,7 @@ module barrier_votes
                                            : any_against_q & ~released_i;
     end
 
-  assign started = warps_t'(start_valid_i) << start_warp_i;
+  assign started = start_valid_i ? warps_t'(1) << start_warp_i : '0;
 
   always_ff @(posedge clk_i) has_waited_q <= (has_waited_q | released_i) & ~started;
 
