@@ -10,7 +10,8 @@ module special_unit
   import decode_pkg::*;
   import sm_pkg::*;
 #(
-  parameter int Warps = 48
+  parameter  int Warps    = 48,
+  localparam int WarpBits = Warps > 1 ? $clog2(Warps) : 1
 ) (
   input  logic       clk_i, rst_ni,
   input  time_t      time_i,
@@ -37,20 +38,23 @@ module special_unit
     thread_id_t  first;
   } identity_t;
 
-  identity_t identity, s1_identity;
-  threads_t  next_x, next_x_q, next_y, y_q, z_q;
-  steps_t    x_wraps, x_wraps_q, y_wraps;
+  identity_t  identity, s1_identity_q;
+  thread_id_t following;
+  threads_t   next_x, next_x_q, next_y, y_q, z_q;
+  steps_t     x_wraps, x_wraps_q, y_wraps;
 
   axis_step u_next_x (.size_i(identity.size_x), .from_i(identity.first.x),
                       .steps_i(steps_t'(WarpSize)), .to_o(next_x), .wraps_o(x_wraps));
   axis_step u_next_y (.size_i(start_i.launch.block_size.y), .from_i(y_q),
                       .steps_i(x_wraps_q), .to_o(next_y), .wraps_o(y_wraps));
 
+  assign following = '{x: next_x_q, y: next_y, z: z_q + threads_t'(y_wraps)};
+
   assign identity = '{
     block_id: start_i.launch.block_id,     grid_id: start_i.launch.grid_id,
     sm_id:    start_i.launch.sm_id,        sms:     start_i.launch.sms,
     size_y:   start_i.launch.block_size.y, size_x:  start_i.launch.block_size.x,
-    first:    start_i.index == '0 ? '0 : {z_q + threads_t'(y_wraps), next_y, next_x_q}
+    first:    start_i.index == '0 ? '0 : following
   };
 
   always_ff @(posedge clk_i)
@@ -74,10 +78,10 @@ module special_unit
 
   wg_ram #(.Depth(Warps), .Width($bits(identity_t))) u_identities (
     .clk_i,
-    .write_i(start_valid_i), .write_address_i($clog2(Warps)'(start_i.warp)),
+    .write_i(start_valid_i), .write_address_i(WarpBits'(start_i.warp)),
     .write_data_i(identity),
-    .read_i(advance && operation_valid_i), .read_address_i($clog2(Warps)'(operation_i.ticket.warp)),
-    .read_data_o(s1_identity)
+    .read_i(advance && operation_valid_i), .read_address_i(WarpBits'(operation_i.ticket.warp)),
+    .read_data_o(s1_identity_q)
   );
 
   always_ff @(posedge clk_i)
@@ -99,14 +103,14 @@ module special_unit
   always_comb begin
     s2_d.request = s1_q;
     case (s1_q.which)
-      SpecialBlockX:      s2_d.uniform = dword_t'(s1_identity.block_id[0]);
-      SpecialBlockY:      s2_d.uniform = dword_t'(s1_identity.block_id[1]);
-      SpecialBlockZ:      s2_d.uniform = dword_t'(s1_identity.block_id[2]);
+      SpecialBlockX:      s2_d.uniform = dword_t'(s1_identity_q.block_id[0]);
+      SpecialBlockY:      s2_d.uniform = dword_t'(s1_identity_q.block_id[1]);
+      SpecialBlockZ:      s2_d.uniform = dword_t'(s1_identity_q.block_id[2]);
       SpecialWarpSlot:    s2_d.uniform = dword_t'(s1_q.ticket.warp);
       SpecialWarpSlots:   s2_d.uniform = dword_t'(Warps);
-      SpecialSm:          s2_d.uniform = dword_t'(s1_identity.sm_id);
-      SpecialSms:         s2_d.uniform = dword_t'(s1_identity.sms);
-      SpecialGrid:        s2_d.uniform = dword_t'(s1_identity.grid_id) + 1'b1;  // counted from 1
+      SpecialSm:          s2_d.uniform = dword_t'(s1_identity_q.sm_id);
+      SpecialSms:         s2_d.uniform = dword_t'(s1_identity_q.sms);
+      SpecialGrid:        s2_d.uniform = dword_t'(s1_identity_q.grid_id) + 1'b1;  // from 1
       SpecialActiveMask:  s2_d.uniform = dword_t'(s1_q.ticket.lanes);
       SpecialClock:       s2_d.uniform = time_i.clock;
       SpecialNanoseconds: s2_d.uniform = time_i.nanoseconds;
@@ -115,7 +119,7 @@ module special_unit
   end
 
   for (genvar l = 0; l < WarpSize; l++) begin : g_x
-    axis_step u_step (.size_i(s1_identity.size_x), .from_i(s1_identity.first.x),
+    axis_step u_step (.size_i(s1_identity_q.size_x), .from_i(s1_identity_q.first.x),
                       .steps_i(steps_t'(l)), .to_o(s2_x_d[l]), .wraps_o(s2_wraps_d[l]));
   end
 
@@ -123,15 +127,17 @@ module special_unit
 
   always_ff @(posedge clk_i)
     if (advance && valid_q[1] && s1_q.which <= SpecialTidZ) begin
-      s2_x_q                      <= s2_x_d;
-      s2_wraps_q                  <= s2_wraps_d;
-      {s2_size_q, s2_y_q, s2_z_q} <= {s1_identity.size_y, s1_identity.first.y, s1_identity.first.z};
+      s2_x_q     <= s2_x_d;
+      s2_wraps_q <= s2_wraps_d;
+      s2_size_q  <= s1_identity_q.size_y;
+      s2_y_q     <= s1_identity_q.first.y;
+      s2_z_q     <= s1_identity_q.first.z;
     end
 
   // ---- S3 ----
 
-  value_t                  s3_q, s4;
-  threads_t [WarpSize-1:0] s3_ids_d, s3_ids_q, s4_ids;
+  value_t                  s3_q, s4_q;
+  threads_t [WarpSize-1:0] s3_ids_d, s3_ids_q, s4_ids_q;
 
   for (genvar l = 0; l < WarpSize; l++) begin : g_y
     threads_t y;
@@ -158,13 +164,13 @@ module special_unit
     .clk_i, .rst_ni, .count_o(unused_count),
     .in_valid_i (valid_q[3]), .in_ready_o(advance), .in_i({s3_q, s3_ids_q}),
     .out_valid_o(result_valid_o), .out_ready_i(result_ready_i && result_o.last),
-    .out_o      ({s4, s4_ids})
+    .out_o      ({s4_q, s4_ids_q})
   );
 
   always_comb begin
-    result_o      = only_result(s4.request.ticket, '0, FaultNone);
+    result_o      = only_result(s4_q.request.ticket, '0, FaultNone);
     result_o.word = {1'b0, upper_q};
-    result_o.last = upper_q || s4.request.ticket.words < 2;
+    result_o.last = upper_q || s4_q.request.ticket.words < 2;
   end
 
   for (genvar l = 0; l < WarpSize; l++) begin : g_value
@@ -173,19 +179,19 @@ module special_unit
     word_t low;
 
     always_comb begin
-      case (s4.request.which)
-        SpecialTidX, SpecialTidY, SpecialTidZ: low = word_t'(s4_ids[l]);
+      case (s4_q.request.which)
+        SpecialTidX, SpecialTidY, SpecialTidZ: low = word_t'(s4_ids_q[l]);
         SpecialLane:                           low = word_t'(l);
         SpecialLaneMaskEq:                     low = Self;
         SpecialLaneMaskLt:                     low = Below;
         SpecialLaneMaskLe:                     low = Below | Self;
         SpecialLaneMaskGt:                     low = ~(Below | Self);
         SpecialLaneMaskGe:                     low = ~Below;
-        default:                               low = s4.uniform[0+:WordBits];
+        default:                               low = s4_q.uniform[0+:WordBits];
       endcase
     end
 
-    assign result_data_o[l] = upper_q ? s4.uniform[WordBits+:WordBits] : low;
+    assign result_data_o[l] = upper_q ? s4_q.uniform[WordBits+:WordBits] : low;
   end
 
   always_ff @(posedge clk_i)
