@@ -1,9 +1,10 @@
 // The instructions in which the lanes of a warp exchange values: SHFL, VOTE and MATCH.
-// Latency 2, one every other clock. MATCH takes a clock for each distinct value.
+// Latency 2, one a clock. MATCH takes a clock for each distinct value, and one more.
 //   S1  holds the operands
 //   S2  SHFL:  each lane takes its source lane's word from a crossbar
 //       VOTE:  each lane masks the ballot with its partners
 //       MATCH: the lowest lane that is left shows its value, and those that equal it are a ballot
+//       A queue holds the results.
 module shuffle_unit
   import isa_pkg::*;
   import unit_pkg::*;
@@ -25,6 +26,16 @@ module shuffle_unit
     logic  in_range;
     lane_t lane;
   } source_lane_t;
+
+  // Operand b of a SHFL
+  typedef struct packed {
+    logic [10:0] unused_high;
+    lane_t       segment;
+    logic [2:0]  unused_middle;
+    lane_t       clamp;
+    logic [2:0]  unused_low;
+    lane_t       amount;
+  } shuffle_control_t;
 
   // PTX's shfl.sync. The bits of `segment` in a lane's number say which segment it is in.
   function automatic source_lane_t source_of(logic [3:0] mode, lane_t self, lane_t amount,
@@ -53,11 +64,13 @@ module shuffle_unit
     lanes_t     votes;
   } s1_t;
 
-  logic take, s1_valid_q;
-  s1_t  s1_d, s1_q;
-  row_t low_q, high_q, control_q, mask_q;  // a, its upper word, b and c
+  logic                            take, has_room, s1_valid_d, s1_valid_q;
+  s1_t                             s1_d, s1_q;
+  row_t                            low_q, high_q, mask_q;  // a, its upper word, and c
+  shuffle_control_t [WarpSize-1:0] control_q;              // b
 
-  assign operation_ready_o = !s1_valid_q;
+  // Whether a MATCH is done is known too late in the clock, so nothing is taken behind one.
+  assign operation_ready_o = !s1_valid_q || (has_room && s1_q.op != OpMatch);
   assign take              = operation_valid_i && operation_ready_o;
 
   assign s1_d = '{ticket: operation_i.ticket, op: operation_i.action.op, votes: operation_i.p,
@@ -75,11 +88,11 @@ module shuffle_unit
 
   // ---- S2 ----
 
-  lanes_t  left_q, leader_bit, alike, served, holds, predicate_q;
-  lane_t   leader;
-  word_t   value[WarpSize];
-  ticket_t ticket_q;
-  logic    step, done;
+  lanes_t left_d, left_q;  // the lanes that have yet to be served
+  lanes_t leader_bit, alike, served, holds;
+  lane_t  leader;
+  word_t  value[WarpSize];
+  logic   step, finish;
 
   wg_priority_select #(.Width(WarpSize)) u_first (.request_i(left_q), .grant_o(leader_bit));
   wg_encoder #(.Width(WarpSize)) u_leader (.one_hot_i(leader_bit), .index_o(leader));
@@ -94,8 +107,8 @@ module shuffle_unit
     lanes_t       partners, ballot;
     logic         all;
 
-    assign source   = source_of(s1_q.mode, lane_t'(l), control_q[l][4:0], control_q[l][12:8],
-                                control_q[l][20:16]);
+    assign source   = source_of(s1_q.mode, lane_t'(l), control_q[l].amount, control_q[l].clamp,
+                                control_q[l].segment);
     assign partners = (s1_q.inverts_mask ? ~mask_q[l] : mask_q[l]) & s1_q.ticket.lanes;
     assign ballot   = (s1_q.op == OpVote ? s1_q.votes : alike) & partners;
     assign all      = ballot == partners;
@@ -119,32 +132,51 @@ module shuffle_unit
     end
   end
 
-  assign step   = s1_valid_q && !result_valid_o;
-  assign served = s1_q.op == OpMatch ? left_q & alike : left_q;
-  assign done   = served == left_q;
+  assign step       = s1_valid_q && has_room;
+  assign served     = s1_q.op == OpMatch ? left_q & alike : left_q;
+  assign finish     = step && served == left_q;
+  assign left_d     = take ? operation_i.ticket.lanes : left_q & ~served;
+  assign s1_valid_d = take || (s1_valid_q && !finish);
+
+  always_ff @(posedge clk_i) if (take || step) left_q <= left_d;
+  always_ff @(posedge clk_i) s1_valid_q <= rst_ni && s1_valid_d;
+
+  // A lane that an earlier step of a MATCH has served keeps what it got then.
+  row_t   values_d, values_q;
+  lanes_t predicate_d, predicate_q;
+
+  always_comb for (int l = 0; l < WarpSize; l++) values_d[l] = left_q[l] ? value[l] : values_q[l];
+
+  assign predicate_d = (holds & left_q) | (predicate_q & ~left_q);
 
   always_ff @(posedge clk_i)
-    if (take) begin
-      left_q <= operation_i.ticket.lanes;
-    end else if (step) begin
-      left_q      <= left_q & ~served;
-      ticket_q    <= s1_q.ticket;
-      predicate_q <= (predicate_q & ~served) | (holds & served);
-      for (int l = 0; l < WarpSize; l++) if (served[l]) result_data_o[l] <= value[l];
+    if (step && s1_q.op == OpMatch) begin
+      values_q    <= values_d;
+      predicate_q <= predicate_d;
     end
 
-  always_ff @(posedge clk_i)
-    if (!rst_ni) begin
-      {s1_valid_q, result_valid_o} <= '0;
-    end else if (step) begin
-      {s1_valid_q, result_valid_o} <= {!done, done};
-    end else begin
-      if (take)           s1_valid_q     <= 1'b1;
-      if (result_ready_i) result_valid_o <= 1'b0;
-    end
+  // ---- Results ----
 
-  assign result_o = only_result(ticket_q, predicate_q, FaultNone);
-  assign idle_o   = !s1_valid_q && !result_valid_o;
+  typedef struct packed {
+    ticket_t ticket;
+    lanes_t  predicate;
+    row_t    values;
+  } s2_t;
+
+  s2_t        s2_d, s2_q;
+  logic [1:0] unused_count;
+
+  assign s2_d = '{ticket: s1_q.ticket, predicate: predicate_d, values: values_d};
+
+  wg_fifo #(.Depth(2), .Width($bits(s2_t))) u_results (
+    .clk_i, .rst_ni, .count_o(unused_count),
+    .in_valid_i (finish), .in_ready_o(has_room), .in_i(s2_d),
+    .out_valid_o(result_valid_o), .out_ready_i(result_ready_i), .out_o(s2_q)
+  );
+
+  assign result_o      = only_result(s2_q.ticket, s2_q.predicate, FaultNone);
+  assign result_data_o = s2_q.values;
+  assign idle_o        = !s1_valid_q && !result_valid_o;
 
   logic unused_fields;
   assign unused_fields = ^{operation_i, operands_i.b[1], operands_i.c[1], control_q};
