@@ -1,5 +1,6 @@
 // The units on the control bus: branches, barriers, shuffles and special registers. Each takes the
 // instructions of its own target, and their results take turns. It adds no clock to theirs.
+// docs/sm/control_stage.md has the rules.
 module control_stage
   import sm_pkg::*;
 #(
@@ -35,7 +36,7 @@ module control_stage
 
   output logic             idle_o
 );
-  typedef enum logic [1:0] {Branch, Barrier, Shuffle, Special} unit_e;
+  typedef enum logic [1:0] {Branch, Barrier, Shuffle, Special} unit_e;  // in target_e's order
 
   localparam int Units = 4;
 
@@ -48,7 +49,7 @@ module control_stage
   warp_t             exited;
 
   assign target            = unit_e'(operation_i.action.target - TargetBranch);
-  assign valid             = Units'(operation_valid_i) << target;
+  assign valid             = operation_valid_i ? Units'(1) << target : '0;
   assign operation_ready_o = ready[target];
 
   branch_unit #(.Warps(Warps)) u_branch (
@@ -97,4 +98,15 @@ module control_stage
   assign result_o      = result[choice];
   assign result_data_o = result_data[choice];
   assign idle_o        = &idle;
+
+`ifndef SYNTHESIS
+  wg_channel_checks #(.Width($bits(result_t) + $bits(row_t))) u_result_checks (
+    .clk_i, .rst_ni,
+    .valid_i(result_valid_o), .ready_i(result_ready_i), .payload_i({result_o, result_data_o})
+  );
+
+  takes_only_its_own_targets: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    operation_valid_i |-> operation_i.action.target inside {TargetBranch, TargetBarrier,
+                                                            TargetShuffle, TargetSpecial});
+`endif
 endmodule
