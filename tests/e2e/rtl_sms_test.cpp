@@ -199,8 +199,8 @@ TEST_CASE("a chip without FP64 faults only where a program uses it") {
 
 // Each of these verilates the SM again, so they run only by name.
 TEST_CASE("RTL SMs: wrong RTL is located, and without the check it changes the answer", "[.]") {
-  const PlantedFault fault("sm/control/special_unit.sv", "low = word_t'(s4_ids[l]);",
-                           "low = word_t'(s4_ids[l]) ^ word_t'(l == 7);");
+  const PlantedFault fault("sm/control/special_unit.sv", "low = word_t'(s4_ids_q[l]);",
+                           "low = word_t'(s4_ids_q[l]) ^ word_t'(l == 7);");
   const RunResult checked = run({"--rtl", fault.path(), kBarrierListing});
   CHECK(checked.status == 4);
   CHECK_THAT(checked.err, mentions("barrier.sass:") && mentions("SM 0, warp 0") &&

@@ -31,6 +31,10 @@ module execution_pipe
   localparam int Beats = WarpSize / Lanes;
   localparam int Words = has_pairs(Target) ? 2 : 1;
 
+  if (Beats * Lanes != WarpSize) begin : g_impossible
+    $error("execution_pipe: Lanes must divide a warp");
+  end
+
   typedef logic [(Clients > 1 ? $clog2(Clients) : 1)-1:0] client_t;
 
   // What the datapath carries beside a beat.
@@ -50,7 +54,7 @@ module execution_pipe
   lanes_t             lanes_q, p_q;
   operands_t          operands_q;
 
-  assign free = beats_q >> 1 == '0;
+  assign free = (beats_q >> 1) == '0;
 
   wg_arbiter #(.Inputs(Clients)) u_arbiter (
     .clk_i, .rst_ni,
@@ -125,11 +129,14 @@ module execution_pipe
     end
   end
 
-  // Issue comes 3 clocks before an operation gets here, and a dependent one 2 after its result.
-  localparam int Wait = Latency > 6 ? Latency - 5 : 1;
+  localparam int Wait = Latency > ClocksOutsideUnit + 1 ? Latency - ClocksOutsideUnit : 1;
+
+  // Room for all that start, at the full rate, before the first of them leaves, and for one more.
+  localparam int Spare = 4;  // clocks by which a datapath or write-back may be later than Wait
+  localparam int Depth = (Wait + Spare) / Beats + 2;
 
   for (genvar c = 0; c < Clients; c++) begin : g_client
-    result_queue #(.Words(Words), .Wait(Wait), .Depth((Wait + 4) / Beats + 2)) u_queue (
+    result_queue #(.Words(Words), .Wait(Wait), .Depth(Depth)) u_queue (
       .clk_i, .rst_ni,
       .ticket_valid_i(operation_ready_o[c]),
       .ticket_ready_o(has_room[c]),
