@@ -401,6 +401,6 @@ module sm
                           arithmetic_valid & arithmetic_ready};
   assign taken_o       = {control, memory, arithmetic};
 
-  assign idle_o = blocks_idle && front_idle && &operands_idle && execute_idle && control_idle &&
-                  lsu_idle && l1_idle;
+  assign idle_o = blocks_idle && &operands_idle && execute_idle && control_idle && lsu_idle &&
+                  l1_idle && front_idle;
 endmodule

@@ -64,6 +64,34 @@ void join_word_copies(std::vector<Statement>& statements) {
   statements = std::move(joined);
 }
 
+// "VL_COND_WIWW(BITS, TO, CONDITION, A, B);" becomes an `if`, so that only one side is computed.
+void branch_at_choices(Statement& statement) {
+  for (Statement& inner : statement.body) branch_at_choices(inner);
+  for (Statement& inner : statement.otherwise) branch_at_choices(inner);
+  constexpr std::string_view kCall = "VL_COND_WIWW(";
+  if (!statement.line.starts_with(kCall)) return;
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char letter :
+       statement.line.substr(kCall.size(), statement.line.rfind(')') - kCall.size())) {
+    depth += int(letter == '(') - int(letter == ')');
+    if (letter == ',' && depth == 0) {
+      parts.emplace_back();
+    } else {
+      parts.back() += letter;
+    }
+  }
+  const auto copy_of = [&](const std::string& source) {
+    Statement copy = statement;
+    copy.line = fmt::format("VL_ASSIGN_W({},{},{});", parts.at(0), statement.target, source);
+    return copy;
+  };
+  statement = {Statement::Kind::kIf,
+               '(' + parts.at(2) + ')',
+               {copy_of(parts.at(3))},
+               {copy_of(parts.at(4))}};
+}
+
 class Copies {
  public:
   Copies(const Code& code, const std::vector<Statement>& statements) : code_(code) {
@@ -122,6 +150,7 @@ class Copies {
 void drop_copies(const Code& code, std::vector<Statement>& statements) {
   Copies(code, statements).drop_from(statements);
   join_word_copies(statements);
+  for (Statement& statement : statements) branch_at_choices(statement);
 }
 
 }  // namespace warpglass::schedule

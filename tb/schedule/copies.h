@@ -9,7 +9,7 @@
 namespace warpglass::schedule {
 
 // Lets the statements read such an element where it is. A row that is copied word by word is then
-// copied at once.
+// copied at once, and a choice between rows becomes an `if`.
 void drop_copies(const Code& code, std::vector<Statement>& statements);
 
 }  // namespace warpglass::schedule

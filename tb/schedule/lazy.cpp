@@ -138,6 +138,22 @@ class Placement {
   }
 };
 
+// The outputs are left as they are, unless an edge has passed or an input that they need is new.
+void add_settle(const Code& code, const Variables& needed, Schedule& schedule) {
+  std::string text = "vlSelf->fresh1 = {};\n";
+  schedule.members += "bool is_settled = false;\n";
+  for (const Variable input : code.inputs()) {
+    if (!needed.contains(input)) continue;
+    schedule.members +=
+        fmt::format("std::array<char, sizeof {0}> last_{0}{{}};\n", code.name_of(input));
+    text += fmt::format(
+        "if (warpglass::shim::take_if_new(vlSelf->last_{}, &{})) vlSelf->is_settled = false;\n",
+        code.name_of(input), mention_of(input));
+  }
+  text += "if (!vlSelf->is_settled) from_inputs(vlSelf);\nvlSelf->is_settled = true;\n";
+  schedule.functions["settle"] = {{kTop, text}};
+}
+
 }  // namespace
 
 Files lazily(const Files& verilated) {
@@ -150,13 +166,16 @@ Files lazily(const Files& verilated) {
   std::vector<Statement> combinational = statements_of(code.combinational());
   drop_copies(code, clocked);
   drop_copies(code, combinational);
-  const TwoPhases phases = in_two_phases(code, std::move(clocked));
   std::vector<Cluster> clusters = clusters_of(std::move(combinational));
+  Variables seen_outside = code.outputs();
+  for (const Cluster& cluster : clusters)
+    seen_outside.insert(cluster.reads.begin(), cluster.reads.end());
+  const TwoPhases phases = in_two_phases(code, std::move(clocked), seen_outside);
 
   Placement placement;
   placement.put_first(placement.edge, phases.compute);
   Variables follow_inputs = code.inputs();
-  for (const Variable output : code.outputs()) placement.read(output, placement.from_inputs);
+  Variables always_needed = code.outputs();
   for (Cluster& cluster : clusters) {
     cluster.statements = with_bit_tests_grouped(std::move(cluster.statements));
     if (meet(cluster.reads, follow_inputs))
@@ -165,27 +184,30 @@ Files lazily(const Files& verilated) {
     if (std::ranges::any_of(cluster.statements, has_effect) ||
         meet(cluster.writes, wires.holders)) {
       cluster.writes.insert(kStartMark + Variable(&cluster - clusters.data()));
-      placement.read(*cluster.writes.rbegin(), placement.from_inputs);
+      always_needed.insert(*cluster.writes.rbegin());
     }
   }
+  for (const Variable wire : always_needed) placement.read(wire, placement.from_inputs);
   for (const Cluster& cluster : clusters | std::views::reverse) {
+    if (meet(cluster.writes, always_needed))
+      always_needed.insert(cluster.reads.begin(), cluster.reads.end());
     placement.place(cluster, meet(cluster.reads, follow_inputs));
   }
 
-  const Run forget{kTop, "vlSelf->fresh0 = {};\n"};
+  const Run forget{kTop, "vlSelf->fresh0 = {};\nvlSelf->is_settled = false;\n"};
   const auto call = [](const char* name) { return Run{kTop, name + std::string("(vlSelf);\n")}; };
   Schedule schedule{.start = {call("start_shadows"), call("after_edge")},
-                    .edge = {call("from_inputs"), call("compute"), call("commit")},
-                    .after_edge = {forget, call("from_registers"), call("from_inputs")},
-                    .settle = {call("from_inputs")},
+                    .edge = {call("settle"), call("compute"), call("commit")},
+                    .after_edge = {forget, call("from_registers"), call("settle")},
+                    .settle = {call("settle")},
                     .is_lazy = true};
   schedule.members = fmt::format("std::array<bool, {}> loaded{{}};\n", phases.groups);
-  placement.from_inputs.items.push_front({"vlSelf->fresh1 = {};\n"});
   schedule.functions = {{"start_shadows", runs_of(phases.start)},
                         {"from_registers", runs_of(placement.from_registers)},
                         {"from_inputs", runs_of(placement.from_inputs)},
                         {"compute", runs_of(placement.edge)},
                         {"commit", runs_of(phases.commit)}};
+  add_settle(code, always_needed, schedule);
   for (unsigned kind = 0; const std::vector<Branch*>& functions : placement.functions) {
     schedule.members += fmt::format("std::array<bool, {}> fresh{}{{}};\n", functions.size(), kind);
     for (std::size_t i = 0; i < functions.size(); ++i)

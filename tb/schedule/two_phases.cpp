@@ -17,9 +17,11 @@ using Kind = Statement::Kind;
 
 class Splitter {
  public:
-  explicit Splitter(const Code& code) : code_(code) {}
+  Splitter(const Code& code, const Variables& seen_outside)
+      : code_(code), seen_outside_(seen_outside) {}
 
   TwoPhases split(std::vector<Statement> flip_flops) {
+    hoist_commits(flip_flops);
     for (const Statement& statement : flip_flops) {
       if (const std::optional<Variable> shadow = committed_by(statement);
           shadow && statement.written)
@@ -46,6 +48,27 @@ class Splitter {
     return code_.name_of(variable).starts_with("__Vdly__");
   }
   bool is_delayed(Variable variable) const { return code_.name_of(variable).starts_with("__Vdly"); }
+
+  // Verilator may copy a commit into both arms of the `if` beside it.
+  void hoist_commits(std::vector<Statement>& statements) const {
+    std::vector<Statement> result;
+    for (Statement& statement : statements) {
+      hoist_commits(statement.body);
+      hoist_commits(statement.otherwise);
+      const auto is_commit = [this](const Statement& inner) {
+        return inner.written && committed_by(inner);
+      };
+      std::vector<Statement> commits;
+      if (!statement.otherwise.empty()) {
+        std::ranges::copy_if(statement.body, std::back_inserter(commits), is_commit);
+        std::erase_if(statement.body, is_commit);
+        std::erase_if(statement.otherwise, is_commit);
+      }
+      result.push_back(std::move(statement));
+      std::ranges::move(commits, std::back_inserter(result));
+    }
+    statements = std::move(result);
+  }
 
   // "FLAG = 0U;", or a copy of a register, or of some of its words, to the same place in its
   // shadow.
@@ -75,7 +98,7 @@ class Splitter {
 
   void add_to_compute(Statement statement) {
     for (const Variable written : written_by(statement)) {
-      if (!is_delayed(written) && !code_.is_temporary(written)) {
+      if (!is_delayed(written) && !code_.is_temporary(written) && seen_outside_.contains(written)) {
         throw LeftAsItIs{fmt::format("a blocking assignment to {}", code_.name_of(written))};
       }
       in_use_.insert(written);
@@ -144,6 +167,7 @@ class Splitter {
   }
 
   const Code& code_;
+  const Variables& seen_outside_;
   TwoPhases phases_;
   std::map<Variable, Variable> register_of_;  // each shadow
   Variables in_use_;
@@ -155,8 +179,9 @@ class Splitter {
 
 }  // namespace
 
-TwoPhases in_two_phases(const Code& code, std::vector<Statement> flip_flops) {
-  return Splitter(code).split(std::move(flip_flops));
+TwoPhases in_two_phases(const Code& code, std::vector<Statement> flip_flops,
+                        const Variables& seen_outside) {
+  return Splitter(code, seen_outside).split(std::move(flip_flops));
 }
 
 }  // namespace warpglass::schedule

@@ -16,7 +16,9 @@ struct TwoPhases {
   unsigned groups = 0;             // the size of `loaded`
 };
 
-// Needs a design that was verilated with -fno-life -fno-life-post. Throws LeftAsItIs.
-TwoPhases in_two_phases(const Code& code, std::vector<Statement> flip_flops);
+// Needs a design that was verilated with -fno-life -fno-life-post. Throws LeftAsItIs, as for a
+// blocking assignment to anything that is `seen_outside` the clocked blocks.
+TwoPhases in_two_phases(const Code& code, std::vector<Statement> flip_flops,
+                        const Variables& seen_outside);
 
 }  // namespace warpglass::schedule

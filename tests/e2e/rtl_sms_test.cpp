@@ -33,7 +33,7 @@ RunResult pass_on_rtl_sms(const Words& words) {
   const std::uint64_t instructions = result.number("/totals/warp_instructions");
   CHECK(result.number("/totals/rtl_sm_warp_instructions") == instructions);
   CHECK(result.number("/totals/retired_checked") == instructions);
-  CHECK_THAT(result.err, mentions("rtl engine: ok"));
+  CHECK_THAT(result.err, mentions("rtl engine: ok") && !mentions("more slowly"));
   return result;
 }
 

@@ -96,11 +96,10 @@ Yosys::Yosys(const units::SourceTree& tree, units::SourceList sources, units::De
     boxes += " --blackboxed-module " + module;
     cells += " t:" + module;
   }
-  const std::string cut =
-      cells.empty() ? "" : fmt::format("json -o parts.json{0}\nexpose -evert{0}\n", cells);
+  const std::string cut = cells.empty() ? "" : fmt::format("json -o parts.json{}\n", cells);
   const std::string log = run_script(read_command("circuit.sv") + boxes + '\n' + cut +
                                      mark_tied_wires(text) + "write_rtlil design.il");
-  if (!cells.empty()) list_parts("parts.json");
+  if (!cells.empty()) cut_out_parts("parts.json");
   for (const units::Source* source : sources_) {
     if (!source->is_users) continue;
     const std::string lines = lines_with(lines_with(log, ": warning: "), ' ' + source->name + ':');
@@ -110,10 +109,20 @@ Yosys::Yosys(const units::SourceTree& tree, units::SourceList sources, units::De
   }
 }
 
-void Yosys::list_parts(const std::string& file) {
+// All instances of a black box share the widths of its ports, so each gets a box of its own.
+void Yosys::cut_out_parts(const std::string& file) {
   const nlohmann::json modules = nlohmann::json::parse(read(file)).at("modules");
   if (!modules.contains(design_.top)) return;
+  std::string boxes, commands = "read_rtlil boxes.il\n";
   for (const auto& [instance, cell] : modules[design_.top].at("cells").items()) {
+    boxes += fmt::format("attribute \\blackbox 1\nmodule \\cut_{}\n", parts_.size());
+    for (unsigned position = 0;
+         const auto& [port, direction] : cell.at("port_directions").items()) {
+      boxes += fmt::format("wire width {} {} {} \\{}\n", cell.at("connections").at(port).size(),
+                           direction.get<std::string>(), ++position, port);
+    }
+    boxes += "end\n";
+    commands += fmt::format("chtype -set cut_{} c:{}\n", parts_.size(), instance);
     units::Design part = {cell.at("type")};
     for (const auto& [name, bits] : cell.at("parameters").items()) {
       if (!is_parameter(name, *source_of(part.top, sources_))) continue;
@@ -126,6 +135,8 @@ void Yosys::list_parts(const std::string& file) {
     }
     parts_[instance] = part;
   }
+  write_file(folder() / "boxes.il", boxes);
+  run(commands + "expose -evert t:cut_*\nwrite_rtlil design.il");
 }
 
 void Yosys::run(const std::string& commands, const std::string& start) const {

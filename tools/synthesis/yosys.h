@@ -47,7 +47,7 @@ class Yosys {
   std::string place(std::string_view src) const;
 
  private:
-  void list_parts(const std::string& file);
+  void cut_out_parts(const std::string& file);
   std::string read_command(const std::string& file) const;
   std::string run_script(const std::string& commands) const;
 

@@ -188,9 +188,9 @@ module front_end
 
   always_ff @(posedge clk_i) {stalled_q, resumed_q} <= {stalled, resume_i != '0};
 
-  assign idle_o = code_idle && parameter_idle && &feeder_idle && dispatch_idle &&
+  assign idle_o = code_idle && parameter_idle && dispatch_idle &&
                   stalled == stalled_q && resume_i == '0 && !resumed_q &&
-                  warp_done_o == '0 && events_o == '0;
+                  warp_done_o == '0 && events_o == '0 && &feeder_idle;
 
   logic unused_bits;
   assign unused_bits = ^{tags, issue_slot};

@@ -126,13 +126,20 @@ module warp_feeder
     assign release_o[p]       = '{dispatch_pkg::slot_t'(retired_slot[p]), retired_i[p].tag};
   end
 
+  // Write-back takes most of a clock to choose, so the counters hear of it in the next.
+  logic [WritePorts-1:0]               retired_valid_q;
+  logic [WritePorts-1:0][SlotBits-1:0] retired_slot_q;
+
+  always_ff @(posedge clk_i) retired_valid_q <= rst_ni ? retired_valid_i : '0;
+  always_ff @(posedge clk_i) if (retired_valid_i != '0) retired_slot_q <= retired_slot;
+
   in_flight_counters #(.Slots(Slots)) u_in_flight (
-    .clk_i, .rst_ni, .retired_valid_i,
-    .retired_slot_i (retired_slot),
+    .clk_i, .rst_ni,
+    .retired_valid_i(retired_valid_q), .retired_slot_i(retired_slot_q),
     .decoded_valid_i(decode_valid_o), .decoded_slot_i(slot),
     .full_o         (in_flight_full), .in_flight_o(in_flight)
   );
 
-  assign idle_o = fetch_idle && buffer_idle && retired_valid_i == '0 &&
-                  !(issued_valid_o && issued_ready_i);
+  assign idle_o = fetch_idle && buffer_idle && retired_valid_q == '0 &&
+                  !(issued_valid_o && issued_ready_i) && retired_valid_i == '0;
 endmodule

@@ -12,10 +12,11 @@ namespace warpglass::shim {
 
 #define WARPGLASS_INLINE [[gnu::always_inline]] inline
 
+constexpr int kPiece = 8;
+using Piece [[gnu::vector_size(4 * kPiece), gnu::aligned(4), gnu::may_alias]] = EData;
+
 // In pieces, since the compiler makes a call, or a slow `rep movs`, of a long copy.
 WARPGLASS_INLINE WDataOutP assign(int bits, WDataOutP to, WDataInP from) {
-  constexpr int kPiece = 8;
-  using Piece [[gnu::vector_size(4 * kPiece), gnu::aligned(4), gnu::may_alias]] = EData;
   const int words = VL_WORDS_I(bits), whole = words / kPiece * kPiece;
 #pragma GCC unroll 4
   for (int i = 0; i < whole; i += kPiece) *(Piece*)(to + i) = *(const Piece*)(from + i);
@@ -25,22 +26,61 @@ WARPGLASS_INLINE WDataOutP assign(int bits, WDataOutP to, WDataInP from) {
 
 WARPGLASS_INLINE bool in_words(auto... bits) { return (bits | ...) % VL_EDATASIZE == 0; }
 
-WARPGLASS_INLINE WDataOutP choose(int bits, WDataOutP to, int first, WDataInP a, WDataInP b) {
-  return assign(bits, to, first ? a : b);
+// The word that starts at bit `shift`, from 1 to 31, of the lower of two.
+WARPGLASS_INLINE EData funnel(EData upper, EData lower, int shift) {
+  return lower >> shift | upper << (VL_EDATASIZE - shift);
 }
 
+// Each of `count` words of `to` is the funnel of two of `from`, which has one more.
+WARPGLASS_INLINE void funnel_words(int count, WDataOutP to, WDataInP from, int shift) {
+  const int whole = count / kPiece * kPiece;
+  for (int i = 0; i < whole; i += kPiece) {
+    *(Piece*)(to + i) = *(const Piece*)(from + i) >> shift | *(const Piece*)(from + i + 1)
+                                                                 << (VL_EDATASIZE - shift);
+  }
+#pragma GCC unroll 8
+  for (int i = whole; i < count; ++i) to[i] = funnel(from[i + 1], from[i], shift);
+}
+
+// As with Verilator's own, what lies above `width` is left for the caller to clear.
 WARPGLASS_INLINE WDataOutP select(int bits, int all_bits, WDataOutP to, WDataInP from, IData lowest,
                                   IData width) {
-  if (in_words(lowest, width) && lowest <= all_bits - width)
-    return assign(bits, to, from + VL_BITWORD_E(lowest));
-  return VL_SEL_WWII(bits, all_bits, to, from, lowest, width);
+  if (lowest > all_bits - width) return VL_SEL_WWII(bits, all_bits, to, from, lowest, width);
+  const int first = VL_BITWORD_E(lowest), shift = VL_BITBIT_E(lowest), last = VL_WORDS_I(bits) - 1;
+  if (shift == 0) return assign(bits, to, from + first);
+  funnel_words(last, to, from + first, shift);
+  const bool has_more = first + last + 1 < VL_WORDS_I(all_bits);
+  to[last] = funnel(has_more ? from[first + last + 1] : 0, from[first + last], shift);
+  return to;
 }
 
 WARPGLASS_INLINE WDataOutP join(int bits, int high_bits, int low_bits, WDataOutP to, WDataInP high,
                                 WDataInP low) {
-  if (!in_words(low_bits)) return VL_CONCAT_WWW(bits, high_bits, low_bits, to, high, low);
-  assign(high_bits, to + VL_BITWORD_E(low_bits), high);
-  return assign(low_bits, to, low);
+  const int first = VL_BITWORD_E(low_bits), shift = VL_EDATASIZE - VL_BITBIT_E(low_bits);
+  const int words = VL_WORDS_I(high_bits), last = VL_WORDS_I(bits) - 1;
+  assign(VL_EDATASIZE * first, to, low);
+  if (in_words(low_bits)) {
+    assign(high_bits, to + first, high);
+  } else {
+    to[first] = funnel(high[0], low[first] << shift, shift);
+    funnel_words(words - 1, to + first + 1, high, shift);
+    if (first + words == last) to[last] = high[words - 1] >> shift;
+  }
+  to[last] &= VL_MASK_E(bits);
+  return to;
+}
+
+// A narrow value, as the words of a wide one.
+struct Words {
+  WARPGLASS_INLINE explicit Words(QData value)
+      : words{EData(value), EData(value >> VL_EDATASIZE)} {}
+  EData words[2];
+};
+
+WARPGLASS_INLINE WDataOutP repeat(int bits, WDataOutP to, IData value, IData times) {
+  if (bits != VL_EDATASIZE || times % kPiece != 0) return VL_REPLICATE_WII(bits, to, value, times);
+  for (IData i = 0; i < times; i += kPiece) *(Piece*)(to + i) = Piece{} + value;
+  return to;
 }
 
 WARPGLASS_INLINE void assign_part(int all_bits, int bits, int lowest, WDataOutP to, WDataInP from) {
@@ -58,6 +98,13 @@ WARPGLASS_INLINE void assign_word(int all_bits, int bits, int lowest, WDataOutP 
   }
 }
 
+// For tb/schedule/lazy.cpp. Returns whether `kept` had to change.
+WARPGLASS_INLINE bool take_if_new(auto& kept, const void* value) {
+  if (std::memcmp(kept.data(), value, sizeof kept) == 0) return false;
+  std::memcpy(kept.data(), value, sizeof kept);
+  return true;
+}
+
 // What tb/schedule/copies.cpp makes of a run of assignments.
 template <int kCount, typename To, typename From>
 WARPGLASS_INLINE void copy_elements(To* to, const From* from) {
@@ -73,8 +120,14 @@ WARPGLASS_INLINE void copy_elements(To* to, const From* from) {
 #define COPY_ELEMENTS(count, to, first, from, source) \
   warpglass::shim::copy_elements<count>(&(to)[first], &(from)[source])
 #define VL_ASSIGN_W warpglass::shim::assign
-#define VL_COND_WIWW warpglass::shim::choose
 #define VL_SEL_WWII warpglass::shim::select
 #define VL_CONCAT_WWW warpglass::shim::join
+#define VL_CONCAT_WIW(bits, high_bits, low_bits, to, high, low) \
+  VL_CONCAT_WWW(bits, high_bits, low_bits, to, warpglass::shim::Words(high).words, low)
+#define VL_CONCAT_WWI(bits, high_bits, low_bits, to, high, low) \
+  VL_CONCAT_WWW(bits, high_bits, low_bits, to, high, warpglass::shim::Words(low).words)
+#define VL_CONCAT_WQW VL_CONCAT_WIW
+#define VL_CONCAT_WWQ VL_CONCAT_WWI
+#define VL_REPLICATE_WII warpglass::shim::repeat
 #define VL_ASSIGNSEL_WW warpglass::shim::assign_part
 #define VL_ASSIGNSEL_WI warpglass::shim::assign_word

@@ -85,6 +85,7 @@ class RandomRtl {
       "wire [1:0] X_e = 2'(V); always_ff @(posedge clk_i) if (X_e) X <= a_i + 16'(X_e);\n",
       "always_ff @(posedge clk_i) if (!rst_ni) X <= 1; else if (C) X <= X + V;\n",
       "always_ff @(posedge clk_i or negedge rst_ni) if (!rst_ni) X <= 1; else X <= V ^ a_i;\n",
+      "always_ff @(posedge clk_i) X <= rst_ni ? V + a_i : 16'h0;\n",
       "always_ff @(posedge clk_i) X <= $past(V, 2) + V;\n",
       "logic [11:0][31:0] X_s; always_ff @(posedge clk_i) begin X_s[0] <= {V, a_i};\n"
       "  for (int i = 1; i < 12; i++) X_s[i] <= X_s[i-1]; X <= X_s[11][23:8] + X_s[3'(V)][15:0]; "
