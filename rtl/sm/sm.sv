@@ -317,6 +317,8 @@ module sm
     .full_o           (lsu_full),
     .result_valid_o   (served_valid[ByLoadStore]), .result_ready_i(served_ready[ByLoadStore]),
     .result_o         (served[ByLoadStore]), .result_data_o(served_data[ByLoadStore]),
+    .early_valid_o    (served_valid[ByEarlyLoad]), .early_ready_i(served_ready[ByEarlyLoad]),
+    .early_o          (served[ByEarlyLoad]), .early_data_o(served_data[ByEarlyLoad]),
     .spill_valid_i    (spill_valid), .spill_ready_o(spill_ready),
     .spill_i          (spill), .spill_data_i(spilled),
     .spill_done_o     (spill_done), .spill_overflow_o(spill_overflow), .spill_data_o(filled),
@@ -401,6 +403,6 @@ module sm
                           arithmetic_valid & arithmetic_ready};
   assign taken_o       = {control, memory, arithmetic};
 
-  assign idle_o = blocks_idle && &operands_idle && execute_idle && control_idle && lsu_idle &&
-                  l1_idle && front_idle;
+  assign idle_o = blocks_idle && &operands_idle && execute_idle && control_idle && l1_idle &&
+                  (lsu_idle && front_idle);
 endmodule

@@ -225,9 +225,10 @@ package sm_pkg;
   endfunction
 
   // Results come to write-back from each datapath, and then from the units on the service buses.
-  typedef enum logic [1:0] {ByLoadStore, ByTexture, ByControl} service_unit_e;
+  // The load/store unit has two channels.
+  typedef enum logic [1:0] {ByLoadStore, ByTexture, ByControl, ByEarlyLoad} service_unit_e;
 
-  localparam int ServiceUnits  = int'(ByControl) + 1;
+  localparam int ServiceUnits  = int'(ByEarlyLoad) + 1;
   localparam int ResultSources = Datapaths + ServiceUnits;
 
   // From write-back to the front end.

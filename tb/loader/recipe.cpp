@@ -82,12 +82,14 @@ Arguments verilator_flags(const Recipe& recipe) {
                            "256"};
 }
 
-// Probes and instruments multiply the code, which then runs for few cycles. An SM has too much.
+// Probes and instruments multiply the code, which then runs for few cycles. So does a block's
+// bench.
 Arguments compiler_flags(const Recipe& recipe) {
+  const bool is_block = has_stubs(recipe) && recipe.design.top != "sm";
   return {"-std=c++20",
-          recipe.probes                                                   ? "-O0"
-          : recipe.instruments != Instruments::kNone || has_stubs(recipe) ? "-O1"
-                                                                          : "-O2",
+          recipe.probes                                          ? "-O0"
+          : recipe.instruments != Instruments::kNone || is_block ? "-O1"
+                                                                 : "-O2",
           "-w",
           "-fPIC",
           "-fvisibility=hidden",

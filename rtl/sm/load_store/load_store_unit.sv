@@ -34,6 +34,10 @@ module load_store_unit
   input  logic               result_ready_i,
   output result_t            result_o,
   output row_t               result_data_o,
+  output logic               early_valid_o,  // results too, but never an instruction's last
+  input  logic               early_ready_i,
+  output result_t            early_o,
+  output row_t               early_data_o,
 
   // From the branch unit
   input  logic               spill_valid_i,
@@ -80,7 +84,7 @@ module load_store_unit
     logic inputs, addresses, replays, requests, spills, shared, pending, assembler, results;
   } idle;
 
-  assign idle_o = &idle && !start_valid_i;
+  assign idle_o = !start_valid_i && &idle;
 
   // ---- From an instruction to its passes ----
 
@@ -240,6 +244,7 @@ module load_store_unit
 
   lsu_result_queue #(.Latency(Padding > 2 ? Padding : 2)) u_results (
     .clk_i, .rst_ni, .result_valid_o, .result_ready_i, .result_o, .result_data_o,
+    .early_valid_o, .early_ready_i, .early_o, .early_data_o,
     .mailbox_valid_o, .mailbox_ready_i, .mailbox_o,
     .part_valid_i(part_valid), .part_ready_o(part_ready), .part_i(part), .part_data_i(part_data),
     .idle_o      (idle.results)

@@ -63,7 +63,7 @@ module lsu_queue #(
       if (read || pop_i)   valid_o  <= read;
     end
 
-  assign idle_o = !(push_i || timing || read || pop_i);
+  assign idle_o = !(push_i || timing || (mature_q != '0 && !valid_o) || pop_i);
 
 `ifndef SYNTHESIS
   a_push_finds_room: assert property (@(posedge clk_i) disable iff (!rst_ni)

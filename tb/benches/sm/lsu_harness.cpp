@@ -29,6 +29,7 @@ Harness::Harness(const SmDut& dut, const Plan& plan, Result& result, Model& mode
       spills_(block_, "spill"),
       answers_(block_, "answer"),
       results_(block_, "result"),
+      early_(block_, "early"),
       lines_(block_, "line"),
       banks_(block_, "bank"),
       mailboxes_(block_, "mailbox"),
@@ -37,6 +38,7 @@ Harness::Harness(const SmDut& dut, const Plan& plan, Result& result, Model& mode
       operands_(block_.input("operands_i", 6 * kRowBits)),
       full_(block_.output("full_o", 1)),
       result_data_(block_.output("result_data_o", kRowBits)),
+      early_data_(block_.output("early_data_o", kRowBits)),
       spilled_(block_.input("spill_data_i", kTokenBits)),
       spill_done_(block_.output("spill_done_o", 1)),
       spill_overflow_(block_.output("spill_overflow_o", 1)),
@@ -51,7 +53,7 @@ Harness::Harness(const SmDut& dut, const Plan& plan, Result& result, Model& mode
       access_data_(block_.output("access_data_o", 4 * kRowBits)),
       events_(block_.output("events_o", kEvents)) {
   block_.require_all_inputs_driven();
-  for (const char* channel : {"result", "line", "bank"}) block_.watch_offers(channel);
+  for (const char* channel : {"result", "early", "line", "bank"}) block_.watch_offers(channel);
 }
 
 void Harness::start(const sm_pins::Start& start) {
@@ -109,6 +111,7 @@ void Harness::drive() {
   banks_.set_ready(bank_stalls_.ready(random_, conditions.bank_stalls, banks_.is_offering()));
   results_.set_ready(
       result_stalls_.ready(random_, conditions.result_stalls, results_.is_offering()));
+  early_.set_ready(early_stalls_.ready(random_, conditions.result_stalls, early_.is_offering()));
   mailboxes_.set_ready(
       host_stalls_.ready(random_, conditions.host_stalls, mailboxes_.is_offering()));
 
@@ -185,8 +188,13 @@ void Harness::watch_results() {
   bins_.sample(Situation::kHostIsSlow, mailboxes_.is_offering() && !mailboxes_.passes());
   bins_.sample(Situation::kResultStalls, results_.is_offering() && !results_.passes());
 
-  if (!results_.passes()) return;
-  const auto retired = checker_.on_result(results_.value(), units::get_row(result_data_));
+  // An instruction's last result must come in a later clock than its early ones.
+  const auto retired = results_.passes()
+                           ? checker_.on_result(results_.value(), units::get_row(result_data_))
+                           : std::nullopt;
+  if (early_.passes() && checker_.on_result(early_.value(), units::get_row(early_data_))) {
+    throw RtlError("an instruction retires by early_o");
+  }
   if (!retired) return;
   bins_.sample(*retired);
   latency_ = now() - retired->taken_at;

@@ -61,15 +61,15 @@ class Harness {
   units::InputChannel<sm_pins::Operation> operations_;
   units::InputChannel<sm_pins::Spill> spills_;
   units::InputChannel<sm_pins::Cookie> answers_;
-  units::OutputChannel<sm_pins::Result> results_;
+  units::OutputChannel<sm_pins::Result> results_, early_;
   units::OutputChannel<sm_pins::LineRequest> lines_;
   units::OutputChannel<sm_pins::BankRequest> banks_;
   units::OutputChannel<sm_pins::Mailbox> mailboxes_;
-  units::Port start_valid_, start_, operands_, full_, result_data_, spilled_, spill_done_,
-      spill_overflow_, filled_, line_data_, answer_data_, bank_data_, bank_words_, access_valid_,
-      access_, access_addresses_, access_data_, events_;
+  units::Port start_valid_, start_, operands_, full_, result_data_, early_data_, spilled_,
+      spill_done_, spill_overflow_, filled_, line_data_, answer_data_, bank_data_, bank_words_,
+      access_valid_, access_, access_addresses_, access_data_, events_;
 
-  Stalls line_stalls_, bank_stalls_, result_stalls_, host_stalls_;
+  Stalls line_stalls_, bank_stalls_, result_stalls_, early_stalls_, host_stalls_;
   InFlight* offered_ = nullptr;
   sm_pins::LineRequest answered_{};  // by what is on `answers_`
   std::optional<isa::Row> bank_words_next_;

@@ -13,7 +13,13 @@ namespace warpglass::benches::operands {
 using namespace sm_pins;
 
 // Results come from the six datapaths, and then from these.
-enum Source : unsigned { kLoadStoreSource = 6, kTextureSource, kControlSource, kSources };
+enum Source : unsigned {
+  kLoadStoreSource = 6,
+  kTextureSource,
+  kControlSource,
+  kEarlyLoadSource,
+  kSources
+};
 
 enum Exit : unsigned { kArithmetic, kService, kExits };
 inline constexpr std::array<const char*, kExits> kExitNames = {"arithmetic", "service"};

@@ -10,7 +10,8 @@ constexpr unsigned kMostRegisters = 254;
 constexpr unsigned kMostInFlight = 12;
 constexpr std::uint64_t kNever = UINT64_MAX;
 
-Source source_of(Target target) {
+Source source_of(Target target, Random& random) {
+  if (target == Target::kMemory && random.one_in(3)) return kEarlyLoadSource;
   if (target <= Target::kTexture) return static_cast<Source>(target);
   return kControlSource;
 }
@@ -232,7 +233,7 @@ void Stimulus::retire(const Retired& retired) {
 
 void Stimulus::execute(const Operation& operation) {
   const Ticket& ticket = operation.ticket;
-  const Source source = source_of(operation.action.target);
+  const Source source = source_of(operation.action.target, random_);
   const std::uint64_t earliest = clock_ + 1 + (traffic_.is_stream ? 0 : random_.below(4));
   const std::uint64_t due = (earliest + traffic_.burst - 1) / traffic_.burst * traffic_.burst;
   const auto send = [&](unsigned word, isa::LaneMask written) {
