@@ -68,6 +68,12 @@ TEST_CASE("RTL SMs: every workload passes, with each retirement checked") {
   }
 }
 
+TEST_CASE("RTL SMs: random programs pass") {
+  const ProcessResult result = warpglass({"verify", "sm", "--count", "50000"});
+  CAPTURE(result.out, result.err);
+  CHECK(result.status == 0);
+}
+
 TEST_CASE("RTL SMs: the host's memory, the mailbox and textures are served") {
   const RunResult ports = pass_on_rtl_sms({kPortsProgram});
   CHECK(ports.out == "abcdefg 5!\nPASS\n");
@@ -198,7 +204,8 @@ TEST_CASE("a chip without FP64 faults only where a program uses it") {
 }
 
 // Each of these verilates the SM again, so they run only by name.
-TEST_CASE("RTL SMs: wrong RTL is located, and without the check it changes the answer", "[.]") {
+TEST_CASE("RTL SMs: wrong RTL is located, and without the check it changes the answer",
+          "[.sm-faults]") {
   const PlantedFault fault("sm/control/special_unit.sv", "low = word_t'(s4_ids_q[l]);",
                            "low = word_t'(s4_ids_q[l]) ^ word_t'(l == 7);");
   const RunResult checked = run({"--rtl", fault.path(), kBarrierListing});
@@ -209,7 +216,7 @@ TEST_CASE("RTL SMs: wrong RTL is located, and without the check it changes the a
   CHECK(unchecked.status == 1);
 }
 
-TEST_CASE("RTL SMs: waves show the SM's blocks, and what they take", "[.]") {
+TEST_CASE("RTL SMs: waves show the SM's blocks, and what they take", "[.campaign]") {
   const TemporaryDir dir;
   REQUIRE(run(on_rtl_sms({"--waves", dir.path() / "sm.fst", kBarrierListing})).status == 0);
   CHECK(std::filesystem::file_size(dir.path() / "sm.fst") > 10'000);
