@@ -250,13 +250,13 @@ std::string Recipe::describe() const {
 }
 
 std::string Recipe::file_name() const {
-  std::string all = WARPGLASS_TOOL_VERSIONS WARPGLASS_LOADER_DIGEST + shim_header() +
-                    shim_source() + directives();
+  const std::hash<std::string> hash;  // every run reads all this text, and digest() is slower
+  std::string all = fmt::format("{} {}\n", WARPGLASS_TOOL_VERSIONS WARPGLASS_LOADER_DIGEST,
+                                hash(shim_header() + shim_source() + directives()));
   for (const std::string& flag : verilator_flags(*this) + compiler_flags(*this)) all += flag + '\n';
   for (const Source* source : sources) {
-    all += fmt::format("{} {} {} {}\n", source->name, source->is_users, source->is_header,
-                       source->text.size());
-    all += source->text;
+    all += fmt::format("{} {} {} {} {}\n", source->name, source->is_users, source->is_header,
+                       source->text.size(), hash(source->text));
   }
   return fmt::format("{}-{}.so", design.top, digest(all));
 }

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/support/parallel.h"
+#include "tb/benches/sm/sm_runner.h"
 #include "tb/loader/module_factory.h"
 #include "tb/pins/blocks.h"
 #include "tools/cli/testbed.h"
@@ -45,13 +46,19 @@ units::LibraryOptions options_for(const SignoffRequest& request, const auto& sub
 std::vector<std::string> with_their_blocks(const SignoffRequest& request) {
   std::vector<std::string> names = named_benches(request.names);
   units::Library library({.rtl_dir = request.rtl_dir});
+  std::vector<std::string> inner_first;  // they are the quickest to kill a mutant
   for (const units::Source* source :
-       sources_of(signoff::suite(names, 1, {}), library.rtl().sources())) {
-    for (const units::ArithmeticBlock& block : units::blocks()) {
-      if (!source->declares(block.module) || std::ranges::count(names, block.module) != 0) continue;
-      names.push_back(block.module);
+       subjects_of(signoff::suite(names, 1, {}), library.rtl().sources())) {
+    for (const units::Token& module : source->declared) {
+      const std::string name(module.text);
+      const bool is_arithmetic =
+          std::ranges::count(units::blocks(), name, &units::ArithmeticBlock::module) != 0;
+      if (!is_arithmetic && benches::sm_bench_named(name) == nullptr) continue;
+      inner_first.push_back(name);
+      std::erase(names, name);
     }
   }
+  names.insert(names.begin(), inner_first.begin(), inner_first.end());
   return names;
 }
 

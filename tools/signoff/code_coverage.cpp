@@ -63,7 +63,7 @@ Hits measure_coverage(const std::vector<Bench>& suite, units::LibraryOptions opt
     units::Library library(counting);
     suite[i].run(library);
 
-    const units::SourceList sources = library.rtl().sources().used_by(suite[i].design.top);
+    const units::SourceList sources = subjects_of(suite, library.rtl().sources());
     const std::lock_guard lock(mutex);
     for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
       add_records(read_file(file), sources, probes, hits);

@@ -124,7 +124,7 @@ class Mutator {
 std::vector<Mutant> find_mutants(const WorkingCode& code) { return Mutator(code).mutants; }
 
 std::string with_mutants(const units::Source& source, const std::vector<Mutant>& mutants,
-                         const std::set<std::string>& tops) {
+                         std::string_view top) {
   Insertions insertions;
   for (std::size_t i = 0; i < mutants.size(); ++i) {
     const Mutant& mutant = mutants[i];
@@ -137,8 +137,7 @@ std::string with_mutants(const units::Source& source, const std::vector<Mutant>&
     insertions[place_in(source, "isa_pkg", "endpackage")] = "logic [15:0] mutant; ";
   }
   // It is read once: logic that followed an input would be worked out anew on every change of one.
-  for (const std::string& top : tops) {
-    if (!source.declares(top)) continue;
+  if (source.declares(top)) {
     insertions[place_in(source, top, "input")] = "input logic [15:0] mutant_i, ";
     insertions[place_in(source, top, "endmodule")] = "initial isa_pkg::mutant = mutant_i; ";
   }

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -28,9 +27,9 @@ struct Mutant {
 // Every mutant of a file, in the order of its text.
 std::vector<Mutant> find_mutants(const WorkingCode& code);
 
-// The text of `source` with its share of the mutants, which are numbered from 1. Each of the `tops`
+// The text of `source` with its share of the mutants, which are numbered from 1. The module `top`
 // gains the port, and isa_pkg the variable that hands it round.
 std::string with_mutants(const units::Source& source, const std::vector<Mutant>& mutants,
-                         const std::set<std::string>& tops);
+                         std::string_view top);
 
 }  // namespace warpglass::signoff

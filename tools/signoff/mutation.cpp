@@ -4,7 +4,6 @@
 #include <iterator>
 #include <map>
 #include <mutex>
-#include <set>
 
 #include "base/support/errors.h"
 #include "base/support/files.h"
@@ -28,7 +27,7 @@ bool is_called(const units::Source& source, const std::string& name) {
 // The files whose mutants are wanted.
 units::SourceList chosen_files(const std::vector<Bench>& suite, const units::SourceTree& tree,
                                const std::vector<std::string>& names) {
-  units::SourceList all = sources_of(suite, tree);
+  units::SourceList all = subjects_of(suite, tree);
   std::erase_if(all, [](const units::Source* each) {
     return each->declares(kGeneratedModule) || each->name.ends_with("_harness.sv");
   });
@@ -68,7 +67,7 @@ void run_mutant(const Bench& bench, units::LibraryOptions options, unsigned numb
 
 }  // namespace
 
-Campaign try_mutants(const std::vector<Bench>& suite, units::LibraryOptions options,
+Campaign try_mutants(const std::vector<Bench>& suite, const units::LibraryOptions& options,
                      const Draw& draw) {
   units::Library plain(options);
   const units::SourceTree& tree = plain.rtl().sources();
@@ -106,16 +105,18 @@ Campaign try_mutants(const std::vector<Bench>& suite, units::LibraryOptions opti
     }
     return numbers;
   };
-  std::set<std::string> tops;
-  std::vector<units::Design> designs;
+  // One bench's top may lie inside another's, where it must not have the port.
+  std::map<std::string, units::LibraryOptions> mutated;
   for (const Bench& bench : suite) {
-    tops.insert(bench.design.top);
-    if (!living_in(bench).empty()) designs.push_back(bench.design);
+    auto& files = mutated.try_emplace(bench.design.top, options).first->second.mutated_files;
+    for (const units::Source* source : sources) {
+      files[source->name] = with_mutants(*source, mutants, bench.design.top);
+    }
   }
-  for (const units::Source* source : sources) {
-    options.mutated_files[source->name] = with_mutants(*source, mutants, tops);
-  }
-  units::Library(options).prepare(designs);
+  for_each_in_parallel(suite.size(), [&](std::size_t i) {
+    const units::Design& design = suite[i].design;
+    if (!living_in(suite[i]).empty()) units::Library(mutated.at(design.top)).prepare({&design, 1});
+  });
 
   ProgressLine progress;
   std::mutex progress_mutex;
@@ -128,7 +129,7 @@ Campaign try_mutants(const std::vector<Bench>& suite, units::LibraryOptions opti
         progress.show(fmt::format("{}: mutant {} of {}", bench.design.top, i, numbers.size() - 1));
       }
       try {
-        run_mutant(bench, options, numbers[i]);
+        run_mutant(bench, mutated.at(bench.design.top), numbers[i]);
       } catch (const RtlError& error) {
         if (numbers[i] == 0) throw RtlError("with no mutant on, {}", error.what());
         fates[numbers[i] - 1].killed = true;

@@ -29,7 +29,7 @@ struct Campaign {
 };
 
 // Throws RtlError if the RTL fails with no mutant on, and InputError for a file that no bench has.
-Campaign try_mutants(const std::vector<Bench>& suite, units::LibraryOptions options,
+Campaign try_mutants(const std::vector<Bench>& suite, const units::LibraryOptions& options,
                      const Draw& draw);
 
 }  // namespace warpglass::signoff

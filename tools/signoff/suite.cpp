@@ -1,6 +1,7 @@
 #include "tools/signoff/suite.h"
 
 #include <algorithm>
+#include <set>
 
 #include "sc_models/chip/config.h"
 #include "sc_models/units/duts.h"
@@ -57,7 +58,7 @@ std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes,
   std::vector<Bench> all;
   for (const std::string& name : units) {
     if (const units::ArithmeticBlock* const block = units::block_named(name)) {
-      all.insert(all.begin(), block_bench(*block, plan));  // it is the quickest to kill a mutant
+      all.push_back(block_bench(*block, plan));
       continue;
     }
     if (const benches::SmBench* const bench = benches::sm_bench_named(name)) {
@@ -83,6 +84,24 @@ units::SourceList sources_of(const std::vector<Bench>& suite, const units::Sourc
       if (std::ranges::count(all, source) == 0) all.push_back(source);
     }
   }
+  return all;
+}
+
+units::SourceList subjects_of(const std::vector<Bench>& suite, const units::SourceTree& tree) {
+  std::set<const units::Source*> of_units;
+  const auto add_unit = [&](const std::string& top) {
+    for (const units::Source* source : tree.used_by(top)) of_units.insert(source);
+  };
+  add_unit("dispatch_unit");
+  for (const std::string_view name : isa::kUnitNames) {
+    add_unit(units::unit_design(benches::unit_named(name), 1).top);
+  }
+  for (const Bench& bench : suite) {
+    if (benches::sm_bench_named(bench.design.top) != nullptr) continue;
+    for (const units::Source* source : tree.used_by(bench.design.top)) of_units.erase(source);
+  }
+  units::SourceList all = sources_of(suite, tree);
+  std::erase_if(all, [&](const units::Source* source) { return of_units.contains(source); });
   return all;
 }
 

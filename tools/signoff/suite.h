@@ -23,4 +23,7 @@ std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes, 
 // The files of all their designs, each once, and isa_pkg, through which instruments reach them.
 units::SourceList sources_of(const std::vector<Bench>& suite, const units::SourceTree& tree);
 
+// Those that the benches answer for. The SM's leave out the datapaths and the dispatch unit.
+units::SourceList subjects_of(const std::vector<Bench>& suite, const units::SourceTree& tree);
+
 }  // namespace warpglass::signoff
