@@ -63,6 +63,7 @@ void Debugger::executed(const trace::Track& warp, const trace::Event& event) {
 void Debugger::arrive(const trace::Track& warp, const trace::Event& issue, bool is_paired) {
   if (goal_ == Goal::kDetached) return;
   inspector_.note_issue(warp, issue, is_paired);
+  const auto retirement = warp.is_rtl ? std::optional(issue) : std::nullopt;
   // Many warps run the same code, and would take the focus from the one that is being stepped.
   const bool is_passing =
       (goal_ == Goal::kInstructions || goal_ == Goal::kLine) && &warp != &inspector_.focused();
@@ -71,7 +72,8 @@ void Debugger::arrive(const trace::Track& warp, const trace::Event& issue, bool 
     if (!lane) continue;
     ++breakpoint.hits;
     if (is_passing) continue;
-    stops_.push_back({fmt::format("Breakpoint {}", number), {warp.sm, warp.slot, *lane}, number});
+    stops_.push_back(
+        {fmt::format("Breakpoint {}", number), {warp.sm, warp.slot, *lane}, number, retirement});
     return;
   }
   if (is_passing || !stops_.empty()) return;
@@ -79,7 +81,7 @@ void Debugger::arrive(const trace::Track& warp, const trace::Event& issue, bool 
       (goal_ == Goal::kLine && !same_line(warp, target_, warp.pc_of(*issue.instruction)))) {
     Focus focus = inspector_.focus;
     if (!isa::has_lane(issue.lanes, focus.lane)) focus.lane = std::countr_zero(issue.lanes);
-    stops_.push_back({"Stopped", focus});
+    stops_.push_back({"Stopped", focus, 0, retirement});
   }
 }
 
@@ -133,6 +135,7 @@ void Debugger::failed(const std::string& message) {
 void Debugger::stop(const Stop& why) {
   clear_progress_line();
   inspector_.focus = why.focus;
+  if (why.retirement) inspector_.note_issue(inspector_.focused(), *why.retirement, false);
   fmt::print("{} at cycle {}\n", why.reason, inspector_.cycle());
   if (goal_ == Goal::kFirstWarp) {
     fmt::print("  (on the chip's clock, which also runs between kernels)\n");

@@ -41,6 +41,7 @@ class Debugger final : public trace::Observer {
     std::string reason;
     Focus focus;
     unsigned breakpoint = 0;
+    std::optional<trace::Event> retirement;  // an SM in RTL may retire several of a warp's at once
   };
 
   void arrive(const trace::Track& warp, const trace::Event& issue, bool is_paired);

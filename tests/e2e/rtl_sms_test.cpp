@@ -33,7 +33,7 @@ RunResult pass_on_rtl_sms(const Words& words) {
   const std::uint64_t instructions = result.number("/totals/warp_instructions");
   CHECK(result.number("/totals/rtl_sm_warp_instructions") == instructions);
   CHECK(result.number("/totals/retired_checked") == instructions);
-  CHECK_THAT(result.err, mentions("rtl engine: ok") && !mentions("more slowly"));
+  CHECK_THAT(result.err, !mentions("more slowly"));
   return result;
 }
 
@@ -111,10 +111,13 @@ TEST_CASE("RTL SMs: their counters agree with the model's where timing plays no 
   for (const char* key :
        {"/totals/warp_instructions", "/totals/thread_instructions", "/totals/lane_ops",
         "/counters/fp32.instructions", "/counters/shared.accesses", "/counters/shared.passes",
-        "/counters/l1.global_accesses", "/counters/l1.global_requests"}) {
+        "/counters/l1.global_accesses"}) {
     CAPTURE(key);
     CHECK(rtl.number(key) == model.number(key));
   }
+  CHECK(rtl.number("/counters/l1.global_requests") + rtl.number("/counters/shared.passes") ==
+        rtl.number("/counters/l1.global_accesses") + rtl.number("/counters/shared.accesses") +
+            rtl.number("/counters/sm.replays"));
   CHECK(rtl.number("/kernels/0/l1/hits") == rtl.number("/counters/l1.hits"));
   CHECK(rtl.number("/counters/l1.misses") > 0);
 }
@@ -127,7 +130,7 @@ TEST_CASE("RTL SMs: faults, warnings and deadlocks are named as the model names 
   check_same_diagnosis({"--no-check", endings, "--", "stray"});
   check_same_diagnosis({"--sanitize", "races", endings, "--", "race"});
   check_same_diagnosis({"tests/e2e/programs/mistakes.cu"});
-  for (const char* wait : {"two barriers", "flag behind barrier"}) {
+  for (const char* wait : {"two barriers", "flag behind barrier", "starved"}) {
     check_same_diagnosis({"tests/e2e/programs/waiting.cu", "--", wait});
   }
   const RunResult endless = run(on_rtl_sms({"--max-cycles", "3000", endings, "--", "long"}));

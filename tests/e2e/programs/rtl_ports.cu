@@ -118,27 +118,6 @@ void kernels_side_by_side() {
   for (int i = 0; i < 128; ++i) EXPECT(sums[i] == (i < 64 ? 6 : 9));
 }
 
-// The youngest warp has to issue, though all the others are ready all the time.
-__global__ void wait_for_last_warp(int* out) {
-  volatile __shared__ int flag;
-  flag = 0;
-  __syncthreads();
-  if (threadIdx.x < blockDim.x - 32) {
-    while (flag == 0) continue;
-  } else {
-    int value = 1;
-    for (int i = 0; i < 20; ++i) value = opaque(value + 1);
-    flag = value;
-  }
-  if (threadIdx.x == 0) *out = flag;
-}
-
-void oldest_warps_spin() {
-  int* out = to_device(std::vector{0});
-  wait_for_last_warp<<<1, 1024>>>(out);
-  EXPECT(to_host(out, 1)[0] == 21);
-}
-
 __global__ void linger() {
   for (const long long start = clock64(); clock64() - start < 3000;) continue;
 }
@@ -164,7 +143,6 @@ int main() {
   texture_in_managed_memory();
   writes_of_other_sms();
   kernels_side_by_side();
-  oldest_warps_spin();
   cooperative_beside_another();
   greet<<<1, 8>>>();
   return verdict();

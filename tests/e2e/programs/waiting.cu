@@ -74,11 +74,26 @@ __global__ void meet_after_loop(unsigned* masks) {
   masks[32 + threadIdx.x] = state;
 }
 
+// Under greedy-then-oldest the youngest warp never issues, since an older one is always ready.
+__global__ void wait_for_last_warp() {
+  volatile __shared__ int flag;
+  flag = 0;
+  __syncthreads();
+  if (threadIdx.x < blockDim.x - 32) {
+    while (flag == 0) continue;
+  } else {
+    int value = 1;
+    for (int i = 0; i < 20; ++i) value = opaque(value + 1);
+    flag = value;
+  }
+}
+
 int main(int, char** argv) {
   const std::string kind = argv[1];
   int* flag = to_device(std::vector<int>(64));
   if (kind == "two barriers") two_barriers<<<1, 64>>>();
   if (kind == "flag behind barrier") flag_behind_barrier<<<40, 96>>>(flag);
+  if (kind == "starved") wait_for_last_warp<<<1, 1024>>>();
   if (kind == "absent partner") absent_partner<<<1, 32>>>(flag);
   if (kind == "across branches") meet_across_branches<<<1, 32>>>();
   if (kind == "after loop") {
