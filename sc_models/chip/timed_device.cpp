@@ -51,7 +51,8 @@ class TimedDevice final : public Driver, private trace::Chip {
                   .rtl_dir = options.rtl_dir,
                   .sfu_tables = config_.sfu_tables,
                   .waves = waves_of(config_, options, recordings_),
-                  .approximate_units = options.approximate_units}),
+                  .approximate_units = options.approximate_units,
+                  .has_harnesses = false}),
         rtl_sms_(rtl_sms_of(config_, options, library_)),
         gpu_("gpu", config_, sm_context(), options.threads, memory::load_plugins(options.plugins),
              [this](Cycle cycle) { guarded_tick(cycle); }) {

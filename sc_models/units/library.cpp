@@ -42,7 +42,7 @@ Library::Library(const LibraryOptions& options)
     }
   }
   for (const ArithmeticBlock& block : blocks()) {
-    rtl_->sources().generate(block.harness().top, block.harness_text());
+    if (options.has_harnesses) rtl_->sources().generate(block.harness().top, block.harness_text());
   }
   for (const auto& [name, text] : options.mutated_files) rtl_->sources().edit(name, text);
   if (!options.rtl && !options.rtl_dir.empty()) throw InputError("--rtl needs the rtl engine");

@@ -31,6 +31,7 @@ struct LibraryOptions {
   bool probes = false;  // lets Module::probe() read the RTL's internal signals
   WaveOptions waves;
   unsigned approximate_units = 0;  // one bit an isa::Unit: its errors are counted, and stop nothing
+  bool has_harnesses = true;       // of the arithmetic blocks, which only their benches need
 
   // For repeating a failed run: each bit of that state gets this value, whatever the seed, and what
   // the RTL prints is dropped.

@@ -3,13 +3,14 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <charconv>
-#include <iterator>
-#include <sstream>
 #include <vector>
 
 #include "base/support/errors.h"
 #include "base/support/files.h"
+#include "base/support/lines.h"
+#include "base/support/text.h"
 
 namespace warpglass::golden {
 namespace {
@@ -23,14 +24,12 @@ class TableReader {
   explicit TableReader(const std::filesystem::path& file) : file_(file.string()) {}
 
   SfuTables read() {
-    std::istringstream text(read_text(file_, kMaxTableFileBytes));
-    std::istringstream words;
-    std::vector<std::string> fields;
-    for (std::string line; std::getline(text, line);) {
+    std::string text = read_text(file_, kMaxTableFileBytes);
+    std::ranges::replace(text, '\t', ' ');
+    for (const std::string_view line : split_lines(text)) {
       ++line_;
-      words.clear();
-      words.str(line);
-      fields.assign(std::istream_iterator<std::string>(words), {});
+      std::vector<std::string_view> fields = split(line, ' ');
+      std::erase(fields, "");
       if (!fields.empty()) read_row(fields);
     }
     require_every_row();
@@ -38,7 +37,7 @@ class TableReader {
   }
 
  private:
-  void read_row(const std::vector<std::string>& fields) {
+  void read_row(const std::vector<std::string_view>& fields) {
     if (fields.size() != 5) {
       fail(fmt::format("expected 5 fields (table row C0 C1 C2), found {}", fields.size()));
     }
@@ -56,14 +55,14 @@ class TableReader {
     }
   }
 
-  SfuTable table_named(const std::string& name) const {
+  SfuTable table_named(std::string_view name) const {
     for (const SfuTable table : kSfuTables) {
       if (shape_of(table).name == name) return table;
     }
     fail(fmt::format("unknown table '{:.20}': expected rcp, rsqrt, sqrt, lg2, ex2 or sin", name));
   }
 
-  std::uint32_t number(const std::string& text, int base, std::string_view what,
+  std::uint32_t number(std::string_view text, int base, std::string_view what,
                        std::uint32_t most) const {
     std::uint32_t value = 0;
     const char* end = text.data() + text.size();

@@ -92,7 +92,10 @@ unsigned RtlModule::bits_of(std::string_view port) const {
 
 const shim::PortInfo* RtlModule::find(std::string_view port) const {
   const std::span<const shim::PortInfo> ports = model_->ports();
-  const auto found = std::ranges::find(ports, port, &shim::PortInfo::name);
+  // A chip has thousands of ports to find, and the first letter rules most names out.
+  const auto found = std::ranges::find_if(ports, [&](const shim::PortInfo& each) {
+    return port.starts_with(each.name[0]) && port == each.name;
+  });
   return found == ports.end() ? nullptr : &*found;
 }
 

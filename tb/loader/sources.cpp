@@ -115,7 +115,7 @@ std::vector<fs::path> rtl_files_in(const fs::path& folder) try {
       if (entry->is_regular_file()) files.push_back(path);
     }
   }
-  std::ranges::sort(files);
+  std::ranges::sort(files, {}, &fs::path::native);
   return files;
 } catch (const fs::filesystem_error& error) {
   throw InputError("{}: cannot read the folder: {}", folder.string(), error.code().message());

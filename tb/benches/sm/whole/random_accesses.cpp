@@ -58,7 +58,11 @@ unsigned KernelWriter::pointer_into(const char* buffer, unsigned offsets) {
 }
 
 void KernelWriter::move_some_lanes(unsigned pointer, unsigned offsets, isa::Address window) {
-  const std::string guard = text_of(pick_.predicate_source());
+  std::string guard = text_of(pick_.predicate_source());
+  if (random_.one_in(2)) {  // few predicates differ within a warp
+    guard = fmt::format("P{}", pick_.predicate_destination());
+    text_.instruction("ISETP.GT.U32 {}, R{}, {}", guard, offsets, 1U << random_.below(8));
+  }
   text_.instruction("@{} MOV R{}, R{}", guard, pointer, offsets);
   text_.instruction("@{} MOV R{}, {:#x}", guard, pointer + 1, window >> 32);
 }
