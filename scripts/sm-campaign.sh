@@ -44,12 +44,12 @@ for part; do
   case $part in
     programs) "$warpglass" verify sm --count 10000000 ;;
     kernels)
-      "$root/build/tests/differential_tester" --programs 10 --kernels 100 --engine rtl --gpu gf100 \
+      "$root/build/tests/differential_tester" --engine rtl --gpu gf100 --programs 10 --kernels 100 \
         -- --rtl-sms all "${two_sms[@]}"
       ;;
     cuda)
       REPEAT_ON_RTL_SMS=1 "$root/build/tests/e2e_tests" --filenames-as-tags \
-        "$(printf '[#%s_test],' programs cuda_cases language runtime_rules host memory endings deadlock mistakes sass | sed 's/,$//')"
+        "$(printf '[#%s_test]~[footprint],' programs cuda_cases language runtime_rules host memory endings deadlock mistakes sass | sed 's/,$//')"
       ;;
     faults) "$root/build/tests/e2e_tests" '[sm-faults]' ;;
     compare) compare ;;

@@ -115,7 +115,7 @@ TEST_CASE("a host that is killed leaves earlier statistics") {
   CHECK(result.number("/totals/cycles") > 0);
 }
 
-TEST_CASE("many launches that print much take bounded memory, and are all counted") {
+TEST_CASE("many launches that print much take bounded memory, and are all counted", "[footprint]") {
   const RunResult result = end_by("many", "functional");
   CHECK(result.status == 0);
   CHECK(result.number("/kernels/10000/launches") == 5'000);

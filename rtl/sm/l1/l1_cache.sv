@@ -96,7 +96,7 @@ module l1_cache
 
   // ---- Look-up ----
 
-  logic               oldest_valid, done, read_tags, is_local, detach, fill;
+  logic               oldest_valid, done, read_tags, detach, fill;
   logic               access_valid, access_ready, access_writes;
   line_request_t      oldest;
   row_t               oldest_data;
@@ -123,7 +123,7 @@ module l1_cache
     .read_i       (read_tags), .read_set_i(read_set),
     .line_i       (oldest.line), .any_local_i(oldest.op == LineFlushLocal),
     .probe_o      (probe), .set_o(place.index), .way_o(place.way),
-    .update_i     (update), .tag_i(new_tag), .is_local_i(is_local),
+    .update_i     (update), .tag_i(new_tag), .is_local_i(oldest.is_local),
     .fill_i       (fill), .fill_set_i(fill_place.index), .fill_way_i(fill_place.way)
   );
 
@@ -133,7 +133,7 @@ module l1_cache
     .free_i        (free), .filling_i(fill), .entry_i(entry),
     .access_valid_o(access_valid), .access_ready_i(access_ready), .access_writes_o(access_writes),
     .step_o        (step), .take_o(take), .done_o(done),
-    .update_o      (update), .tag_o(new_tag), .is_local_o(is_local), .detach_o(detach)
+    .update_o      (update), .tag_o(new_tag), .detach_o(detach)
   );
 
   // ---- What the steps use ----

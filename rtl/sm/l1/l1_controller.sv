@@ -33,7 +33,6 @@ module l1_controller
   output logic          done_o,         // with the request
   output way_update_e   update_o,
   output line_tag_t     tag_o,
-  output logic          is_local_o,
   output logic          detach_o        // the MSHR that the way's old tag names
 );
   // ---- Which step ----
@@ -118,8 +117,7 @@ module l1_controller
                     adds_bytes         ? request_i.bytes | probe_i.tag.dirty : request_i.bytes;
   end
 
-  assign is_local_o = request_i.is_local || wanted == StepStore;
-  assign detach_o   = probe_i.filling && update_o inside {WayReserve, WayWrite, WayInvalidate};
+  assign detach_o = probe_i.filling && update_o inside {WayReserve, WayWrite, WayInvalidate};
 
   logic unused_fields;
   assign unused_fields = ^{request_i, probe_i};

@@ -233,7 +233,7 @@ module block_manager
     index:         $bits(start_o.index)'(first_thread_q / threads_t'(WarpSize)),
     last:          last_warp,
     alone:         resident_q == '0,
-    lanes:         last_warp ? ~(lanes_t'('1) << threads_left) : '1,
+    lanes:         ~(lanes_t'('1) << threads_left),
     register_base: register_t'(base[int'(scheduler)] + registers_q[scheduler]),
     shared_base:   block.shared_base
   };

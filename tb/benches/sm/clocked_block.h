@@ -36,6 +36,7 @@ class ClockedBlock final : public units::Module {
   // Throws if what the bench has awaited since that clock is long overdue.
   void check_progress(std::uint64_t since, std::string_view awaited) const;
 
+  bool is_idle() const { return idle_.get() != 0; }
   std::uint64_t now() const { return now_; }
 
  private:

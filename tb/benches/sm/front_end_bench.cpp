@@ -40,6 +40,7 @@ class Bench {
   void run() {
     run_random_stretch();
     check_caches();
+    check_capacity();
     check_rates();
     fill_up();
     replace_kernels_during_reads();
@@ -175,6 +176,21 @@ class Bench {
            std::min(1 + shape_.prefetch_lines, kLines), kLines);
     expect("the number of parameter lines prefetched", cold.parameter_reads_before_issue, 1, 1);
     expect("the number of reads when it runs again", warm.code_reads, 0, 0);
+  }
+
+  // Loose enough for any policy that takes an empty way first.
+  void check_capacity() {
+    const unsigned lines = std::min(shape_.icache_sets * shape_.icache_ways / 2, 512U);
+    if (lines == 0) return;
+    load_straight_code(Opcode::NOP, {.shortest_read = 20, .longest_read = 20},
+                       Kernel::Operands::kNone, lines * kLineInstructions);
+    const Tally cold = run_block(1), warm = run_block(1);
+    if (is_over()) return;
+    if (cold.code_misses == 0) throw RtlError("events_o.icache_miss missed a lone warp's wait");
+    if (warm.code_reads != 0) {
+      throw RtlError("it read {} of {} lines again, which fill half of the instruction cache",
+                     warm.code_reads, lines);
+    }
   }
 
   // One warp has as much in flight as it can: loads, which need the scoreboard, and then stores.

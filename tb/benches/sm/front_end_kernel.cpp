@@ -18,13 +18,18 @@ using Kind = isa::Source::Kind;
 struct Opcodes {
   std::vector<Opcode> straight, control;
   std::array<std::vector<isa::Modifiers>, 256> modifiers;
+  std::array<std::vector<unsigned>, 256> obeyed_bits;
 
   Opcodes() {
     for (const isa::OpcodeInfo& info : isa::all_opcodes()) {
       const bool may_stop = info.op_class == isa::OpClass::kControl ||
                             info.opcode == Opcode::MEMBAR || info.opcode == Opcode::HMMA;
       (may_stop ? control : straight).push_back(info.opcode);
-      modifiers[static_cast<unsigned>(info.opcode)] = isa::legal_modifiers(info.opcode);
+      const auto code = static_cast<unsigned>(info.opcode);
+      modifiers[code] = isa::legal_modifiers(info.opcode);
+      std::uint32_t obeyed = 0;
+      for (const isa::Modifiers mods : modifiers[code]) obeyed |= mods.bits();
+      for (const unsigned bit : isa::each_bit(obeyed)) obeyed_bits[code].push_back(bit);
     }
   }
 };
@@ -41,7 +46,10 @@ isa::Operation draw_operation(const Kernel& kernel, Random& random) {
   if (is_spoilt && random.one_in(8)) {
     operation.opcode = static_cast<Opcode>(random.bits(8));
   } else if (is_spoilt) {
-    operation.mods = std::bit_cast<isa::Modifiers>(operation.mods.bits() ^ 1U << random.below(32));
+    const std::vector<unsigned>& obeyed = kOpcodes.obeyed_bits[static_cast<unsigned>(opcode)];
+    const unsigned bit =
+        obeyed.empty() || random.one_in(2) ? random.below(32) : random.pick(obeyed);
+    operation.mods = std::bit_cast<isa::Modifiers>(operation.mods.bits() ^ 1U << bit);
   }
   return operation;
 }

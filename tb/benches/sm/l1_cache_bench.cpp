@@ -1,6 +1,7 @@
 // The bench of l1_cache. It plays the load/store unit, the block manager and the L2.
 // l1_stimulus makes the traffic, and l1_checker judges the line requests. l1_shared_memory
 // checks the banks, and l1_tally the events and the rates.
+#include <algorithm>
 #include <optional>
 
 #include "tb/benches/sm/clocked_block.h"
@@ -112,6 +113,9 @@ class Bench {
     while (!checker_.is_quiet() || !l2_.is_quiet() || pins_.request.is_offering() ||
            shared_.is_offering())
       clock();
+    for (const Clock since = block_.now(); !block_.is_idle(); clock()) {
+      block_.check_progress(since, "idle_o, with nothing left to do,");
+    }
     if (flushes) checker_.rewrite_local(random_.next());
     if (split_.l1_ways != 0) tally_.check_events();
     tally_.check_rates(episode_, split_, stimulus_.lines().size(), clocks);
@@ -194,6 +198,9 @@ class Bench {
 
   void observe_lines() {
     if (request_ && pins_.line.passes()) {
+      ++tally_.requests;
+      tally_.longest_wait = std::max(tally_.longest_wait, block_.now() - offered_);
+      tally_.local_stores += request_->pins.op == LineOp::kStoreLocal ? 1 : 0;
       tally_.cached_loads += request_->pins.op == LineOp::kLoad ? 1 : 0;
       tally_.uncached_loads += request_->pins.op == LineOp::kLoadUncached ? 1 : 0;
       checker_.request(*request_, block_.now());

@@ -14,7 +14,9 @@ enum Event { kStall, kWriteBack, kEviction, kMerged, kMiss, kHit, kEvents };
 
 struct Tally {
   std::array<unsigned, kEvents> events{};
-  unsigned cached_loads = 0, uncached_loads = 0, reads = 0, hot_reads = 0, write_backs = 0;
+  unsigned requests = 0, cached_loads = 0, uncached_loads = 0, local_stores = 0;
+  unsigned reads = 0, hot_reads = 0, write_backs = 0;
+  Clock longest_wait = 0;  // of a request, to be taken
 
   void check_events() const {
     const auto require = [](const char* what, unsigned counted, unsigned seen) {
@@ -24,6 +26,15 @@ struct Tally {
             cached_loads);
     require("misses", events[kMiss], reads - uncached_loads);
     require("write-backs", events[kWriteBack], write_backs);
+    if (events[kEviction] > events[kMiss] + local_stores) {
+      throw RtlError("events_o told of {} evictions, but only {} requests could need a way",
+                     events[kEviction], events[kMiss] + local_stores);
+    }
+    constexpr Clock kLongerThanAFlush = 1000;
+    if (events[kStall] > requests || (events[kStall] == 0 && longest_wait > kLongerThanAFlush)) {
+      throw RtlError("events_o told of {} stalls of {} requests, of which one waited for {} clocks",
+                     events[kStall], requests, longest_wait);
+    }
   }
 
   // Loose enough for another hash, or for FIFO or random replacement.
