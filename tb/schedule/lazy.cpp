@@ -22,7 +22,7 @@ namespace {
 // Statements that run together. Whenever they do, those of `outer` have run first.
 struct Branch {
   struct Item {
-    std::string text;  // a statement, or the head of an `if`
+    std::string text;  // a statement, or the condition of an `if`
     Branch *taken = nullptr, *otherwise = nullptr;
   };
 
@@ -35,18 +35,27 @@ struct Branch {
   }
 };
 
-std::string text_of(const Branch& branch);
-
-std::string text_of(const Branch::Item& item) {
-  if (item.taken == nullptr) return item.text;
-  const std::string otherwise = text_of(*item.otherwise);
-  return item.text + text_of(*item.taken) + (otherwise.empty() ? "" : "} else {\n") + otherwise +
-         "}\n";
+// Most enables are off in most clocks. Told so, the compiler puts what they guard out of the way.
+std::string as_enable(const std::string& condition, unsigned nesting) {
+  constexpr std::array kChanceOfOff = {0.85, 0.7};
+  if (nesting >= kChanceOfOff.size()) return condition;
+  return fmt::format("(__builtin_expect_with_probability(!!{}, 0, {}))", condition,
+                     kChanceOfOff[nesting]);
 }
 
-std::string text_of(const Branch& branch) {
+std::string text_of(const Branch& branch, unsigned nesting);
+
+std::string text_of(const Branch::Item& item, unsigned nesting) {
+  if (item.taken == nullptr) return item.text;
+  const std::string taken = text_of(*item.taken, nesting + 1);
+  const std::string otherwise = text_of(*item.otherwise, nesting + 1);
+  if (otherwise.empty()) return "if " + as_enable(item.text, nesting) + " {\n" + taken + "}\n";
+  return "if " + item.text + " {\n" + taken + "} else {\n" + otherwise + "}\n";
+}
+
+std::string text_of(const Branch& branch, unsigned nesting) {
   std::string text;
-  for (const Branch::Item& item : branch.items) text += text_of(item);
+  for (const Branch::Item& item : branch.items) text += text_of(item, nesting);
   return text;
 }
 
@@ -62,11 +71,14 @@ std::vector<Run> in_short_runs(const auto& statements, const auto& to_text) {
 }
 
 std::vector<Run> runs_of(const Branch& branch) {
-  return in_short_runs(branch.items, [](const Branch::Item& item) { return text_of(item); });
+  return in_short_runs(branch.items, [](const Branch::Item& item) { return text_of(item, 0); });
 }
 
 std::vector<Run> runs_of(const std::vector<Statement>& statements) {
-  return in_short_runs(statements, std::mem_fn(&Statement::text));
+  return in_short_runs(statements, [](Statement statement) {
+    if (statement.kind == Statement::Kind::kIf) statement.line = as_enable(statement.line, 0);
+    return statement.text();
+  });
 }
 
 std::vector<Statement> statements_of(std::vector<Logic> logic) {
@@ -91,7 +103,7 @@ class Placement {
   void put_first(Branch& branch, const std::vector<Statement>& statements) {
     for (const Statement& statement : statements | std::views::reverse) {
       const bool has_branches = statement.kind == Statement::Kind::kIf;
-      const std::string text = has_branches ? "if " + statement.line + " {\n" : statement.text();
+      const std::string text = has_branches ? statement.line : statement.text();
       for (const Variable variable : mentions_in(text)) read(variable, branch);
       Branch::Item item{text};
       if (has_branches) {
