@@ -36,10 +36,10 @@ module bank_arbiter
     for (int c = 0; c < Collectors; c++) read_o |= request[c];
   end
 
-  function automatic register_t lowest_in(bank_t bank, words_t waiting, addresses_t addresses);
+  function automatic register_t lowest_in(bank_t bank, words_t unread, addresses_t places);
     register_t index = '0;
     for (int w = Words - 1; w >= 0; w--) begin
-      if (waiting[w] && addresses[w].bank == bank) index = addresses[w].index;
+      if (unread[w] && places[w].bank == bank) index = places[w].index;
     end
     return index;
   endfunction
