@@ -1,4 +1,6 @@
 // The benches of the SM and of its blocks pass, and each can fail.
+#include <fmt/core.h>
+
 #include <array>
 #include <filesystem>
 

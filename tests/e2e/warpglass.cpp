@@ -1,5 +1,7 @@
 #include "tests/e2e/warpglass.h"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <set>

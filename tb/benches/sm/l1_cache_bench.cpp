@@ -3,6 +3,7 @@
 // checks the banks, and l1_tally the events and the rates.
 #include <algorithm>
 #include <optional>
+#include <vector>
 
 #include "tb/benches/sm/clocked_block.h"
 #include "tb/benches/sm/l1_checker.h"
@@ -228,7 +229,8 @@ class Bench {
     l2_.take(request, data, episode_.l2_delay, now);
     if (request.op == MemoryOp::kRead) {
       ++tally_.reads;
-      tally_.hot_reads += request.line == stimulus_.lines().front() ? 1 : 0;
+      const std::vector<std::uint64_t>& lines = stimulus_.lines();  // none before the first episode
+      tally_.hot_reads += !lines.empty() && request.line == lines.front() ? 1 : 0;
     }
     tally_.write_backs += request.op == MemoryOp::kWrite && is_local(request.line) ? 1 : 0;
   }

@@ -1,5 +1,6 @@
 #include "tb/benches/sm/whole/whole_bench.h"
 
+#include "tb/benches/random.h"
 #include "tb/benches/sm/whole/program_run.h"
 #include "tb/benches/sm/whole/random_program.h"
 
