@@ -17,6 +17,10 @@ namespace {
 // No preset has an odd count of schedulers, or both pairs and exclusive instructions.
 constexpr isa::DispatchShape kOddShape = {3, 9, 128, 3, 0b110, 2, 0b001, 7};
 
+// What GF100 leaves idle or unbuilt: the other policy, a cache that thrashes, and an absent unit.
+constexpr sm_pins::Shape kOddSm = {
+    .round_robin = true, .icache_sets = 1, .icache_ways = 2, .fp64 = {0, 11}};
+
 Bench datapath_bench(isa::Unit unit, unsigned lanes, benches::Plan plan) {
   if (plan.count == 0) plan.count = benches::default_count(unit);
   return {units::unit_design(unit, lanes),
@@ -42,9 +46,8 @@ Bench dispatch_bench(const isa::DispatchShape& shape, benches::Plan plan) {
           }};
 }
 
-Bench sm_bench(const benches::SmBench& bench, benches::Plan plan) {
+Bench sm_bench(const benches::SmBench& bench, const sm_pins::Shape& shape, benches::Plan plan) {
   if (plan.count == 0) plan.count = bench.cases;
-  const sm_pins::Shape shape;
   return {bench.design(shape), [plan, &bench, shape](units::Library& library) {
             benches::Result result;
             run_sm_bench(bench, sm_dut(library, bench, shape), plan, result, false, nullptr);
@@ -62,7 +65,9 @@ std::vector<Bench> suite(const std::vector<std::string>& units, unsigned lanes,
       continue;
     }
     if (const benches::SmBench* const bench = benches::sm_bench_named(name)) {
-      all.push_back(sm_bench(*bench, plan));
+      all.push_back(sm_bench(*bench, {}, plan));
+      if (name == "front_end" || name == "execute_stage")
+        all.push_back(sm_bench(*bench, kOddSm, plan));
       continue;
     }
     if (const isa::Unit unit = benches::unit_named(name); unit != isa::Unit::kNone) {

@@ -43,6 +43,7 @@ class Bench {
     check_capacity();
     check_rates();
     fill_up();
+    refuse_near_misses();
     replace_kernels_during_reads();
     while (!is_over()) run_random_stretch();
   }
@@ -199,6 +200,13 @@ class Bench {
     load_straight_code(Opcode::LD, slow, Kernel::Operands::kResultsInTurn, 300);
     run_block(1);
     load_straight_code(Opcode::ST, slow, Kernel::Operands::kNone, 300);
+    run_block(1);
+  }
+
+  // Random kernels come too seldom to each edge of what is legal.
+  void refuse_near_misses() {
+    stimulus_.set_traffic({});
+    stimulus_.load(0, {.seed = random_.next(), .instructions = 5000, .is_all_near_misses = true});
     run_block(1);
   }
 

@@ -15,43 +15,55 @@ namespace {
 using isa::Opcode;
 using Kind = isa::Source::Kind;
 
+isa::Operation flipped(isa::Operation operation, unsigned bit) {
+  return {operation.opcode, std::bit_cast<isa::Modifiers>(operation.mods.bits() ^ 1U << bit)};
+}
+
 struct Opcodes {
   std::vector<Opcode> straight, control;
   std::array<std::vector<isa::Modifiers>, 256> modifiers;
-  std::array<std::vector<unsigned>, 256> obeyed_bits;
+  // For each opcode and each bit that it obeys: the operations which that bit alone makes illegal.
+  std::vector<std::vector<isa::Operation>> near_misses;
 
   Opcodes() {
     for (const isa::OpcodeInfo& info : isa::all_opcodes()) {
       const bool may_stop = info.op_class == isa::OpClass::kControl ||
                             info.opcode == Opcode::MEMBAR || info.opcode == Opcode::HMMA;
       (may_stop ? control : straight).push_back(info.opcode);
-      const auto code = static_cast<unsigned>(info.opcode);
-      modifiers[code] = isa::legal_modifiers(info.opcode);
-      std::uint32_t obeyed = 0;
-      for (const isa::Modifiers mods : modifiers[code]) obeyed |= mods.bits();
-      for (const unsigned bit : isa::each_bit(obeyed)) obeyed_bits[code].push_back(bit);
+      modifiers[static_cast<unsigned>(info.opcode)] = isa::legal_modifiers(info.opcode);
+      add_near_misses(info.opcode);
+    }
+  }
+
+  void add_near_misses(Opcode opcode) {
+    const std::vector<isa::Modifiers>& legal = modifiers[static_cast<unsigned>(opcode)];
+    std::uint32_t obeyed = 0;
+    for (const isa::Modifiers mods : legal) obeyed |= mods.bits();
+    for (const unsigned bit : isa::each_bit(obeyed)) {
+      std::vector<isa::Operation> misses;
+      for (const isa::Modifiers mods : legal) {
+        const isa::Operation miss = flipped({opcode, mods}, bit);
+        if (isa::why_illegal(miss)) misses.push_back(miss);
+      }
+      if (!misses.empty()) near_misses.push_back(std::move(misses));
     }
   }
 };
 
 isa::Operation draw_operation(const Kernel& kernel, Random& random) {
   static const Opcodes kOpcodes;
+  if (kernel.is_all_near_misses) return random.pick(random.pick(kOpcodes.near_misses));
   const bool is_control = !kernel.only && random.one_in(kernel.control_one_in);
   // An illegal instruction stops fetch as well. Most of these are one bit from a legal one.
   const bool is_spoilt = is_control && random.one_in(4);
   const bool from_control = is_spoilt ? random.one_in(4) : is_control;
   const Opcode opcode =
       kernel.only.value_or(random.pick(from_control ? kOpcodes.control : kOpcodes.straight));
-  isa::Operation operation{opcode, random.pick(kOpcodes.modifiers[static_cast<unsigned>(opcode)])};
-  if (is_spoilt && random.one_in(8)) {
-    operation.opcode = static_cast<Opcode>(random.bits(8));
-  } else if (is_spoilt) {
-    const std::vector<unsigned>& obeyed = kOpcodes.obeyed_bits[static_cast<unsigned>(opcode)];
-    const unsigned bit =
-        obeyed.empty() || random.one_in(2) ? random.below(32) : random.pick(obeyed);
-    operation.mods = std::bit_cast<isa::Modifiers>(operation.mods.bits() ^ 1U << bit);
-  }
-  return operation;
+  const isa::Operation operation{opcode,
+                                 random.pick(kOpcodes.modifiers[static_cast<unsigned>(opcode)])};
+  if (!is_spoilt) return operation;
+  if (random.one_in(8)) return {static_cast<Opcode>(random.bits(8)), operation.mods};
+  return flipped(operation, random.below(32));
 }
 
 std::uint8_t draw_register(const Kernel& kernel, unsigned words, Random& random) {

@@ -26,6 +26,7 @@ struct Kernel {
   unsigned control_one_in = 8;              // of its instructions may stop fetch
   std::optional<isa::Opcode> only;          // in place of a random opcode
   Operands operands = Operands::kRandom;
+  bool is_all_near_misses = false;  // each instruction is one bit from a legal one
 
   // Its size and its mix; the caller gives it its place.
   static Kernel draw(Random& random);

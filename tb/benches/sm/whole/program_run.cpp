@@ -41,6 +41,9 @@ class ProgramRun : public sm_pins::Listener {
   void run() {
     while (!launcher_.is_done() || !sm_.is_empty()) step();
     come_to_rest();
+    check_counter(RtlSm::kGlobalAccess, "global", global_accesses_);
+    check_counter(RtlSm::kSharedAccess, "shared", shared_accesses_);
+    check_counter(RtlSm::kLocalAccess, "local", local_accesses_);
     coverage_.sample_counters(sm_);
   }
 
@@ -114,6 +117,12 @@ class ProgramRun : public sm_pins::Listener {
     if (retired_ != checker_.checked()) fail_unchecked();
   }
 
+  void check_counter(RtlSm::Counter counter, const char* space, std::uint64_t seen) const {
+    if (sm_.count(counter) == seen) return;
+    throw RtlError("wrong RTL at cycle {}: counters_o has {} {} accesses, but there were {}", now_,
+                   sm_.count(counter), space, seen);
+  }
+
   [[noreturn]] void fail_unchecked() const {
     throw RtlError(
         "wrong RTL at cycle {}: {} instructions have retired, but one that comes before them has "
@@ -129,6 +138,11 @@ class ProgramRun : public sm_pins::Listener {
   void on_take(const Flight& flight) override {
     ++taken_;
     coverage_.sample_take(flight);
+  }
+  void on_access(const Flight& flight) override {
+    global_accesses_ += flight.record.global != 0 ? 1 : 0;
+    shared_accesses_ += flight.record.shared != 0 ? 1 : 0;
+    local_accesses_ += flight.record.local != 0 ? 1 : 0;
   }
   void on_retire(const Flight& flight) override {
     ++retired_;
@@ -165,6 +179,7 @@ class ProgramRun : public sm_pins::Listener {
   Clock now_ = 0;
   unsigned idle_clocks_ = 0;
   std::uint64_t taken_ = 0, retired_ = 0, newest_answered_ = 0;
+  std::uint64_t global_accesses_ = 0, shared_accesses_ = 0, local_accesses_ = 0;
 };
 
 }  // namespace
