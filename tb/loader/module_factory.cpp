@@ -17,9 +17,10 @@ std::unique_ptr<Module> ModuleFactory::make(const Design& design, bool probes,
     }
   }
   auto module = std::make_unique<RtlModule>(loader_.load(design, probes), instance, start);
+  Loader& of_units = plain_loader_ ? *plain_loader_ : loader_;
   module->link([&](const Design& unit, const std::string& path) {
     return std::make_unique<RtlModule>(
-        loader_.load(unit, false), instance + path.substr(path.find('.')),
+        of_units.load(unit, false), instance + path.substr(path.find('.')),
         RtlModule::Start{.assertions = start.assertions, .seed = start.seed, .quiet = start.quiet});
   });
   return module;

@@ -24,7 +24,9 @@ class ModuleFactory {
  public:
   // The modules and packages in `users_dir` replace the project's.
   ModuleFactory(const std::filesystem::path& users_dir, Instruments instruments)
-      : loader_(users_dir, instruments) {}
+      : loader_(users_dir, instruments) {
+    if (instruments != Instruments::kNone) plain_loader_.emplace(users_dir);
+  }
 
   // At pin level, just after its reset.
   std::unique_ptr<Module> make(const Design& design, bool probes, const std::string& instance,
@@ -53,7 +55,8 @@ class ModuleFactory {
  private:
   std::mutex mutex_;
   Loader loader_;
-  std::set<std::string> made_;  // the top modules
+  std::optional<Loader> plain_loader_;  // an SM's instruments leave out the units linked to it
+  std::set<std::string> made_;          // the top modules
   std::atomic<bool> is_preparing_ = false;
 };
 

@@ -53,7 +53,10 @@ void add_records(std::string_view text, const units::SourceList& sources, const 
 
 Hits measure_coverage(const std::vector<Bench>& suite, units::LibraryOptions options) {
   units::Library plain(options);
-  const Probes probes(sources_of(suite, plain.rtl().sources()), options.mutated_files);
+  units::SourceList sources = subjects_of(suite, plain.rtl().sources());
+  const units::Source* const home_of_probes = plain.rtl().sources().used_by("isa_pkg").back();
+  if (std::ranges::count(sources, home_of_probes) == 0) sources.push_back(home_of_probes);
+  const Probes probes(sources, options.mutated_files);
   Hits hits;
   std::mutex mutex;
   for_each_in_parallel(suite.size(), [&](std::size_t i) {
@@ -63,7 +66,6 @@ Hits measure_coverage(const std::vector<Bench>& suite, units::LibraryOptions opt
     units::Library library(counting);
     suite[i].run(library);
 
-    const units::SourceList sources = subjects_of(suite, library.rtl().sources());
     const std::lock_guard lock(mutex);
     for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
       add_records(read_file(file), sources, probes, hits);
