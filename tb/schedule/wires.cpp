@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
+#include <ranges>
 
 #include "base/support/text.h"
 
@@ -120,6 +121,13 @@ bool keep_only(Statement& statement, const auto& wanted) {
   return any;
 }
 
+// To merge two `if`s, Verilator copies what stands between them into both arms.
+bool has_equal_arms(const Statement& statement) {
+  return statement.kind == Statement::Kind::kIf &&
+         std::ranges::equal(statement.body, statement.otherwise, {}, &Statement::text,
+                            &Statement::text);
+}
+
 // The schedule does not keep what one call of a function leaves for the next.
 void require_assigned(const Code& code, const Statement& statement, Variables& assigned) {
   for (const Variable read : mentions_in(statement.line)) {
@@ -195,7 +203,7 @@ void require_old_wires(const Code& code, const Statement& statement, const auto&
                        Variables& assigned) {
   if (Statement copy = statement; keep_only(copy, wanted)) {
     for (const Variable read : mentions_in(statement.line)) {
-      if (!assigned.contains(read)) continue;
+      if (!assigned.contains(read) || has_equal_arms(copy)) continue;
       throw LeftAsItIs{
           fmt::format("clocked and combinational logic that share {}", code.name_of(read))};
     }
@@ -275,7 +283,13 @@ std::vector<Logic> flip_flops(const Code& code, const Wires& wires) {
       Statement statement = logic->statement;
       if (!keep_only(statement, wanted)) continue;
       read.merge(mentions_in(statement.text()));
-      kept.push_back({logic->scope, std::move(statement)});
+      if (!has_equal_arms(statement)) {
+        kept.push_back({logic->scope, std::move(statement)});
+        continue;
+      }
+      for (Statement& inner : statement.body | std::views::reverse) {
+        kept.push_back({logic->scope, std::move(inner)});
+      }
     }
     if (read.size() != known) continue;
 
