@@ -73,13 +73,10 @@ Arguments verilator_flags(const Recipe& recipe) {
                               "--coverage-max-width", "64"};
   }
   if (!recipe.probes) return flags;
-  return flags + Arguments{"--trace",
-                           "--trace-structs",
-                           "--no-trace-params",
-                           "--trace-max-width",
-                           "16384",
-                           "--trace-max-array",
-                           "256"};
+  // With its RAMs and each field of its structs, an SM has 200,000 signals: too many to compile.
+  if (recipe.design.top != "sm") flags.emplace_back("--trace-structs");
+  return flags + Arguments{"--trace", "--no-trace-params", "--trace-max-width",
+                           "16384",   "--trace-max-array", has_stubs(recipe) ? "32" : "256"};
 }
 
 // Probes and instruments multiply the code, which then runs for few cycles. So does a block's
