@@ -9,7 +9,6 @@
 
 #include "base/support/errors.h"
 #include "base/support/files.h"
-#include "base/support/lines.h"
 #include "base/support/text.h"
 
 namespace warpglass::golden {
@@ -25,8 +24,9 @@ class TableReader {
 
   SfuTables read() {
     std::string text = read_text(file_, kMaxTableFileBytes);
-    std::ranges::replace(text, '\t', ' ');
-    for (const std::string_view line : split_lines(text)) {
+    const auto is_blank = [](char c) { return c == '\t' || c == '\v' || c == '\f' || c == '\r'; };
+    std::ranges::replace_if(text, is_blank, ' ');
+    for (const std::string_view line : split(text, '\n')) {
       ++line_;
       std::vector<std::string_view> fields = split(line, ' ');
       std::erase(fields, "");
