@@ -27,13 +27,13 @@ Words after(const std::string& command, Words words) {
   return words;
 }
 
-RunResult pass_on_rtl_sms(const Words& words) {
+RunResult pass_on_rtl_sms(const Words& words, const std::string& verdict = "ok") {
   CAPTURE(words);
   RunResult result = run_to_pass(on_rtl_sms(words));
   const std::uint64_t instructions = result.number("/totals/warp_instructions");
   CHECK(result.number("/totals/rtl_sm_warp_instructions") == instructions);
   CHECK(result.number("/totals/retired_checked") == instructions);
-  CHECK_THAT(result.err, !mentions("more slowly"));
+  CHECK_THAT(result.err, mentions("rtl engine: " + verdict) && !mentions("more slowly"));
   return result;
 }
 
@@ -78,9 +78,9 @@ TEST_CASE("RTL SMs: the host's memory, the mailbox and textures are served") {
   const RunResult ports = pass_on_rtl_sms({kPortsProgram});
   CHECK(ports.out == "abcdefg 5!\nPASS\n");
   CHECK(diagnoses_in(ports.err).empty());
-  CHECK(
-      pass_on_rtl_sms({"tests/e2e/programs/textures.cu"}).number("/counters/texture.instructions") >
-      0);
+  const RunResult textures = pass_on_rtl_sms({"tests/e2e/programs/textures.cu"},
+                                             "finished, with 2 of its CUDA calls refused");
+  CHECK(textures.number("/counters/texture.instructions") > 0);
 }
 
 TEST_CASE("RTL SMs: one runs beside modelled ones, and no check or thread changes a cycle") {
